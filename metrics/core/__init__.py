@@ -1,0 +1,1 @@
+"""Numbers only: no files, sentences or charts."""

@@ -1,0 +1,95 @@
+"""Where rows are visibly not independent, and by how much that widens the intervals."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from .estimate import Array
+from .intervals import Z95
+
+_CHANCE = 0.001
+"""How rarely independent rows may look dependent, per series."""
+_FEWEST_GROUPS = 8
+_MOST_TIME_STEPS = 2000
+
+
+@dataclass(frozen=True)
+class Link:
+    """A column that may tie rows together. `codes` number its ids or, if `ordered`, its times; -1 is blank."""
+
+    column: str
+    codes: Array
+    ordered: bool = False
+
+    def take(self, rows: Array) -> "Link":
+        return Link(self.column, self.codes[rows], self.ordered)
+
+
+@dataclass(frozen=True)
+class Dependence:
+    inflation: float = 1.0
+    link: Link | None = None
+
+
+def time_link(column: str, times: Array) -> Link:
+    known = ~np.isnat(times)
+    codes = np.full(len(times), -1, dtype=np.int32)
+    if known.any():
+        seconds = times[known].astype("datetime64[s]").view(np.int64)
+        seconds = seconds - seconds.min()
+        codes[known] = seconds // (seconds.max() // _MOST_TIME_STEPS + 1)
+    return Link(column, codes, ordered=True)
+
+
+def measure(links: Iterable[Link], series: Iterable[Array]) -> Dependence:
+    """The largest design effect that any link shows on any per-row series."""
+    found = Dependence()
+    for values in series:
+        for link in links:
+            inflation = _design_effect(link, values)
+            if inflation > max(found.inflation, 1.1):
+                found = Dependence(inflation, link)
+    return found
+
+
+def _design_effect(link: Link, values: Array) -> float:
+    centred = values - values.mean()
+    scale = np.abs(centred).max()
+    if not 0 < scale < np.inf:
+        return 1.0
+    centred /= scale
+    slots = link.codes + 1
+    sums = np.bincount(slots, centred)[1:]
+    centred *= centred
+    squares = np.bincount(slots, centred)[1:]
+    sums, squares = sums[squares > 0], squares[squares > 0]
+    if len(sums) < _FEWEST_GROUPS:
+        return 1.0
+    limit = -special.ndtri(_CHANCE)
+    independent, variance = squares.sum(), np.square(sums).sum()
+    # Products of different rows in a group: their sum is near zero if the rows are independent.
+    pairs = 2 * (np.square(squares).sum() - np.square(centred[slots > 0]).sum())
+    freedom = max(2 * independent**2 / pairs, 1.0) if pairs > 0 else np.inf
+    visible = np.isfinite(freedom) and variance / independent > special.chdtri(freedom, _CHANCE) / freedom
+    width = 1
+    if link.ordered:
+        neighbours = sums[1:] * sums[:-1]
+        if neighbours.sum() > limit * np.sqrt(np.square(neighbours).sum()):
+            visible = True
+            variance, width = _long_run_variance(sums)
+    if not visible:
+        return 1.0
+    # The variance is itself estimated, from this many independent stretches.
+    stretches = max(len(sums) / width, 3.0)
+    unsure = (special.stdtrit(stretches - 1, 0.975) / Z95) ** 2 * stretches / (stretches - 1)
+    return float(min(variance / independent * unsure, len(values)))
+
+
+def _long_run_variance(sums: Array) -> tuple[float, int]:
+    """Geyer's initial positive sequence, and the number of lags that it spans."""
+    covariances = np.correlate(sums, sums, "full")[len(sums) - 1 :]
+    pairs = covariances[: len(covariances) // 2 * 2].reshape(-1, 2).sum(axis=1)
+    kept = int(np.argmax(np.append(pairs, 0) <= 0))
+    return float(2 * np.minimum.accumulate(pairs[:kept]).sum() - covariances[0]), max(2 * kept, 1)

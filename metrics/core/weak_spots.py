@@ -1,0 +1,112 @@
+"""A search of the other columns for rows where the model fails: found on one half, confirmed on the other."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import segments, stops
+from .binary import BinarySample
+from .estimate import Array, Figure
+from .intervals import stricter_z
+from .metric import Metric
+from .sample import Conditions, Sample
+
+_MOST_CANDIDATES = 3
+_RISK = 0.01
+_FEWEST_ROWS = 60
+_MOST_ROWS = 60_000
+_MOST_LABELS = 20
+
+Feature = Array | segments.Groups
+
+
+@dataclass(frozen=True)
+class WeakSpot:
+    rule: str
+    share: float
+    """Of all rows."""
+    inside: Figure
+    outside: Figure
+    """Both on the rows that the search did not see."""
+
+
+@dataclass(frozen=True)
+class _Input:
+    column: str
+    values: Array
+    label: str | None = None
+
+    def split(self, cut: float, above: bool) -> tuple[str, Array]:
+        if self.label is not None:
+            return f"{self.column} is {'' if above else 'not '}{self.label}", (self.values > 0) == above
+        near = abs(cut) / 200
+        cut = stops.roundest_between(cut - near, cut + near)
+        return f"{self.column} {'>' if above else '≤'} {cut:,.12g}", self.values > cut if above else self.values <= cut
+
+
+def rows_to_search(sample: Sample, metric: Metric) -> Array:
+    """A seeded shuffle of the rows that the metric depends on, cut off where more would only cost time."""
+    rows = np.arange(len(sample))
+    if isinstance(sample, BinarySample) and metric.key in ("recall", "specificity", "fpr"):
+        rows = np.flatnonzero(sample.actual == (metric.key == "recall"))
+    return np.random.default_rng(0).choice(rows, min(len(rows), _MOST_ROWS), replace=False)
+
+
+def search(sample: Sample, features: Mapping[str, Feature], metric: Metric, conditions: Conditions) -> list[WeakSpot]:
+    """`sample` and `features` hold the rows from `rows_to_search`, in that order."""
+    inputs = []
+    for column, feature in features.items():
+        if isinstance(feature, segments.Groups):
+            commonest = np.argsort(-np.bincount(feature.codes), kind="stable")[:_MOST_LABELS]
+            inputs += [_Input(column, feature.codes == code, feature.names[code]) for code in commonest]
+        else:
+            inputs.append(_Input(column, np.where(np.abs(feature) < 1e30, feature, np.nan)))
+    if not inputs or len(sample) < _FEWEST_ROWS:
+        return []
+    half = len(sample) // 2
+    candidates = _candidates(inputs, sample.losses(conditions)[:half])
+    z, found = stricter_z(len(candidates), _RISK), []
+    for rule, members in candidates:
+        inside, outside = (half + np.flatnonzero(side[half:]) for side in (members, ~members))
+        if min(len(inside), len(outside)) < segments.FEWEST_ROWS:
+            continue
+        parts = sample.take(inside), sample.take(outside)
+        if segments.is_worse(
+            metric, metric.estimate(parts[0], conditions, z), [metric.estimate(parts[1], conditions, z)]
+        ):
+            figures = (metric.estimate(part, conditions).figure() for part in parts)
+            found.append(WeakSpot(rule, float(members.mean()), *figures))
+    return found
+
+
+def _candidates(inputs: list[_Input], losses: Array) -> list[tuple[str, Array]]:
+    """The rules of a shallow tree's worst nodes, none inside another, each with its members among all rows."""
+    from sklearn.tree import DecisionTreeRegressor
+
+    seen = len(losses)
+    spread = losses.std()
+    if not 0 < spread < math.inf:
+        return []
+    table = np.column_stack([item.values[:seen] for item in inputs]).astype(np.float32)
+    model = DecisionTreeRegressor(max_depth=2, min_samples_leaf=max(10, seen // 100), random_state=0)
+    tree = model.fit(table, (losses - losses.mean()) / spread).tree_
+    nodes: list[tuple[float, list[str], Array]] = []
+    pending: list[tuple[int, list[str], Array]] = [(0, [], np.ones(len(inputs[0].values), dtype=bool))]
+    while pending:
+        node, rules, members = pending.pop()
+        if rules and tree.value[node].item() > 0:
+            size = tree.n_node_samples[node]
+            # A second condition must earn its place, or noise would narrow every real finding.
+            strength = tree.value[node].item() * math.sqrt(size / (1 - size / seen)) - len(rules)
+            nodes.append((strength, rules, members))
+        if tree.children_left[node] >= 0 and math.isfinite(tree.threshold[node]):
+            for child, above in ((tree.children_left[node], False), (tree.children_right[node], True)):
+                rule, side = inputs[tree.feature[node]].split(float(tree.threshold[node]), above)
+                pending.append((child, [*rules, rule], members & side))
+    chosen: list[tuple[str, Array]] = []
+    for _, rules, members in sorted(nodes, key=lambda node: -node[0]):
+        if not any((members & other).any() for _, other in chosen):
+            chosen.append((" and ".join(rules), members))
+    return chosen[:_MOST_CANDIDATES]
