@@ -1,0 +1,163 @@
+"""From one table to predictions."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from ..core.dependence import Link, time_link
+from ..core.estimate import Array
+from ..core.regression import RegressionSample
+from ..errors import InputError, Question, ask
+from ..settings import Reading
+from . import classification, models, roles, rows, vocabulary
+from .classification import Draft
+from .predictions import Predictions
+from .table import Table
+
+_LARGEST = 1e60
+"""Intervals need the fourth power of a squared error."""
+
+
+def assemble(table: Table, reading: Reading, from_second_file: list[str] | None = None) -> Predictions:
+    actuals = roles.find_actuals(table, reading, from_second_file)
+    predicted = roles.find_predictions(table, reading, actuals)
+    for name in (*actuals, *predicted[:1]):
+        if not table.probe(name):
+            raise InputError(f'Every value in "{name}" is missing. Choose another column, or export it again.')
+    rows.refuse_pooling(table, reading, actuals[0], [*actuals, *predicted])
+    task, note = (reading.task, None) if reading.task else roles.guess_task(table, actuals[0], predicted)
+    if len(actuals) > 1 and reading.task in (None, "regression"):
+        task, note = "regression", None
+    elif len(actuals) > 1:
+        raise ask("Classification takes one column of actual values.", "actual", actuals, many=True)
+    if task == "regression":
+        draft, actual_columns = _regression(table, reading, actuals, predicted)
+    else:
+        classes = models.Classes(table, actuals[0])
+        draft = classification.draft(classes, models.group(table, reading, classes, predicted), reading)
+        actual_columns = dict.fromkeys(draft.models, actuals[0])
+    gaps = {**table.unmatched, _gap(actuals[0]): np.isnan(draft.actual)}
+    gaps |= _model_gaps(
+        draft, np.any(list(gaps.values()), axis=0), optional=not reading.predicted and len(actuals) == 1
+    )
+    time_column = _time_column(table, reading)
+    links = _links(table, reading, time_column)
+    found = Predictions(
+        table,
+        np.ones(len(table), dtype=bool),
+        draft.actual,
+        {name: replace(sample, links=links) for name, sample in draft.models.items()},
+        {name: actual_columns[name] for name in draft.models},
+        {name: draft.columns[name] for name in draft.models},
+        (*table.notes, *filter(None, [note]), *dict.fromkeys(draft.notes)),
+        positive=draft.positive,
+        negative=draft.negative,
+        time_column=time_column,
+    ).without(gaps)
+    if not found.used.any():
+        raise InputError(f"No rows are left: {'; '.join(f'{s.count:,} with {s.reason}' for s in found.skipped)}.")
+    return found
+
+
+def _gap(column: str) -> str:
+    return f'a blank, NA or infinite value in "{column}"'
+
+
+def _model_gaps(draft: Draft, lost: Array, *, optional: bool) -> dict[str, Array]:
+    """A rival that nobody asked for must not cost the first model rows, so it is dropped instead."""
+    gaps: dict[str, Array] = {}
+    for place, (name, columns) in enumerate(draft.gaps.items()):
+        own = np.any([lost, *columns.values()], axis=0)
+        if place and optional and (extra := int((own & ~lost).sum())):
+            draft.notes.append(
+                f'"{name}" lacks {extra:,} predictions and is not compared. Choose it as a prediction to compare on the rows that it has.'
+            )
+            del draft.models[name]
+        else:
+            gaps |= {_gap(column): rows for column, rows in columns.items()}
+            lost = own
+    return gaps
+
+
+def _regression(
+    table: Table, reading: Reading, actuals: list[str], predicted: list[str]
+) -> tuple[Draft, dict[str, str]]:
+    if not reading.predicted:
+        predicted = [name for name in predicted if table.is_numeric(name)] or predicted[:1]
+        predicted = [name for name in predicted if not vocabulary.has(name, "probability")] or predicted
+        predicted = [name for name in predicted if vocabulary.has(name, "predicted")] or predicted
+    if not predicted:
+        raise roles.ask_for_predictions(table, actuals[0])
+    pairs = _pairs(table, reading, actuals, predicted)
+    draft = Draft(table.numbers(actuals[0]))
+    for name, actual in pairs.items():
+        values = {column: table.numbers(column) for column in (actual, name)}
+        for column, numbers in values.items():
+            if (huge := np.abs(numbers) > _LARGEST).any():
+                raise InputError(
+                    f"{table.cell(column, int(huge.argmax()))} is too large to compute with. Correct it, or leave it blank."
+                )
+        draft.models[name], draft.columns[name] = RegressionSample(values[actual], values[name]), [name]
+        draft.gaps[name] = {column: np.isnan(numbers) for column, numbers in values.items()}
+    return draft, pairs
+
+
+def _pairs(table: Table, reading: Reading, actuals: list[str], predicted: list[str]) -> dict[str, str]:
+    """The actual column of each prediction."""
+    if len(actuals) == 1:
+        if not reading.predicted:  # "Predicted_Units" is no model of "Sales"
+            others = {vocabulary.stem(name) for name in table.columns if name not in (*predicted, *actuals)} - {()}
+            predicted = [
+                name for name in predicted if vocabulary.stem(name) not in others - {vocabulary.stem(actuals[0])}
+            ] or predicted
+        return dict.fromkeys(predicted, actuals[0])
+    by_stem = {vocabulary.stem(name): name for name in reversed(predicted)}
+    if len({vocabulary.stem(name) for name in actuals} & set(by_stem)) == len(actuals):
+        return {by_stem[vocabulary.stem(name)]: name for name in actuals}
+    if reading.predicted and len(predicted) == len(actuals):
+        return dict(zip(predicted, actuals, strict=True))
+    raise InputError("With several --actual columns, give one --predicted column for each, in the same order.")
+
+
+def _time_column(table: Table, reading: Reading) -> str | None:
+    if reading.time:
+        name = table.find(reading.time, "time")
+        table.dates(name, reading.date_order)
+        return name
+    dated = [name for name in list(table.columns)[:200] if table.is_date(name)]
+    named = [name for name in dated if vocabulary.has(name, "date") and "birth" not in vocabulary.words(name)]
+    return next(iter(named or dated), None)
+
+
+def _links(table: Table, reading: Reading, time_column: str | None) -> tuple[Link, ...]:
+    """The columns along which rows may depend on each other: ids that repeat, and time."""
+    links = []
+    ids = [table.find(reading.id, "id")] if reading.id else [name for name in table.columns if vocabulary.is_id(name)]
+    for name in ids[:4]:
+        if (codes := _repeats(table, name)) is not None:
+            links.append(Link(name, codes))
+    if time_column:
+        try:
+            links.append(time_link(time_column, table.dates(time_column, reading.date_order)))
+        except Question:  # nobody asked for these dates, so allow for both readings
+            links += [time_link(time_column, table.dates(time_column, order)) for order in ("day-first", "month-first")]
+        except InputError:
+            pass
+    return tuple(links)
+
+
+def _repeats(table: Table, name: str) -> Array | None:
+    """A code for each id, or None if all differ."""
+    column = table.columns[name]
+    if all(cell.isdecimal() for cell in table.probe(name)):
+        try:  # sorting numbers is ten times quicker than hashing text
+            whole = column.cast(pa.int64()).to_numpy()
+            if (whole[1:] > whole[:-1]).all() or np.diff(np.sort(whole)).all():
+                return None
+        except pa.ArrowException:
+            pass
+    encoded = table.ids(name).dictionary_encode().combine_chunks()
+    return (
+        encoded.indices.fill_null(-1).to_numpy() if len(encoded.dictionary) < len(table) - encoded.null_count else None
+    )

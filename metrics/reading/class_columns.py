@@ -1,0 +1,142 @@
+"""Columns that each hold the score of one class: "p0", ".pred_yes", "prob_setosa" or just "setosa"."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import InputError
+from . import labels, limits
+from .table import Table
+from .vocabulary import has, stem, words
+
+
+@dataclass(frozen=True)
+class ClassColumns:
+    prefix: tuple[str, ...]
+    columns: dict[str, str]
+    """The column of each class."""
+    by_position: bool = False
+    """The names of the columns and of the classes differ, so they were matched in order."""
+
+
+def holds_chances(table: Table, name: str) -> bool:
+    if not table.is_numeric(name):
+        return False
+    try:
+        values = table.sliced(0, 5000).numbers(name) if len(table) > 5000 else table.numbers(name)
+    except InputError:
+        return False
+    return not ((values < 0) | (values > 1)).any()
+
+
+def is_probability_of(name: str, table: Table, predictions: list[str]) -> bool:
+    """Whether the column is named after a predicted class."""
+    predicted = {words(cell) for other in predictions for cell in set(table.probe(other))}
+    return words(name) in predicted and holds_chances(table, name)
+
+
+def find(table: Table, candidates: list[str], classes: Sequence[str], actual: str) -> list[ClassColumns]:
+    """Each model's class columns. With two classes one column will do; with more, all are needed."""
+    spellings = _spellings(classes)
+    groups: dict[tuple[str, ...], dict[str, str]] = {}
+    for name in candidates:
+        parts = words(name)
+        if name == actual or parts[:2] == ("raw", "prediction"):
+            continue
+        splits = [(parts[cut:], parts[:cut]) for cut in range(len(parts))]
+        splits += [(parts[:cut], parts[cut:]) for cut in range(len(parts) - 1, 0, -1)]
+        exact = [label for label in classes if name == label or name.endswith((f"_{label}", f" {label}"))]
+        for own, rest in splits:
+            if own in spellings and _is_score_prefix(rest) and table.is_numeric(name):
+                label = next((found for found in exact if words(found) == own), spellings[own])  # "A" and "A+"
+                groups.setdefault(rest, {}).setdefault(label, name)
+                break
+    found = []
+    for prefix, columns in groups.items():
+        is_complete = len(columns) == len(classes) > 1
+        is_named = has(" ".join(prefix), "predicted", "probability", "score")
+        if (is_complete or (len(classes) <= 2 and (is_named or _has_fractions(table, columns)))) and _are_scores(
+            table, columns, is_named
+        ):
+            found.append(ClassColumns(prefix, columns | _unseen_classes(table, candidates, prefix, columns)))
+    complete = [group for group in found if len(group.columns) >= len(classes)]
+    return found if complete else _by_position(table, [n for n in candidates if n != actual], classes) or found
+
+
+def _spellings(classes: Sequence[str]) -> dict[tuple[str, ...], str]:
+    found = {}
+    if len(classes) == 2 and (positive := labels.conventional_positive(list(classes))):
+        negative = next(name for name in classes if name != positive)
+        found = {(word,): positive for word in ("1", "yes", "positive", "pos")}
+        found |= {(word,): negative for word in ("0", "no", "negative", "neg")}
+    for name in classes:
+        found[words(name.split(":")[-1])] = found[("x", *words(name))] = name  # Weka's "2:yes", R's "X1"
+    found |= {words(name): name for name in classes}
+    found.pop((), None)
+    return found
+
+
+def _is_score_prefix(rest: tuple[str, ...]) -> bool:
+    text = " ".join(rest)
+    is_score = has(text, "predicted", "probability", "score") and rest != ("model",)
+    return rest in ((), ("class",)) or (is_score and not has(text, "actual", "aside"))
+
+
+def _has_fractions(table: Table, columns: dict[str, str]) -> bool:
+    return any(
+        not labels.tidy(cell).lstrip("-").isdecimal() for name in columns.values() for cell in table.probe(name)[:50]
+    )
+
+
+def _are_scores(table: Table, columns: dict[str, str], is_named: bool) -> bool:
+    """Not labels of several models ("pred_1", "pred_2"), nor one-hot copies of the actual value."""
+    names = list(columns.values())
+    if is_named and all(has(name, "probability") or "p" in words(name) for name in names):
+        return True
+    if not _has_fractions(table, columns):
+        return False
+    # "pred_1" to "pred_3" may be three models' guesses at a rating, but those would not stay between 0 and 1.
+    return all(holds_chances(table, name) for name in names[:5]) or (is_named and has(names[0], "score"))
+
+
+def _unseen_classes(
+    table: Table, candidates: list[str], prefix: tuple[str, ...], columns: dict[str, str]
+) -> dict[str, str]:
+    """Classes that the model knows but no row has: with them, each row's probabilities add up to 1."""
+    if len(columns) < 2 or not prefix:
+        return {}
+    size = len(prefix)
+    others = [n for n in candidates if n not in columns.values() and words(n)[:size] == prefix and words(n)[size:]]
+    others = [name for name in others if table.is_numeric(name) and _has_fractions(table, {name: name})]
+    if others and not adds_up(table, list(columns.values()), 0.002) and adds_up(table, [*columns.values(), *others]):
+        return {" ".join(words(name)[size:]): name for name in others}
+    return {}
+
+
+def adds_up(table: Table, names: list[str], room: float = 0.021) -> bool:
+    head = table.sliced(0, 2000)
+    total = sum(head.numbers(name) for name in names)
+    return not (np.abs(total - 1) > room).any()
+
+
+def _by_position(table: Table, candidates: list[str], classes: Sequence[str]) -> list[ClassColumns]:
+    """Coded classes with named columns, or named classes with numbered columns, in scikit-learn's sorted order."""
+    families: dict[tuple[str, ...], list[str]] = {}
+    for name in candidates:
+        if has(name, "predicted", "probability", "score") and words(name)[:2] != ("raw", "prediction") and stem(name):
+            if table.is_numeric(name) and _has_fractions(table, {name: name}):
+                families.setdefault(words(name)[: words(name).index(stem(name)[0])], []).append(name)
+    found = []
+    for prefix, names in families.items():
+        if not 2 <= len(names) <= limits.MOST_CLASSES or not adds_up(table, names, max(0.021, 0.001 * len(names))):
+            continue
+        numbered = all(words(name)[-1].isdecimal() for name in names)
+        names = sorted(names, key=lambda name: int(words(name)[-1])) if numbered else names
+        codes = [[str(code + start) for code in range(len(names))] for start in (0, 1)]
+        order = next((code for code in codes if set(classes) <= set(code)), None)
+        if order is None and numbered and len(names) == len(classes):
+            order = list(classes) if all(labels.order(name)[0] < np.inf for name in classes) else sorted(classes)
+        if order:
+            found.append(ClassColumns(prefix, dict(zip(order, names, strict=True)), by_position=True))
+    return found

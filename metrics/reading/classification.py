@@ -1,0 +1,276 @@
+"""A classifier's columns as samples: which class is positive, and what its scores mean."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..core.binary import BinarySample
+from ..core.estimate import Array
+from ..core.multiclass import MulticlassSample
+from ..core.sample import Sample
+from ..errors import InputError, Question, ask, listed
+from ..settings import Reading
+from . import labels
+from .models import Classes, ModelColumns
+from .vocabulary import is_named
+
+
+@dataclass
+class Draft:
+    """Samples over all of a table's rows, gaps included."""
+
+    actual: Array
+    """As floats, NaN for a gap: an amount, 1 for positive and 0 for negative, or a class's code."""
+    models: dict[str, Sample] = field(default_factory=dict)
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    gaps: dict[str, dict[str, Array]] = field(default_factory=dict)
+    """For each model and each of its columns, the rows that lack a value."""
+    notes: list[str] = field(default_factory=list)
+    positive: str | None = None
+    negative: str | None = None
+
+
+def draft(classes: Classes, models: list[ModelColumns], reading: Reading) -> Draft:
+    for model in models:
+        for name in model.by_class:
+            classes.add(name)
+    lone_scores = [model for model in models if not model.label and len(model.by_class) < 2]
+    if len(classes.names) <= 2 and reading.task != "multiclass":
+        return _binary(classes, models, reading)
+    if reading.positive is not None and (reading.task == "binary" or (not reading.task and not lone_scores)):
+        return _binary(classes, models, reading)
+    if len(lone_scores) == len(models) or (reading.predicted and lone_scores):
+        raise _one_score_for_many(classes, lone_scores[0].columns[0])
+    if reading.task == "binary":
+        raise ask(
+            f"There are {len(classes.names):,} classes. Which one should be set against the rest?",
+            "positive",
+            classes.names,
+        )
+    return _multiclass(classes, [model for model in models if model not in lone_scores])
+
+
+def _one_score_for_many(classes: Classes, score: str) -> InputError:
+    codes = classes.codes(classes.actual)
+    sizes = np.bincount(codes[codes >= 0])
+    rarest = int(np.argmax(codes == np.argmin(np.where(sizes > 0, sizes, np.inf))))
+    answers: dict[str, dict[str, str]] = {
+        f"{name} against the rest": {"task": "binary", "positive": name} for name in classes.names[:50]
+    }
+    if classes.table.is_numeric(classes.actual):
+        answers["They are amounts, not classes"] = {"task": "regression"}
+    return Question(
+        f'"{score}" is one score, but "{classes.actual}" has {len(classes.names):,} classes ({listed(classes.names)}). '
+        f"The rarest is in {classes.table.cell(classes.actual, rarest).replace('Column', 'column', 1)}.",
+        "Correct or filter out stray labels, set one class against the rest with --task binary --positive LABEL, "
+        "or use --task regression.",
+        answers,
+    )
+
+
+def _multiclass(classes: Classes, models: list[ModelColumns]) -> Draft:
+    table, actual = classes.table, classes.codes(classes.actual)
+    found = Draft(np.where(actual < 0, np.nan, actual))
+    for model in models:
+        probabilities = confidence = None
+        gaps = {name: np.isnan(table.numbers(name)) for name in model.columns if name != model.label}
+        if len(model.by_class) == len(classes.names):
+            probabilities = np.array([table.numbers(model.by_class[name]) for name in classes.names]).T
+        if model.label:
+            predicted = classes.codes(model.label)
+            gaps[model.label] = predicted < 0
+        elif probabilities is not None:
+            predicted = np.argmax(probabilities, axis=1)
+        else:
+            missing = listed(name for name in classes.names if name not in model.by_class)
+            raise InputError(f"There is no probability column for the class {missing}. Add it, or a predicted label.")
+        if probabilities is not None:
+            confidence = probabilities[np.arange(len(table)), predicted]
+            found.notes += _position_note(model, actual, probabilities)
+        elif model.score:
+            confidence = table.numbers(model.score)
+            found.notes.append(f'"{model.score}" was taken as confidence in the predicted class.')
+        name = model.label or " ".join(model.stem) or "probabilities"
+        found.models[name] = MulticlassSample(actual, predicted, tuple(classes.names), probabilities, confidence)
+        found.columns[name], found.gaps[name] = model.columns, gaps
+    return found
+
+
+def _position_note(model: ModelColumns, actual: Array, probabilities: Array | None = None) -> list[str]:
+    """Matching columns to classes by their order is a guess, so it must fit the data."""
+    if not model.by_position:
+        return []
+    if probabilities is not None:
+        known = actual >= 0
+        k = probabilities.shape[1]
+        matrix = np.bincount(actual[known] * k + probabilities.argmax(axis=1)[known], minlength=k * k).reshape(k, k)
+        from scipy.optimize import linear_sum_assignment
+
+        if matrix[linear_sum_assignment(matrix, maximize=True)].sum() > np.trace(matrix) + 0.1 * known.sum() + 3:
+            raise InputError(
+                f"The order of {listed(model.by_class.values(), 3)} does not seem to be that of the classes. "
+                f"Name each column after its class, such as prob_{next(iter(model.by_class))}."
+            )
+    return ["Matched by order: " + listed((f"{column} is {name}" for name, column in model.by_class.items()), 4) + "."]
+
+
+@dataclass(frozen=True)
+class _Scores:
+    """A model's scores before the positive class is settled."""
+
+    values: Array
+    of_class: int | None = None
+    """The class that they rise with, where a name or the predicted labels show it."""
+    predicted: Array | None = None
+    """Given if the scores are confidence in these predicted classes."""
+    reason: str = ""
+
+
+def _binary(classes: Classes, models: list[ModelColumns], reading: Reading) -> Draft:
+    table, actual = classes.table, classes.codes(classes.actual)
+    scores = [_scores(classes, model, reading) for model in models]
+    positive, reason = _positive(classes, actual, scores[0], reading)
+    others = [name for place, name in enumerate(classes.names) if place != positive]
+    name = classes.names[positive]
+    found = Draft(np.where(actual < 0, np.nan, actual == positive), positive=name)
+    found.negative = others[0] if len(others) == 1 else f"not {name}"
+    found.notes.append(f'The positive class is "{name}", {reason}.')
+    if len(others) > 1:
+        found.notes.append(f"The other {len(others):,} classes together count as negative.")
+    for model, score in zip(models, scores, strict=True):
+        column = model.by_class.get(name) or model.columns[0]
+        used = [column]
+        if name in model.by_class:
+            values = table.numbers(column)
+            rest = [other for other in model.by_class.values() if other != column]
+            if len(rest) == 1 and ((values < 0) | (values > 1)).any():
+                values, used = values - table.numbers(rest[0]), [column, *rest]
+                found.notes.append(f'The score is "{column}" minus "{rest[0]}", since they are not probabilities.')
+        elif score is None or (score.predicted is not None and len(others) > 1):
+            assert model.label is not None
+            predicted, column, used, score = classes.codes(model.label), model.label, [model.label], None
+            values = np.where(predicted < 0, np.nan, predicted == positive)
+        elif score.predicted is not None:
+            assert model.label is not None
+            values, used = np.where(score.predicted == positive, score.values, _opposite(score.values)), model.columns
+            values[score.predicted < 0] = np.nan
+            found.notes.append(
+                f'"{column}" is confidence in the predicted class; it was turned into the probability of "{name}".'
+            )
+        elif score.of_class not in (None, positive):
+            values = _opposite(score.values)
+            found.notes.append(f'"{column}" is the score of the other class, so it was reversed.')
+        else:
+            values = score.values
+        found.notes += _position_note(model, actual)
+        if model.label and score is not None and score.predicted is None:
+            found.notes += _cut_note(classes, model.label, values, positive)
+        found.models[column] = BinarySample(actual == positive, values, has_scores=score is not None)
+        found.columns[column], found.gaps[column] = used, {column: np.isnan(values)}
+    return found
+
+
+def _opposite(values: Array) -> Array:
+    """1 − p, rounded so that 1 − 0.9 is 0.1 as written; for other scores, their negative."""
+    return -values if ((values < 0) | (values > 1)).any() else np.round(1 - values, 15)
+
+
+def _scores(classes: Classes, model: ModelColumns, reading: Reading) -> _Scores | None:
+    table = classes.table
+    if len(model.by_class) > 1:
+        return _Scores(np.empty(0))
+    if model.by_class:
+        [(name, column)] = model.by_class.items()
+        return _Scores(table.numbers(column), classes.place(name), reason=f'from the name of "{column}"')
+    if model.score is None:
+        return None
+    values = table.numbers(model.score)
+    if model.label is None:
+        if reading.scores == "confidence":
+            raise InputError("Confidence scores need a column of predicted labels too. Add it with --predicted.")
+        return _Scores(values)
+    predicted = classes.codes(model.label)
+    sides = [side for code in (0, 1) if len(side := values[(predicted == code) & np.isfinite(values)])]
+    if len(classes.names) > 2 or _is_confidence(classes, model, sides, predicted, reading):
+        return _Scores(values, predicted=predicted)
+    if len(sides) < 2:
+        return _Scores(values)
+    return _Scores(
+        values, int(sides[1].mean() > sides[0].mean()), reason=f'which "{model.label}" predicts for high scores'
+    )
+
+
+def _is_confidence(
+    classes: Classes, model: ModelColumns, sides: list[Array], predicted: Array, reading: Reading
+) -> bool:
+    if reading.scores:
+        return reading.scores == "confidence"
+    if not sides or min(side.min() for side in sides) < 0 or max(side.max() for side in sides) > 1:
+        if (
+            len(sides) == 2
+            and min(side.min() for side in sides) >= 50
+            and max(side.max() for side in sides) <= 100
+            and _overlap(sides)
+        ):
+            raise InputError(
+                f'"{model.score}" seems to be confidence from 50 to 100. Add % signs, or divide it by 100.'
+            )
+        return False
+    assert model.score is not None
+    is_named_so, all_high = is_named(model.score, "confidence"), min(side.min() for side in sides) >= 0.5
+    if len(sides) == 2 and _overlap(sides):
+        if all_high or is_named_so:
+            return True
+        # A moved threshold leaves some confidences under a half, but both labels still lean high.
+        if min(np.median(side) for side in sides) <= 0.5:
+            return False
+    elif not all_high:
+        return False
+    elif is_named_so or (len(sides) == 1 and labels.convention(classes.names[predicted.max()]) is not None):
+        return True
+    question = f'Is "{model.score}" the probability of the positive class, or confidence in the predicted class?'
+    raise ask(question, "scores", ["probability", "confidence"])
+
+
+def _overlap(sides: list[Array]) -> bool:
+    """Whether no threshold on the scores gives the predicted labels."""
+    return bool(sides[0].max() > sides[1].min() and sides[1].max() > sides[0].min())
+
+
+def _positive(classes: Classes, actual: Array, scores: _Scores | None, reading: Reading) -> tuple[int, str]:
+    names = classes.names
+    if reading.positive is not None:
+        if classes.place(reading.positive) is None and len(names) > 1:
+            raise ask(f'There is no class "{reading.positive}" in "{classes.actual}".', "positive", names)
+        return classes.add(reading.positive), "as chosen"
+    if scores and scores.of_class is not None:
+        return scores.of_class, scores.reason
+    if conventional := labels.conventional_positive(names):
+        return names.index(conventional), "by convention"
+    if len(names) == 1 and labels.convention(names[0]) is False:
+        return classes.add("1" if names[0].lstrip("-").isdecimal() else "positive"), "by convention"
+    sizes = np.bincount(actual[actual >= 0], minlength=2)
+    if len(names) == 2 and sizes[0] != sizes[1]:
+        rarer = int(sizes.argmin())
+        if scores is None or scores.predicted is not None or not len(scores.values):
+            return rarer, "the rarer class"
+        known = (actual >= 0) & np.isfinite(scores.values)
+        ranked = BinarySample(actual[known] == rarer, scores.values[known])
+        if len(ranked.positives) and len(ranked.negatives) and ranked.area[0] > 0.5:
+            return rarer, "the rarer class, which the scores rise with"
+    raise ask("Which class is the positive one, that high scores stand for?", "positive", names)
+
+
+def _cut_note(classes: Classes, label: str, scores: Array, positive: int) -> list[str]:
+    predicted = classes.codes(label)
+    known = (predicted >= 0) & np.isfinite(scores) & (scores != 0.5)
+    if (
+        len(classes.names) > 2
+        or ((scores < 0) | (scores > 1)).any()
+        or ((scores > 0.5) == (predicted == positive))[known].all()
+    ):
+        return []
+    lowest = scores.min(where=known & (predicted == positive), initial=1.0)
+    return [
+        f'"{label}" was not cut at 0.5 (its lowest positive scores {lowest:.3g}). Results follow the threshold, not that column.'
+    ]

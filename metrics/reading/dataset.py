@@ -1,0 +1,77 @@
+"""The files of one evaluation. They are opened once, and read again only when a choice about reading changes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePath
+
+import msgspec
+
+from ..errors import InputError
+from ..settings import Reading
+from . import containers, joining, rivals, rows
+from .assembly import assemble
+from .predictions import Predictions
+from .source import Source
+from .table import Table, distinct_names
+
+_MOST_MODELS = 20
+
+
+class Dataset:
+    def __init__(self, sources: Sequence[Source], actuals: Source | None = None) -> None:
+        if not sources:
+            raise InputError("Give at least one file of predictions.")
+        self.sources, self.actuals = tuple(sources), actuals
+        self._tables: tuple[object, list[tuple[Table, list[str] | None]]] | None = None
+        self._predictions: tuple[Reading, Predictions] | None = None
+
+    def tables(self, reading: Reading) -> list[tuple[Table, list[str] | None]]:
+        """Each file's table, with its columns that came from the file of actual values."""
+        key = reading.encoding, reading.sheet, reading.decimal, reading.id if self.actuals else None
+        if self._tables is None or self._tables[0] != key:
+            opened = [self._open(source, reading) for source in self.sources]
+            if self.actuals:
+                actuals = self._open(self.actuals, reading)
+                self._tables = key, [joining.join(table, actuals, reading.id) for table in opened]
+            else:
+                self._tables = key, [(table, None) for table in opened]
+        return self._tables[1]
+
+    def _open(self, source: Source, reading: Reading) -> Table:
+        try:
+            return containers.open_table(source, reading)
+        except InputError as error:
+            if len(self.sources) > 1 or self.actuals:
+                error.args = (f"{source.name}: {error}",)
+            raise
+
+    def predictions(self, reading: Reading) -> Predictions:
+        if self._predictions is not None:
+            before, found = self._predictions
+            if reading in (before, msgspec.structs.replace(before, task=found.task)):
+                return found
+        found = replace(self._read(reading), sources=(*self.sources, *filter(None, [self.actuals])))
+        self._predictions = reading, found
+        return found
+
+    def _read(self, reading: Reading) -> Predictions:
+        names = distinct_names(PurePath(source.name).stem for source in self.sources)
+        parts: dict[str, tuple[Table, list[str] | None]] = {}
+        for name, (table, theirs) in zip(names, self.tables(reading), strict=True):
+            table = rows.filtered(table, reading)
+            if not reading.model_column:
+                parts[name] = table, theirs
+                continue
+            groups = table.categories(table.find(reading.model_column, "model_column"))
+            if not 0 < len(groups.names) <= _MOST_MODELS or (groups.codes < 0).any():
+                raise InputError(
+                    f'"{reading.model_column}" must name the model in every row, and {_MOST_MODELS} models at most.'
+                )
+            for code in sorted(range(len(groups.names)), key=lambda code: int((groups.codes == code).argmax())):
+                title = groups.names[code] if len(names) == 1 else f"{name}: {groups.names[code]}"
+                parts[title] = table.take(groups.codes == code), theirs
+        found: dict[str, Predictions] = {}
+        for name, (table, theirs) in parts.items():
+            found[name] = assemble(table, reading, theirs)
+            reading = msgspec.structs.replace(reading, task=found[name].task)
+        return rivals.aligned(found, reading) if len(found) > 1 else next(iter(found.values()))

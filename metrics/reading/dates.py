@@ -1,0 +1,106 @@
+"""Dates in their usual spellings. Each keeps the calendar day that it was written with."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..core.estimate import Array
+from ..errors import InputError, ask
+from . import numbers
+
+_TIME = r"(?i)[T\s,]+(?:(?:오전|오후) )?\d{1,2}:\d\d.*$"
+_YEAR_LAST = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d\d)")
+_YEAR_FIRST = re.compile(r"(\d{4})\s*[./년年-]\s*(\d{1,2})(?:\s*[./월月-]\s*(\d{1,2})?\s*[.일日]?)?")
+_MONTH_NAME = re.compile(r"(?i)(?=.*\d\d).{0,14}\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b.{0,12}")
+_MOST_SPELLED = 100_000
+
+
+class NotADateError(ValueError):
+    def __init__(self, position: int) -> None:
+        self.position = position
+
+
+def looks_like_date(text: str) -> bool:
+    day = re.sub(_TIME, "", text.strip()[:80])
+    if numbers.looks_numeric(day) and day.count(".") < 2:
+        return False
+    return any(form.fullmatch(day) for form in (_YEAR_LAST, _YEAR_FIRST, _MONTH_NAME))
+
+
+def from_typed(values: pa.ChunkedArray) -> Array:
+    if pa.types.is_timestamp(values.type) and values.type.tz:
+        values = pc.local_timestamp(values)
+    return values.cast(pa.timestamp("s"), safe=False).to_numpy()
+
+
+def from_numbers(column: str, values: Array) -> Array:
+    """Years, 20260131, spreadsheet day numbers, or seconds or milliseconds since 1970."""
+    known = np.isfinite(values)
+    low, high = values.min(where=known, initial=np.inf), values.max(where=known, initial=-np.inf)
+    whole = np.where(known, values, low if known.any() else 0).astype(np.int64) if abs(high) < 1e18 else None
+    if whole is not None and low >= 1800 and high <= 2200:
+        times = (whole - 1970).astype("datetime64[Y]")
+    elif whole is not None and low >= 10_000 and high <= 80_000:
+        times = np.datetime64("1899-12-30") + whole.astype("timedelta64[D]")
+    elif whole is not None and low >= 18000101 and high <= 22001231:
+        months = ((whole // 10_000 - 1970) * 12 + whole // 100 % 100 - 1).astype("datetime64[M]")
+        times = months + (whole % 100 - 1).astype("timedelta64[D]")
+    elif whole is not None and ((low >= 1e8 and high < 1e10) or (low >= 1e11 and high < 1e13)):
+        times = whole.astype("datetime64[s]" if high < 1e10 else "datetime64[ms]")
+    else:
+        raise InputError(f'The numbers in "{column}" are not dates. Choose a date column, or segment by this one.')
+    return np.where(known, times.astype("datetime64[s]"), np.datetime64("NaT", "s"))
+
+
+def from_text(column: str, texts: pa.ChunkedArray, order: str | None) -> Array:
+    try:
+        texts[:100].cast(pa.timestamp("us"))
+        return from_typed(texts.cast(pa.timestamp("us")))
+    except pa.ArrowInvalid:
+        pass
+    days = pc.replace_substring_regex(pc.utf8_trim_whitespace(texts), _TIME, "").fill_null("")
+    encoded = days.dictionary_encode().combine_chunks()
+    if len(encoded.dictionary) > _MOST_SPELLED:
+        raise NotADateError(0)
+    spelled, codes = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+    day_first = _is_day_first(column, spelled, order)
+    parsed = np.full(len(spelled), np.datetime64("NaT", "s"))
+    for code, text in enumerate(spelled):
+        try:
+            if not numbers.is_gap(text):
+                parsed[code] = _day(text, day_first)
+        except (ValueError, OverflowError):
+            raise NotADateError(int(np.argmax(codes == code))) from None
+    return parsed[codes]
+
+
+def _is_day_first(column: str, spelled: list[str], order: str | None) -> bool:
+    found = [match for text in spelled if (match := _YEAR_LAST.fullmatch(text))]
+    if order or not found:
+        return order == "day-first"
+    for match in found:
+        if max(int(match[1]), int(match[3])) > 12:
+            return int(match[1]) > 12
+    either = [match for match in found if int(match[1]) != int(match[3]) and match[2] != "."]
+    if either:
+        question = f'In "{column}", is {either[0][0]} written day first or month first?'
+        raise ask(question, "date_order", ["day-first", "month-first"])
+    return True
+
+
+def _day(text: str, day_first: bool) -> np.datetime64:
+    if match := _YEAR_LAST.fullmatch(text):
+        day, month = (match[1], match[3]) if day_first else (match[3], match[1])
+        year = int(match[4])
+        year += 0 if year > 99 else 2000 if year < 70 else 1900
+        return np.datetime64(f"{year:04}-{month:0>2}-{day:0>2}")
+    if match := _YEAR_FIRST.fullmatch(text):
+        return np.datetime64(f"{match[1]}-{match[2]:0>2}-{match[3] or 1:0>2}")
+    if not _MONTH_NAME.fullmatch(text):
+        raise ValueError(text)
+    import pandas as pd
+
+    # Excel shows a month as "Jan-26", which would otherwise be read as a day with no year.
+    return pd.Timestamp(re.sub(r"^([A-Za-z]+)[- ](\d\d)$", r"\1 20\2", text)).to_datetime64()

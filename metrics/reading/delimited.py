@@ -1,0 +1,197 @@
+"""CSV and its relatives, as a table of text."""
+
+import codecs
+import csv
+import io
+import itertools
+import re
+from collections import Counter
+
+import charset_normalizer
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from ..errors import InputError, ask
+from . import layout, limits, numbers
+from .table import Table, distinct_names
+
+ENCODINGS = ("utf-8", "utf-16", "cp949", "cp1252", "shift_jis", "gb18030", "big5", "cp1250", "cp1251", "mac_roman")
+"""Offered to the user, who may name any other."""
+_SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
+_HEAD_BYTES = 2_000_000
+
+
+def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text in UTF-8, and the encoding that it was in."""
+    if encoding:
+        try:
+            return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
+        except (LookupError, UnicodeError):
+            raise ask(f'The file is not text in the encoding "{encoding}".', "encoding", ENCODINGS) from None
+    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp949", "cp1252"]).best()
+    if match is None:
+        raise ask("The file is not a table in a known format or text encoding.", "encoding", ENCODINGS)
+    text = data if match.encoding == "utf_8" else str(match).encode()
+    return text.removeprefix(codecs.BOM_UTF8), match.encoding.replace("_", "-")
+
+
+def read(text: bytes) -> Table:
+    lines = _first_lines(text)
+    decoded = [line.decode(errors="replace") for line in lines]
+    if any("\0" in line for line in decoded):
+        raise ask("The file is not a table in a known format or text encoding.", "encoding", ENCODINGS)
+    separator = _separator(decoded)
+    if separator is None:
+        return _read_single_column(text, decoded)
+    head, ends = _parse(decoded, separator)
+    header = layout.find_header(head)
+    start = sum(map(len, lines[: ends[header.body_start - 1]])) if header.body_start else 0
+    widths = Counter(len(row) for row in head[header.body_start :] if any(row))
+    width = widths.most_common(1)[0][0] if widths else len(header.names or "")
+    limits.check_shape(0, width)
+    if len(text) / (sum(map(len, lines)) / len(lines)) * max(width, 16) > limits.MOST_CELLS / 8:
+        limits.check_shape(max(text.count(b"\n"), text.count(b"\r")) - header.body_start - 1, width)
+    if not text[start : start + 100_000].strip():
+        raise InputError("The file has a header but no rows of data.")
+    columns = _columns(text, start, separator, width, header.body_start)
+    row_numbers = np.arange(len(columns[0]), dtype=np.int32) + header.body_start + 1
+    notes = header.notes if separator == "," else (f"Columns are separated by {_SEPARATORS[separator]}.", *header.notes)
+    return Table(_named(columns, header.names, row_numbers), row_numbers, notes, separator=separator)
+
+
+def _first_lines(text: bytes) -> list[bytes]:
+    found = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n|$)").finditer(text, 0, _HEAD_BYTES)
+    return [match[0] for match in itertools.islice(found, 4 * layout.HEAD_ROWS) if match[0]]
+
+
+def _parse(lines: list[str], separator: str) -> tuple[list[list[str]], list[int]]:
+    """The first rows, and the line on which each ends."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows, ends = [], []
+    try:
+        for row in itertools.islice(reader, layout.HEAD_ROWS):
+            rows.append(row)
+            ends.append(reader.line_num)
+    except csv.Error as error:
+        raise InputError(f"Line {reader.line_num} cannot be read as CSV: {error}. Check its quotes.") from None
+    return rows, ends
+
+
+def _separator(lines: list[str]) -> str | None:
+    """The one that gives the most rows of equal width. Commas come last, since they may be decimal marks."""
+    evenness = {}
+    for separator in _SEPARATORS:
+        if any(separator in line for line in lines):
+            widths = Counter(len(row) for row in _parse(lines, separator)[0] if len(row) > 1)
+            evenness[separator] = max(widths.values(), default=0)
+    best = max(evenness, key=lambda separator: evenness[separator], default=None)
+    filled = sum(bool(line.strip()) for line in lines[: layout.HEAD_ROWS])
+    return best if best and 4 * evenness[best] >= filled > 0 else None
+
+
+def _read_single_column(text: bytes, lines: list[str]) -> Table:
+    filled = [line.strip() for line in lines if line.strip()]
+    if not filled:
+        raise InputError("The file is empty: it has no rows.")
+    if all(line[0] == line[-1] == '"' for line in filled) and _separator([line[1:-1] for line in filled]):
+        # A spreadsheet that opened a CSV as one column saves each line in quotes.
+        return read(b"\n".join(line.strip()[1:-1].replace(b'""', b'"') for line in text.splitlines()))
+    if all(len(line.split()) > 1 for line in filled[-3:]) and any(map(numbers.looks_numeric, filled[-1].split())):
+        return read(re.sub(rb"[ \t]+", b"\t", re.sub(rb"(?m)^[# \t]+|[ \t]+(?=\r?$)", b"", text)))
+    limits.check_shape(text.count(b"\n"), 1)
+    return read(b"".join(line + b"\t\n" for line in text.replace(b"\t", b" ").splitlines()))
+
+
+def _columns(text: bytes, start: int, separator: str, width: int, rows_above: int) -> list[pa.ChunkedArray]:
+    quoted = text.find(b'"', start) >= 0
+    widths = {width}
+
+    def note_width(row: pyarrow.csv.InvalidRow) -> str:
+        widths.add(row.actual_columns)
+        return "skip"
+
+    names = [str(column) for column in range(width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(pa.py_buffer(text)[start:]),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << (22 if width < 50 else 24)),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False, invalid_row_handler=note_width
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+    except pa.ArrowInvalid as error:
+        raise InputError(
+            f"The file cannot be read as CSV ({str(error)[:120]}). Check its quotes and encoding."
+        ) from None
+    columns = table.columns
+    if len(widths) > 1 or (quoted and text.count(b'"', start) % 2):
+        limits.check_shape(len(table), max(widths))
+        columns = _ragged_columns(text[start:], separator, max(widths), rows_above)
+    if quoted:
+        _refuse_swallowed_rows(columns, separator, rows_above)
+    return columns
+
+
+def _ragged_columns(body: bytes, separator: str, width: int, rows_above: int) -> list[pa.ChunkedArray]:
+    """Arrow can only drop rows of another width; pandas pads them, and notices a quote that never closes."""
+    import pandas as pd
+
+    try:
+        frame = pd.read_csv(
+            io.BytesIO((separator * (width - 1) + "\n").encode() + body), sep=separator, header=None, dtype=str, na_filter=False,
+            skip_blank_lines=False, skipinitialspace=True,
+        )  # fmt: skip
+    except pd.errors.ParserError as error:
+        if unclosed := re.search(r"EOF inside string starting at row (\d+)", str(error)):
+            row = int(unclosed[1]) + rows_above
+            raise InputError(f"Row {row:,} opens a quote that is never closed. Remove or close it.") from None
+        raise InputError(f"The file cannot be read as CSV ({str(error)[:120].strip()}). Check its quotes.") from None
+    return [column.fill_null("")[1:] for column in pa.Table.from_pandas(frame, preserve_index=False).columns]
+
+
+def _refuse_swallowed_rows(columns: list[pa.ChunkedArray], separator: str, rows_above: int) -> None:
+    """Two stray quotes turn the rows between them into one cell, which is valid CSV but loses data."""
+    line = rf"(?:[^\n{separator}]*\{separator}){{{min(len(columns) - 1, 200)}}}[^\n]*\n".replace("\\\t", "\t")
+    for column in columns:
+        if pc.any(pc.match_substring(column, "\n")).as_py():
+            position = pc.index(pc.match_substring_regex(column, rf"\n{line}{line}{line}"), True).as_py()
+            if (
+                position >= 0
+                and sum(map(numbers.looks_numeric, re.split(f"[\n{separator}]", column[position].as_py()))) >= 3
+            ):
+                row = position + rows_above + 1
+                raise InputError(f"Row {row:,} has a stray quote that swallows the rows after it. Remove the quote.")
+
+
+def _named(
+    columns: list[pa.ChunkedArray], names: list[str] | None, row_numbers: np.ndarray
+) -> dict[str, pa.ChunkedArray]:
+    def first_filled(column: pa.ChunkedArray) -> int:
+        return pc.index(pc.not_equal(pc.utf8_trim_whitespace(column), ""), True).as_py()
+
+    while len(columns) > 1 and not any((names or [])[len(columns) - 1 :]) and first_filled(columns[-1]) < 0:
+        columns = columns[:-1]
+    if names is None:
+        names = [f"column {position + 1}" for position in range(len(columns))]
+    elif len(names) == len(columns) - 1 and _are_row_names(columns):
+        names = ["", *names]
+    elif len(names) < len(columns):
+        position = min(found for column in columns[len(names) :] if (found := first_filled(column)) >= 0)
+        raise InputError(
+            f"Row {row_numbers[position]:,} has more cells than the header has names. "
+            "Put quotes around cells that contain the separator, such as decimal commas."
+        )
+    blank = pa.chunked_array([pa.repeat("", len(row_numbers))]) if any(names[len(columns) :]) else None
+    columns = columns + [blank for name in names[len(columns) :] if name]
+    return dict(zip(distinct_names(names), columns, strict=False))
+
+
+def _are_row_names(columns: list[pa.ChunkedArray]) -> bool:
+    """R's write.table gives its row names no header."""
+    first, last = columns[0][:100].to_pylist(), columns[-1][:100].to_pylist()
+    counting = all(cell.isdecimal() for cell in first) and sorted(first, key=int) == first
+    distinct = len(set(first)) == len(first) > 2
+    return all(last) and distinct and (counting or not any(map(numbers.looks_numeric, first)))

@@ -1,0 +1,96 @@
+"""The other columns of a file, as segments, costs and inputs to the search for weak spots."""
+
+import numpy as np
+
+from ..core import segments
+from ..core.estimate import Array
+from ..core.weak_spots import Feature
+from ..errors import InputError
+from . import vocabulary
+from .predictions import Predictions
+from .table import Table
+
+_MOST_NUMERIC_CODES = 12
+_MOST_SEARCHED = 40
+
+
+def _is_measure(table: Table, name: str) -> bool:
+    """Numbers to put in ranges, as opposed to codes such as store 7 or postcode 01234."""
+    if not table.is_numeric(name) or vocabulary.is_id(name):
+        return False
+    cells = set(table.probe(name))
+    if any(len(cell) > 1 and cell[0] == "0" and cell[1].isdecimal() for cell in cells):
+        return False
+    if len(cells) <= _MOST_NUMERIC_CODES and table.spellings(name) <= _MOST_NUMERIC_CODES:
+        return False
+    try:
+        return bool(np.isfinite(table.numbers(name)).any())
+    except InputError:
+        return False
+
+
+def groups(table: Table, name: str, date_order: str | None) -> segments.Groups:
+    """Every row's segment: its label, its range of numbers, or its month."""
+    if table.is_date(name):
+        months = table.dates(name, date_order).astype("datetime64[M]")
+        distinct, codes = np.unique(months, return_inverse=True)
+        return segments.by_label(np.where(np.isnat(months), -1, codes), [str(month) for month in distinct])
+    if _is_measure(table, name):
+        return segments.by_number(table.numbers(name))
+    found = table.categories(name)
+    return segments.by_label(found.codes, found.names)
+
+
+def segment_columns(predictions: Predictions) -> list[str]:
+    """Columns worth offering as segments, those with a few labels first."""
+    table, found = predictions.table, {}
+    for name in predictions.other_columns[:200]:
+        cells = table.probe(name)
+        is_prediction = (
+            vocabulary.has(name, "predicted", "probability") or vocabulary.has_role(name) and not vocabulary.stem(name)
+        )
+        if is_prediction or table.is_date(name) or len(set(cells)) < 2:
+            continue
+        if table.is_numeric(name) and not table.is_index(name):
+            found[name] = 1
+        elif len(set(cells)) <= max(len(cells) // 3, 2):
+            found[name] = 2 if vocabulary.is_id(name) else 0
+    return sorted(found, key=lambda name: found[name])
+
+
+def searchable(predictions: Predictions, rows: Array) -> dict[str, Feature]:
+    """The other columns on some of the used rows. Ids are left out, and columns that restate the outcome."""
+    names = [
+        name
+        for name in segment_columns(predictions)
+        if not vocabulary.is_id(name) and vocabulary.COLUMNS["outcome"].isdisjoint(vocabulary.words(name))
+    ][:_MOST_SEARCHED]
+    positions = predictions.positions[rows]
+    mask = np.zeros(len(predictions.table), dtype=bool)
+    mask[positions] = True
+    table, order = predictions.table.take(mask, names), np.argsort(np.argsort(positions))
+    found: dict[str, Feature] = {}
+    for name in names:
+        if _is_measure(table, name):
+            found[name] = table.numbers(name)[order]
+        else:
+            labels = table.categories(name)
+            found[name] = segments.by_label(labels.codes[order], labels.names)
+    return found
+
+
+def amounts(predictions: Predictions, name: str, positives: Array) -> tuple[Array, int]:
+    """What each miss costs, and how many positives lack an amount. Those get the mean, so that no row is lost."""
+    table = predictions.table
+    name = table.find(name, "amount")
+    values = predictions.of_used(table.numbers(name))
+    if (negative := (values < 0) & positives).any():
+        cell = table.cell(name, int(predictions.positions[negative.argmax()]))
+        raise InputError(
+            f"{cell} is negative, so it cannot be the cost of a miss. Correct it, or choose another column."
+        )
+    known = np.isfinite(values)
+    if positives.any() and not (known & positives).any():
+        raise InputError(f'"{name}" has no amount for any positive row. Choose another column.')
+    usual = values.mean(where=known & positives) if positives.any() else 0.0
+    return np.where(known, values, usual), int((positives & ~known).sum())

@@ -1,0 +1,108 @@
+"""Actual values from a second file, matched to the predictions by id."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..core.estimate import Array
+from ..errors import InputError, ask, listed
+from . import vocabulary
+from .table import Table
+
+ACTUAL_MARK, PREDICTED_MARK = " (actual)", " (predicted)"
+
+
+def key_codes(tables: list[Table], columns: list[list[str]]) -> list[Array]:
+    """For each table, a number for each row's key that is the same in all of them; -1 if the key is blank."""
+    keys = [pc.binary_join_element_wise(*map(t.ids, names), "\x1f") for t, names in zip(tables, columns, strict=True)]
+    together = pa.chunked_array([chunk for key in keys for chunk in key.chunks], pa.string())
+    codes = together.dictionary_encode().combine_chunks().indices.fill_null(-1).to_numpy()
+    return np.split(codes, np.cumsum([len(table) for table in tables])[:-1])
+
+
+def join(predictions: Table, actuals: Table, chosen_id: str | None) -> tuple[Table, list[str]]:
+    """The joined table, and its columns that came from the actuals. Unmatched rows stay, to be counted as skipped."""
+    pairs = _key_columns(predictions, actuals, chosen_id)
+    left, right = key_codes([predictions, actuals], [list(pairs), list(pairs.values())])
+    place = np.full(max(left.max(), right.max()) + 2, -1)
+    place[right[::-1]] = np.arange(len(right))[::-1]
+    place[-1] = -1
+    repeats = np.flatnonzero((place[right] != np.arange(len(right))) & (right >= 0))
+    _refuse_conflicts(actuals, repeats, place[right[repeats]], next(iter(pairs.values())))
+    matches = place[left]
+    if (matches < 0).all():
+        raise InputError(f"The two files have no id in common in {listed(pairs)}. Check them, or choose another --id.")
+    unused = np.ones(len(right), dtype=bool)
+    unused[matches[matches >= 0]] = unused[repeats] = False
+    extra = np.flatnonzero(unused)
+    from_right = np.append(matches, extra)
+    shared = {vocabulary.words(name) for name in predictions.columns} & {
+        vocabulary.words(name) for name in actuals.columns
+    }
+    columns, theirs = {}, []
+    for name, column in predictions.columns.items():
+        mark = PREDICTED_MARK if vocabulary.words(name) in shared and name not in pairs else ""
+        columns[name + mark] = pa.chunked_array([*column.chunks, pa.nulls(len(extra), column.type)])
+    for name, column in actuals.columns.items():
+        if name not in pairs.values():
+            theirs.append(name + (ACTUAL_MARK if vocabulary.words(name) in shared else ""))
+            columns[theirs[-1]] = column.take(pa.array(from_right, mask=from_right < 0))
+    for name in [name for name in columns if name.endswith(PREDICTED_MARK)]:
+        twin = name.removesuffix(PREDICTED_MARK) + ACTUAL_MARK
+        if twin in theirs and len(theirs) > 1 and _same(columns[name], columns[twin], matches >= 0):
+            columns[name.removesuffix(PREDICTED_MARK)] = columns.pop(twin)  # a feature that both files carry
+            theirs[theirs.index(twin)] = name.removesuffix(PREDICTED_MARK)
+            del columns[name]
+    notes = [f"Joined the two files on {listed(pairs)}: {int((matches >= 0).sum()):,} rows match."]
+    if len(repeats):
+        notes.append(f"The file of actual values has {len(repeats):,} duplicate rows; each counts once.")
+    if twice := int((left >= 0).sum() - len(np.unique(left[left >= 0]))):
+        notes.append(f"The predictions have {twice:,} duplicate ids; every such row is used.")
+    unmatched = {
+        "unmatched id: no actual value for it": from_right < 0,
+        "unmatched id in the file of actual values: no prediction for it": np.arange(len(from_right)) >= len(left),
+    }
+    row_numbers = np.append(predictions.row_numbers, actuals.row_numbers[extra])
+    joined = replace(predictions, columns=columns, row_numbers=row_numbers, unmatched=unmatched)
+    return joined.noted(*actuals.notes, *notes), theirs
+
+
+def _same(first: pa.ChunkedArray, second: pa.ChunkedArray, matched: Array) -> bool:
+    rows = pa.array(np.flatnonzero(matched))
+    return bool(first.take(rows).equals(second.take(rows)))
+
+
+def _key_columns(predictions: Table, actuals: Table, chosen: str | None) -> dict[str, str]:
+    """Each key column of the predictions, with its name in the actuals."""
+    theirs = {vocabulary.words(name): name for name in actuals.columns}
+    shared = {name: theirs[vocabulary.words(name)] for name in predictions.columns if vocabulary.words(name) in theirs}
+    if chosen:
+        return {predictions.find(chosen, "id"): actuals.find(chosen, "id")}
+    ids = {name: other for name, other in shared.items() if vocabulary.is_id(name)}
+    dated = {name: other for name, other in shared.items() if predictions.is_date(name)}
+    if ids or dated:
+        return ids if ids and _is_unique(actuals, list(ids.values())) else ids | dated
+    # Two files' own row numbers match whether or not their rows do, so they are a key only if the user says so.
+    unique = {n: o for n, o in shared.items() if not vocabulary.is_named(n, "index") and _is_unique(actuals, [o])}
+    if len(unique) == 1 and (len(shared) == 1 or not predictions.is_numeric(next(iter(unique)))):
+        return unique
+    if not shared:
+        raise InputError("The two files have no column in common. Give both an id column of the same name (--id).")
+    raise ask("Which column identifies a case in both files?", "id", shared)
+
+
+def _is_unique(table: Table, columns: list[str]) -> bool:
+    codes = key_codes([table], [columns])[0]
+    return bool(codes.max() + 1 == (codes >= 0).sum())
+
+
+def _refuse_conflicts(actuals: Table, repeats: Array, firsts: Array, key: str) -> None:
+    for name in actuals.columns if len(repeats) else ():
+        later, first = (actuals.text(name).take(rows).fill_null("") for rows in (repeats, firsts))
+        if not vocabulary.is_named(name, "index") and (at := pc.index(pc.equal(later, first), False).as_py()) >= 0:
+            raise InputError(
+                f"The file of actual values has duplicate ids that disagree. {actuals.cell(key, int(repeats[at]))} "
+                f'is also in row {actuals.row_numbers[firsts[at]]:,}, with another "{name}". Keep one row for each id.'
+            )

@@ -1,0 +1,78 @@
+"""Class labels and other categories, with different spellings of one value made one."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+import pyarrow as pa
+
+from ..core.estimate import Array
+from .numbers import WRAPPER
+from .vocabulary import VALUES, words
+
+_NUMBER = re.compile(r"[-+]?(?:0|[1-9]\d{0,30})(?:\.\d{0,30}|,00?)?(?:[eE][-+]?\d\d?)?")
+
+
+@dataclass(frozen=True)
+class Labels:
+    codes: Array
+    """For each row, its place in `names`; -1 for a gap."""
+    names: tuple[str, ...]
+
+    @property
+    def keys(self) -> list[str]:
+        return [name.casefold() for name in self.names]
+
+    def recoded(self, places: list[int]) -> Array:
+        return np.array([*places, -1], dtype=np.int32)[self.codes]
+
+
+def tidy(text: str) -> str:
+    """One spelling for "1", "1.0", "1e+00" and "[1]". Codes with a leading zero stay as they are."""
+    text = unicodedata.normalize("NFC", text).strip()
+    if len(text) > 1 and text[0] == text[-1] == '"':
+        text = text[1:-1].strip()
+    if text.endswith((")", "]")) and len(text) < 120:
+        text = re.sub(WRAPPER, r"\1", text).strip()
+    if _NUMBER.fullmatch(digits := unicodedata.normalize("NFKC", text).replace("−", "-")):
+        return f"{Decimal(digits.replace(',', '.')).normalize() + 0:f}"
+    return text
+
+
+def key(text: str) -> str:
+    return tidy(text).casefold()
+
+
+def order(name: str) -> tuple[float, str]:
+    return (float(name) if _NUMBER.fullmatch(name) else np.inf), name.casefold()
+
+
+def encode(encoded: pa.DictionaryArray, gaps: frozenset[str]) -> Labels:
+    spellings = [tidy(text) for text in encoded.dictionary.cast(pa.string()).to_pylist()]
+    first: dict[str, str] = {}
+    for spelling in spellings:
+        if spelling.casefold() not in gaps:
+            first.setdefault(spelling.casefold(), spelling)
+    names = sorted(first.values(), key=order)
+    places = {name.casefold(): place for place, name in enumerate(names)}
+    table = np.array([*(places.get(spelling.casefold(), -1) for spelling in spellings), -1], dtype=np.int32)
+    return Labels(table[encoded.indices.fill_null(-1).to_numpy()], tuple(names))
+
+
+def convention(name: str) -> bool | None:
+    """True for 1, true and yes; False for their opposites; None for other names."""
+    plain = re.sub(r"^\d+:(?=.)", "", name.casefold())  # Weka writes "2:yes"
+    return True if plain in VALUES["positive"] else False if plain in VALUES["negative"] else None
+
+
+def conventional_positive(names: list[str]) -> str | None:
+    """The positive one of two classes (or of one), if their names tell."""
+    if len(names) == 1:
+        return names[0] if convention(names[0]) else None
+    for name, other in (names, names[::-1]):
+        negated = len(words(other)) > 1 and words(other)[0] in VALUES["negation"] and words(other)[1:] == words(name)
+        if negated or (convention(name) and convention(other) is False):
+            return name
+    return None

@@ -1,0 +1,195 @@
+"""Finding the table among titles, units, blank rows and totals."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..core.estimate import Array
+from ..errors import InputError
+from . import numbers, vocabulary
+from .table import Table, as_text
+
+HEAD_ROWS = 80
+_MOST_TITLE_ROWS = 40
+_MOST_FOOTER_ROWS = 6
+
+
+@dataclass(frozen=True)
+class Header:
+    names: list[str] | None
+    body_start: int
+    notes: tuple[str, ...] = ()
+
+
+def find_header(head: list[list[str]]) -> Header:
+    """From a file's first rows: the column names, and the first row of data."""
+    rows = [[cell.strip() for cell in row] for row in head]
+    filled = [index for index, row in enumerate(rows) if any(row)]
+    if not filled:
+        raise InputError("The file is empty: it has no rows.")
+    widest = Counter(sum(map(bool, rows[index])) for index in filled[len(filled) // 2 :]).most_common(1)[0][0]
+    full = [index for index in filled if sum(map(bool, rows[index])) >= max(min(2, widest), 0.6 * widest)]
+    body = [rows[index] for index in full[len(full) // 3 :]]
+    numeric = [column for column in range(min(max(map(len, body)), 200)) if _is_numeric(body, column)]
+    seen = Counter((column, cell.casefold()) for row in rows for column, cell in enumerate(row))
+
+    def among_numbers(index: int) -> tuple[int, int]:
+        """How many numbers, and how many other texts, a row has where the data has numbers."""
+        cells = [rows[index][c] for c in numeric if c < len(rows[index]) and not numbers.is_gap(rows[index][c])]
+        found = sum(map(numbers.looks_numeric, cells))
+        return found, len(cells) - found
+
+    def roles(index: int) -> int:
+        names = {cell for cell in rows[index] if len(cell) < 50 and vocabulary.has_role(cell)}
+        return len({name for name in names if name.casefold() != "true" or not _has_false(seen)})
+
+    def is_new(index: int) -> bool:
+        return any(seen[c, cell.casefold()] == 1 for c, cell in enumerate(rows[index]) if cell and c not in numeric)
+
+    candidates, data_rows = [], 0
+    for index in full[:_MOST_TITLE_ROWS]:
+        found, texts = among_numbers(index)
+        if texts > found or roles(index) > (0 if is_new(index) or texts else 1):
+            candidates.append(index)
+            data_rows = 0
+        elif not numeric and index == full[0] and is_new(index):
+            candidates.append(index)
+        elif (data_rows := data_rows + 1) >= 4:
+            break
+    if not candidates and _counts_columns(rows[full[0]], body):
+        candidates = [full[0]]
+    if not candidates:
+        return Header(None, full[0], ("The file has no header row.", *_title_note(filled, full[0])))
+
+    def merit(index: int) -> tuple[int, bool, int]:
+        after_blank = index > 0 and not any(rows[index - 1])
+        return len(set(rows[index]) - {""}) + 2 * roles(index), after_blank, -index
+
+    chosen = max(candidates, key=merit)
+    notes, start = _title_note(filled, chosen), chosen + 1
+    if numeric and start < len(rows) - 1 and among_numbers(start)[0] == 0 and _is_units_row(rows[start], numeric, seen):
+        notes, start = (*notes, f"Row {start + 1}, under the header, holds units and was left out."), start + 1
+    return Header(rows[chosen], start, notes)
+
+
+def _has_false(seen: Counter[tuple[int, str]]) -> bool:
+    return any(cell == "false" for _, cell in seen)
+
+
+def _is_numeric(body: list[list[str]], column: int) -> bool:
+    cells = [row[column] for row in body[-15:] if column < len(row) and not numbers.is_gap(row[column])]
+    return bool(cells) and 2 * sum(map(numbers.looks_numeric, cells)) >= len(cells)
+
+
+def _counts_columns(row: list[str], body: list[list[str]]) -> bool:
+    """pandas names unnamed columns 0, 1, 2."""
+    names = row[1:] if not row[0] else row
+    if names != [str(column) for column in range(len(names))]:
+        return False
+    return not row[0] or any(all("." in cells[c] for cells in body[1:] if c < len(cells)) for c in range(len(row)))
+
+
+def _is_units_row(row: list[str], numeric: list[int], seen: Counter[tuple[int, str]]) -> bool:
+    texts = [(column, cell) for column, cell in enumerate(row) if not numbers.is_gap(cell)]
+    return any(column in numeric for column, _ in texts) and all(seen[c, cell.casefold()] == 1 for c, cell in texts)
+
+
+def _title_note(filled: list[int], first: int) -> tuple[str, ...]:
+    above = sum(index < first for index in filled)
+    return (f"Left out {above} row{'s' * (above > 1)} above the table.",) if above else ()
+
+
+def trimmed(table: Table) -> Table:
+    """Without blank rows, repeats of the header, and totals or remarks at the end."""
+    drop = _rows_like(table, dict.fromkeys(table.columns, ""))
+    repeats = _rows_like(table, {name: name for name in list(table.columns)[-2:]})
+    notes = [f"Left out {len(repeats):,} repeats of the header."] if len(repeats) else []
+    keep = np.ones(len(table), dtype=bool)
+    keep[drop] = keep[repeats] = False
+    last = np.flatnonzero(keep[-10_000:])[-_MOST_FOOTER_ROWS:] + max(len(table) - 10_000, 0)
+    for position in last[:0:-1]:
+        if not (kind := _footer_kind(table, int(position), keep)):
+            break
+        keep[position] = False
+        notes.append(f"Row {table.row_numbers[position]:,} holds {kind} and was left out.")
+    kept = int(keep.sum())
+    if not kept:
+        raise InputError("The file has a header but no rows of data.")
+    return (table.sliced(0, kept) if keep[:kept].all() else table.take(keep)).noted(*notes)
+
+
+def _rows_like(table: Table, cells: dict[str, str]) -> Array:
+    """The positions of rows with these cells. Each column narrows the last, so a clean file costs one pass."""
+    found: pa.Array | None = None
+    for name, wanted in cells.items():
+        column = table.columns[name] if found is None else table.columns[name].take(found)
+        if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
+            spellings = pa.array([wanted, f" {wanted}", f"{wanted} ", f"  {wanted}", f"   {wanted}"], column.type)
+            alike = pc.is_in(column, spellings) if wanted else pc.or_(pc.equal(column, ""), pc.ascii_is_space(column))
+            alike = alike.fill_null(not wanted)
+        elif wanted:
+            return np.array([], dtype=int)
+        else:
+            alike = column.is_null()
+        hits = pc.indices_nonzero(alike.combine_chunks())
+        found = hits if found is None else found.take(hits)
+        if not len(found):
+            break
+    return np.array([], dtype=int) if found is None else found.to_numpy().astype(int)
+
+
+def _footer_kind(table: Table, position: int, keep: Array) -> str | None:
+    row = {
+        name: (as_text(column[position : position + 1])[0].as_py() or "").strip()
+        for name, column in table.columns.items()
+    }
+    filled = {name: cell for name, cell in row.items() if not numbers.is_gap(cell)}
+
+    def is_unique(name: str) -> bool:
+        return pc.sum(pc.equal(pc.utf8_trim_whitespace(table.text(name)), row[name])).as_py() == 1
+
+    def says(kind: str) -> bool:
+        texts = {name: cell.casefold().rstrip(": ") for name, cell in filled.items()}
+        return any(text in vocabulary.VALUES[kind] and is_unique(name) for name, text in texts.items())
+
+    if says("total"):
+        return "totals"
+    first = next(iter(table.columns))
+    if len(row) > 1 and list(filled) == [first] and not numbers.looks_numeric(row[first]):
+        is_remark = table.is_numeric(first) or " " in row[first] or row[first].startswith("```")
+        if is_remark and is_unique(first):
+            return "a remark"
+    figures = [name for name, cell in filled.items() if numbers.looks_numeric(cell)]
+    if says("mean") and _sums_up(table, figures, position, keep, mean=True):
+        return "averages"
+    return "totals" if len(figures) > 1 and _sums_up(table, figures, position, keep, mean=False) else None
+
+
+def _sums_up(table: Table, columns: list[str], position: int, keep: Array, *, mean: bool) -> bool:
+    """Whether, in each of these columns, the row equals the sum (or mean) of those above."""
+    above = int(keep[:position].sum())
+    if not columns or above < (1 if mean else 5):
+        return False
+    try:
+        if not mean and above > 1000 and not _towers(table, columns[-2:], position):
+            return False
+        for name in columns:
+            values = table.numbers(name)
+            expected = np.nansum(values[:position][keep[:position]]) / (above if mean else 1)
+            if not (abs(expected) > 1 or mean) or not np.isclose(
+                values[position], expected, rtol=5e-3 if mean else 1e-4
+            ):
+                return False
+    except InputError:
+        return False
+    return True
+
+
+def _towers(table: Table, columns: list[str], position: int) -> bool:
+    """A total is larger than the rows before it, which is far cheaper to check than the sums."""
+    near = table.sliced(position - 50, position + 1)
+    sizes = (np.nan_to_num(np.abs(near.numbers(name))) for name in columns)
+    return all(size[-1] > size[:-1].max() for size in sizes)

@@ -1,0 +1,82 @@
+"""Validated predictions: one sample a model, on the same rows, with an account of how the file was read."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..core.estimate import Array
+from ..core.sample import Sample
+from ..settings import Task
+from .source import Source
+from .table import Table
+
+_ROWS_NAMED = 20
+
+
+@dataclass(frozen=True)
+class Skipped:
+    reason: str
+    count: int
+    first_rows: list[int]
+
+    @staticmethod
+    def of(reason: str, row_numbers: Array) -> "Skipped":
+        return Skipped(reason, len(row_numbers), row_numbers[:_ROWS_NAMED].tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    table: Table
+    used: Array
+    """Which of the table's rows the samples hold."""
+    all_actuals: Array
+    """For every row of the table, coded as in the samples; NaN where unknown."""
+    models: dict[str, Sample]
+    actual_columns: dict[str, str]
+    predicted_columns: dict[str, list[str]]
+    notes: tuple[str, ...]
+    skipped: tuple[Skipped, ...] = ()
+    positive: str | None = None
+    negative: str | None = None
+    time_column: str | None = None
+    sources: tuple[Source, ...] = field(default=())
+
+    @property
+    def task(self) -> Task:
+        return next(iter(self.models.values())).task
+
+    @property
+    def has_outputs(self) -> bool:
+        """Whether the models are several outputs of one regression, not rivals."""
+        return len(set(self.actual_columns.values())) > 1
+
+    @cached_property
+    def positions(self) -> Array:
+        """Where each of the samples' rows is in the table."""
+        return np.flatnonzero(self.used)
+
+    @property
+    def skipped_count(self) -> int:
+        return sum(item.count for item in self.skipped)
+
+    @property
+    def other_columns(self) -> list[str]:
+        taken = {*self.actual_columns.values(), *(name for names in self.predicted_columns.values() for name in names)}
+        return [name for name in self.table.columns if name not in taken]
+
+    def of_used(self, values: Array) -> Array:
+        return values[self.used] if self.skipped else values
+
+    def without(self, gaps: dict[str, Array]) -> "Predictions":
+        """Skip, for each reason, these rows of the table. A row counts once, under its first reason."""
+        used, skipped = self.used, list(self.skipped)
+        for reason, rows in gaps.items():
+            if (lost := rows & used).any():
+                skipped.append(Skipped.of(reason, self.table.row_numbers[lost]))
+                used = used & ~lost
+        if len(skipped) == len(self.skipped):
+            return self
+        kept = used[self.used]
+        models = {name: sample.take(kept) for name, sample in self.models.items()}
+        return replace(self, used=used, models=models, skipped=tuple(skipped))

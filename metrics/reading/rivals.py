@@ -1,0 +1,70 @@
+"""Models from separate files, or from the parts of a long file, lined up on the same cases."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..core.estimate import Array
+from ..core.multiclass import MulticlassSample
+from ..core.sample import Sample
+from ..errors import InputError
+from ..settings import Reading
+from . import joining, vocabulary
+from .predictions import Predictions
+
+
+def aligned(parts: dict[str, Predictions], reading: Reading) -> Predictions:
+    """The first part, with every part's models. Cases that some part lacks are skipped."""
+    first_name, first = next(iter(parts.items()))
+    for name, part in parts.items():
+        if (part.task, (part.positive or "").casefold()) != (first.task, (first.positive or "").casefold()):
+            raise InputError(
+                f'"{name}" and "{first_name}" differ in task or positive class. Set --task and --positive.'
+            )
+    keys, note = _keys(parts, reading)
+    places = {}
+    for (name, part), own in zip(parts.items(), keys, strict=True):
+        lookup = np.full(max(int(key.max()) for key in keys) + 1, -1)
+        lookup[own[part.used]] = np.arange(len(part.positions))
+        places[name] = lookup[keys[0]]
+    lead = first.without({f'no prediction from "{name}"': found < 0 for name, found in places.items()})
+    if not lead.used.any():
+        raise InputError("The models have no cases in common, so they cannot be compared.")
+    reference = next(iter(lead.models.values()))
+    models, actual_columns, predicted_columns = {}, {}, {}
+    for name, part in parts.items():
+        for column, sample in part.models.items():
+            title = name if len(part.models) == 1 else f"{name}: {column}"
+            models[title] = replace(sample.take(places[name][lead.used]), links=reference.links)
+            actual_columns[title] = next(iter(first.actual_columns.values()))
+            predicted_columns[title] = part.predicted_columns[column]
+            if (differs := _actuals(models[title]) != _actuals(reference)).any():
+                row = lead.table.row_numbers[lead.positions[differs.argmax()]]
+                raise InputError(
+                    f'"{name}" and "{first_name}" have different actual values for the case in row {row:,}. '
+                    "Models are compared on the same cases: give them an id column (--id), or evaluate one at a time."
+                )
+    notes = (*lead.notes, note)
+    return replace(lead, models=models, actual_columns=actual_columns, predicted_columns=predicted_columns, notes=notes)
+
+
+def _actuals(sample: Sample) -> Array:
+    if isinstance(sample, MulticlassSample):
+        return np.array([hash(name.casefold()) for name in sample.classes])[sample.actual]
+    return sample.actual
+
+
+def _keys(parts: dict[str, Predictions], reading: Reading) -> tuple[list[Array], str]:
+    tables = [part.table for part in parts.values()]
+    shared = [name for name in tables[0].columns if all(name in table.columns for table in tables)]
+    ids = [tables[0].find(reading.id, "id")] if reading.id else [name for name in shared if vocabulary.is_id(name)]
+    ids = [name for name in ids if name != reading.model_column]
+    dated = [name for name in shared if tables[0].is_date(name)]
+    for columns in (ids, ids + dated):
+        if columns:
+            keys = joining.key_codes(tables, [[table.find(name, "id") for name in columns] for table in tables])
+            if all(key.min() >= 0 and np.bincount(key).max() == 1 for key in keys):
+                return keys, f"The models' rows were matched on {', '.join(columns)}."
+    if len({len(table) for table in tables}) > 1:
+        raise InputError("The models have different numbers of rows and no unique id to match them on. Add one (--id).")
+    return [np.arange(len(table)) for table in tables], "The models' rows were matched by their order."

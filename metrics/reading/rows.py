@@ -1,0 +1,106 @@
+"""Which rows belong together: filters, and long files that hold several models or splits."""
+
+import re
+
+import numpy as np
+
+from ..errors import InputError, Question, listed
+from ..settings import Reading
+from . import labels, vocabulary
+from .table import Table
+
+_MOST_GROUPS = 50
+_COMPARISONS = {">=": np.greater_equal, "<=": np.less_equal, ">": np.greater, "<": np.less}
+
+
+def filtered(table: Table, reading: Reading) -> Table:
+    """Values for one column are alternatives; different columns must all match."""
+    if not reading.where:
+        return table
+    keep = np.ones(len(table), dtype=bool)
+    alternatives: dict[str, list[int]] = {}
+    for condition in reading.where:
+        if not (match := re.fullmatch(r"(.+?)\s*(!=|>=|<=|==?|>|<)\s*(.*)", condition, re.DOTALL)):
+            raise InputError(f'The filter "{condition}" is not understood. Write it like split=test or amount>=100.')
+        name, sign, value = _column(table, match[1]), match[2], match[3]
+        if sign in _COMPARISONS:
+            try:
+                if table.is_date(name):
+                    days = table.dates(name, reading.date_order).astype("datetime64[D]")
+                    keep &= _COMPARISONS[sign](days, np.datetime64(value, "D"))
+                else:
+                    keep &= _COMPARISONS[sign](table.numbers(name), float(value))
+            except InputError:
+                raise
+            except ValueError:
+                raise InputError(f'In the filter "{condition}", write a number or a date like 2026-01-31.') from None
+            continue
+        found = table.categories(name)
+        keys = [*found.keys, ""]
+        if labels.key(value) not in keys:
+            if sign == "!=":
+                continue
+            raise InputError(f'No row has {name} = "{value}". Its values are {listed(found.names, 12)}.')
+        code = keys.index(labels.key(value)) if value else -1
+        if sign == "!=":
+            keep &= found.codes != code
+        else:
+            alternatives.setdefault(name, []).append(code)
+    for name, codes in alternatives.items():
+        keep &= np.isin(table.categories(name).codes, codes)
+    if not keep.any():
+        raise InputError("No rows are left after the filters. Remove one.")
+    return table.take(keep).noted(f"The filters keep {int(keep.sum()):,} of {len(table):,} rows.")
+
+
+def _column(table: Table, name: str) -> str:
+    try:
+        return table.find(name, "where")
+    except Question:
+        raise InputError(
+            f'There is no column "{name}" to filter on. The columns are {listed(table.columns, 12)}.'
+        ) from None
+
+
+def refuse_pooling(table: Table, reading: Reading, actual: str, in_use: list[str]) -> None:
+    """Ask before mixing the rows of several models, or training rows with test rows."""
+    asked = [
+        *reading.pool,
+        *in_use,
+        *(re.split("[=!<>]", condition)[0] for condition in reading.where if "!=" not in condition),
+    ]
+    answered = {vocabulary.words(name) for name in asked}
+    for name in table.columns:
+        if vocabulary.words(name) in answered or not (kind := _long_kind(table, name, actual)):
+            continue
+        values = table.categories(name).names
+        answers: dict[str, dict[str, object]] = {
+            f"Only {v}": {"where": (*reading.where, f"{name}={v}")} for v in values
+        }
+        remedy = f"Keep one with --where {name}=VALUE, "
+        if kind == "models" and not reading.model_column:
+            answers = {"Compare them": {"model_column": name}} | answers
+            remedy += f"compare them with --model-column {name}, "
+        answers["Pool all rows"] = {"pool": (*reading.pool, name)}
+        question = f'"{name}" seems to hold several {kind} ({listed(values)}), which should not be pooled.'
+        raise Question(question, f"{remedy}or pool them with --pool {name}.", answers)
+
+
+def _long_kind(table: Table, name: str, actual: str) -> str | None:
+    named = next((role for role in ("model", "maybe_model", "split") if vocabulary.is_named(name, role)), None)
+    splits = vocabulary.VALUES["split"]
+    cells = {
+        " ".join(word for word in vocabulary.words(cell) if word not in ("set", "data"))
+        for cell in set(table.probe(name)[::8])
+    }
+    is_flag = vocabulary.words(name)[:1] == ("is",) and " ".join(vocabulary.words(name)[1:]) in splits
+    if not (named or is_flag or (cells and cells <= splits)) or not 1 < table.spellings(name) <= 4 * _MOST_GROUPS:
+        return None
+    groups = table.categories(name)
+    if not 1 < len(groups.names) <= _MOST_GROUPS:
+        return None
+    if named == "maybe_model":
+        values = table.numbers(actual) if table.is_numeric(actual) else table.classes(actual).codes
+        sizes, sums = (np.bincount(groups.codes + 1, weights)[1:] for weights in (None, np.nan_to_num(values)))
+        return "models" if np.ptp(sizes) == 0 and np.allclose(sums, sums[0]) else None
+    return "models" if named == "model" else "splits"

@@ -1,0 +1,59 @@
+"""An input as it was handed over: a file's bytes, or a frame."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from . import limits
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    name: str
+    content: Any
+    """Bytes, or a pandas frame."""
+    path: Path | None = None
+
+    @staticmethod
+    def of(given: Any) -> "Source":
+        if isinstance(given, Source):
+            return given
+        if isinstance(given, str | os.PathLike):
+            return _from_path(Path(given).expanduser())
+        import pandas as pd
+
+        if not isinstance(given, pd.DataFrame):
+            raise InputError(f"Pass a file path or a pandas DataFrame, not a {type(given).__name__}.")
+        # Copy-on-write makes this free, and keeps the caller's later edits out of the result.
+        return Source("data frame", given.copy(deep=False))
+
+    @cached_property
+    def sha256(self) -> str:
+        if isinstance(self.content, bytes):
+            return hashlib.sha256(self.content).hexdigest()
+        import pyarrow as pa
+
+        from .frames import arrow_columns
+
+        sink = pa.BufferOutputStream()
+        names, columns = zip(*arrow_columns(self.content), strict=True)
+        table = pa.table(list(columns), names=list(names)).combine_chunks()
+        with pa.ipc.new_stream(sink, table.schema) as writer:
+            writer.write_table(table)
+        return hashlib.sha256(sink.getvalue()).hexdigest()
+
+
+def _from_path(path: Path) -> Source:
+    try:
+        size = path.stat().st_size
+        limits.check_size(size)
+        with path.open("rb") as file:
+            content = file.read() if size else file.read(limits.MOST_BYTES + 1)  # a pipe has no size
+    except OSError as error:
+        raise InputError(f'Cannot read "{path}": {error.strerror}. Check the path.') from None
+    limits.check_size(len(content))
+    return Source(path.name, content, path)

@@ -1,0 +1,227 @@
+"""Named columns of cells. A column is parsed only when it is first used, and then only once."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..core.estimate import Array
+from ..errors import InputError, Question, ask
+from . import dates, labels, limits, numbers, vocabulary
+from .labels import Labels
+
+T = TypeVar("T")
+_PROBE_SLICES, _PROBE_ROWS = 12, 25
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: dict[str, pa.ChunkedArray]
+    row_numbers: Array
+    """As a spreadsheet would show them."""
+    notes: tuple[str, ...] = ()
+    """How the file was understood. These hold no cell's value, so they may go into a shared report."""
+    decimal: str | None = None
+    """The user's choice of decimal mark."""
+    separator: str | None = None
+    unmatched: dict[str, Array] = field(default_factory=dict)
+    """After a join: by reason, the rows that lack their other half."""
+    _parsed: dict[tuple[Any, ...], Any] = field(default_factory=dict, init=False)
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def noted(self, *notes: str) -> "Table":
+        return replace(self, notes=(*self.notes, *notes))
+
+    def take(self, rows: Array, columns: Iterable[str] | None = None) -> "Table":
+        """Some rows, by mask or by position."""
+        pick = pc.filter if rows.dtype == bool else pc.take
+        wanted = pa.array(rows)
+        return replace(
+            self,
+            columns={name: pick(self.columns[name], wanted) for name in (self.columns if columns is None else columns)},
+            row_numbers=self.row_numbers[rows],
+            unmatched={reason: mask[rows] for reason, mask in self.unmatched.items()},
+        )
+
+    def sliced(self, start: int, stop: int) -> "Table":
+        """A run of rows, without copying them."""
+        columns = {name: column[start:stop] for name, column in self.columns.items()}
+        unmatched = {reason: mask[start:stop] for reason, mask in self.unmatched.items()}
+        return replace(self, columns=columns, row_numbers=self.row_numbers[start:stop], unmatched=unmatched)
+
+    def find(self, name: str, setting: str, *, many: bool = False) -> str:
+        """The column that the user means, whatever its letter case and spacing."""
+        if name in self.columns:
+            return name
+        alike = [column for column in self.columns if vocabulary.words(column) == vocabulary.words(name)]
+        if len(alike) != 1:
+            raise ask(f'There is no column "{name}".', setting, self.columns, many=many)
+        return alike[0]
+
+    def _once(self, key: tuple[Any, ...], parse: Callable[[], T]) -> T:
+        if key not in self._parsed:
+            self._parsed[key] = parse()
+        return self._parsed[key]
+
+    def text(self, name: str) -> pa.ChunkedArray:
+        return as_text(self.columns[name])
+
+    def probe(self, name: str) -> list[str]:
+        """A few hundred cells from all over the column, without gaps: enough to tell what it holds."""
+
+        def cells() -> list[str]:
+            column, step = self.columns[name], max(len(self) // _PROBE_SLICES, _PROBE_ROWS)
+            parts = [
+                chunk for start in range(0, len(self), step) for chunk in column[start : start + _PROBE_ROWS].chunks
+            ]
+            found = as_text(pa.chunked_array(parts, column.type)).drop_null().to_pylist()
+            if all(numbers.is_gap(text) for text in found):
+                found = self.text(name).drop_null().unique()[:300].to_pylist()
+            return [text.strip() for text in found if text.strip().casefold() not in vocabulary.VALUES["gap"]]
+
+        return self._once(("probe", name), cells)
+
+    def is_numeric(self, name: str) -> bool:
+        def mostly() -> bool:
+            cells = [text for text in self.probe(name) if not numbers.is_gap(text)]
+            cells = cells[:: len(cells) // 50 + 1]
+            return not self.is_date(name) and 2 * sum(map(numbers.looks_numeric, cells)) > len(cells)
+
+        return self._once(("numeric", name), mostly)
+
+    def is_date(self, name: str) -> bool:
+        cells = self.probe(name)[:20]
+        return self._once(("date", name), lambda: 2 * sum(map(dates.looks_like_date, cells)) > len(cells))
+
+    def is_index(self, name: str) -> bool:
+        """Row numbers or ids, which are never actual values or predictions."""
+        if vocabulary.is_id(name) or (vocabulary.is_named(name, "index") and self._is_distinct(name)):
+            return True
+        first = as_text(self.columns[name][:200]).to_pylist()
+        counts_up = any(first == [str(row + start) for row in range(len(first))] for start in (0, 1))
+        return counts_up and len(first) > 2 and not vocabulary.has_role(name)
+
+    def _is_distinct(self, name: str) -> bool:
+        cells = self.probe(name)
+        return len(set(cells)) == len(cells) and not any("." in cell or "," in cell for cell in cells)
+
+    def numbers(self, name: str) -> Array:
+        """Floats, NaN for gaps."""
+        return self._once(("numbers", name), lambda: self._numbers(name))
+
+    def _numbers(self, name: str) -> Array:
+        column = self.columns[name]
+        if is_typed_number(column):
+            return numbers.floats(column)
+        shown = self.decimal or numbers.mark_shown(self.probe(name))
+        try:
+            return numbers.parse(self.text(name), shown, lambda example: self._choose_mark(name, example))
+        except numbers.NotANumberError as error:
+            remedy = "Correct it, leave it blank to skip the row, or choose another column."
+            raise InputError(f"{self.cell(name, error.position)} is not a number. {remedy}") from None
+
+    @cached_property
+    def _file_mark(self) -> set[str]:
+        texts = (name for name, column in self.columns.items() if not is_typed_number(column))
+        return {mark for name in texts if self.is_numeric(name) and (mark := numbers.mark_shown(self.probe(name)))}
+
+    def _choose_mark(self, name: str, example: str) -> str:
+        if len(self._file_mark) == 1:
+            return next(iter(self._file_mark))
+        if self.separator == "," or ("." in example and self.separator != ";"):
+            return "point"
+        raise ask(
+            f'In "{name}", {example} can be read in two ways. Which is the decimal mark?', "decimal", ["point", "comma"]
+        )
+
+    def cell(self, name: str, position: int) -> str:
+        text = as_text(self.columns[name][position : position + 1])[0].as_py() or ""
+        return f'Column "{name}", row {self.row_numbers[position]:,}: "{text[:60]}"'
+
+    def _encoded(self, name: str) -> pa.DictionaryArray:
+        column = self.columns[name]
+        column = column if is_typed_number(column) and column.type != pa.float16() else self.text(name)
+        return self._once(("encoded", name), lambda: column.dictionary_encode().combine_chunks())
+
+    def spellings(self, name: str) -> int:
+        """How many different cells the column has."""
+        return len(self._encoded(name).dictionary)
+
+    def classes(self, name: str) -> Labels:
+        if self.spellings(name) > 2 * limits.MOST_CLASSES:
+            raise Question(
+                f'"{name}" has {self.spellings(name):,} different values; the limit is {limits.MOST_CLASSES:,} classes.',
+                "Use --task regression if they are amounts, or choose another column.",
+                {"Treat them as amounts": {"task": "regression"}},
+            )
+        return self._once(("classes", name), lambda: labels.encode(self._encoded(name), vocabulary.VALUES["gap"]))
+
+    def categories(self, name: str) -> Labels:
+        """Like `classes`, but only a blank is a gap: NA may be North America."""
+        return self._once(("categories", name), lambda: labels.encode(self._encoded(name), frozenset([""])))
+
+    def ids(self, name: str) -> pa.ChunkedArray:
+        """Text to match on, null where blank. A spreadsheet's 100.0 is 100."""
+        texts = pc.utf8_trim_whitespace(self.text(name))
+        if pc.any(pc.match_substring(texts, ".0")).as_py():
+            texts = pc.replace_substring_regex(texts, r"^(\d+)\.0+$", r"\1")
+        return pc.if_else(pc.equal(texts, ""), None, texts).cast(pa.string())
+
+    def dates(self, name: str, order: str | None) -> Array:
+        def parse() -> Array:
+            column = self.columns[name]
+            if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
+                return dates.from_typed(column)
+            if self.is_numeric(name):
+                return dates.from_numbers(name, self.numbers(name))
+            try:
+                return dates.from_text(name, self.text(name), order)
+            except dates.NotADateError as error:
+                raise InputError(
+                    f"{self.cell(name, error.position)} is not a date. Write dates like 2026-01-31."
+                ) from None
+
+        return self._once(("dates", name, order), parse)
+
+    def cells(self, positions: Array, most_columns: int = 60) -> list[list[str]]:
+        """A few rows as text, each led by its row number."""
+        columns = [self.columns[name] for name in list(self.columns)[:most_columns]]
+        # Slices, because taking rows from a chunked column would first copy all of it.
+        picked = (
+            pa.chunked_array([c for at in positions for c in column[at : at + 1].chunks], column.type)
+            for column in columns
+        )
+        texts = [as_text(column).fill_null("").to_pylist() for column in picked]
+        return [[str(number), *row] for number, *row in zip(self.row_numbers[positions], *texts, strict=True)]
+
+
+def is_typed_number(column: pa.ChunkedArray) -> bool:
+    return pa.types.is_integer(column.type) or pa.types.is_floating(column.type) or pa.types.is_boolean(column.type)
+
+
+def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
+        return column
+    try:
+        return column.cast(pa.string())
+    except pa.ArrowException:
+        return pa.chunked_array([[None if value is None else str(value) for value in column.to_pylist()]], pa.string())
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """Trimmed names, with a place for each blank one and a count for each repeat."""
+    taken: dict[str, None] = {}
+    for position, name in enumerate(names):
+        base = " ".join(name.lstrip("#\ufeff").split()) or ("index" if position == 0 else f"column {position + 1}")
+        name, count = base, 1
+        while name in taken:
+            count += 1
+            name = f"{base} ({count})"
+        taken[name] = None
+    return list(taken)

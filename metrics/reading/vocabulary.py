@@ -1,0 +1,49 @@
+"""Column names as words, and what vocabulary.toml says that they mean."""
+
+import re
+import tomllib
+import unicodedata
+from functools import lru_cache
+from pathlib import Path
+
+_DATA = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
+COLUMNS: dict[str, frozenset[str]] = {role: frozenset(words) for role, words in _DATA["columns"].items()}
+VALUES: dict[str, frozenset[str]] = {kind: frozenset(words) for kind, words in _DATA["values"].items()}
+
+_ROLE_WORDS = frozenset().union(
+    *(COLUMNS[r] for r in ("actual", "target", "predicted", "probability", "score", "filler"))
+)
+_UNSPACED = sorted((w for words in COLUMNS.values() for w in words if len(w) > 1 and w[0] > "\u2e80"), key=len)[::-1]
+_BREAKS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=\d)(?=[^\W\d])|(?<=[^\W\d])(?=\d)")
+_INSIDE = re.compile(f"({'|'.join(_UNSPACED)})")
+
+
+@lru_cache(maxsize=20_000)
+def words(name: str) -> tuple[str, ...]:
+    name = re.sub(r"(?<=\d)\.0+\b", "", unicodedata.normalize("NFKC", name[:200]))
+    spaced = _INSIDE.sub(r" \1 ", _BREAKS.sub(" ", name))
+    return tuple(re.findall(r"(?:(?<![^\W_])-(?=\d))?[^\W_]+", spaced.casefold()))
+
+
+def has(name: str, *roles: str) -> bool:
+    """Whether any word of the name has one of these roles."""
+    return any(not COLUMNS[role].isdisjoint(words(name)) for role in roles)
+
+
+def is_named(name: str, role: str) -> bool:
+    """Whether the whole name is one of the role's."""
+    return " ".join(words(name)) in COLUMNS[role]
+
+
+def stem(name: str) -> tuple[str, ...]:
+    """What is left of a name without its role: "sales" of "Predicted_Sales"."""
+    return tuple(word for word in words(name) if word not in _ROLE_WORDS)
+
+
+def has_role(name: str) -> bool:
+    return has(name, "actual", "target", "predicted", "probability", "score")
+
+
+def is_id(name: str) -> bool:
+    parts = words(name)
+    return bool(parts) and not COLUMNS["id"].isdisjoint((parts[0], parts[-1]))
