@@ -1,0 +1,1 @@
+"""Static files: the live panel, templates, the logo and sample data."""

@@ -1,0 +1,125 @@
+"""Evaluating from Python."""
+
+import html
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from . import export
+from .core.estimate import Figure
+from .errors import InputError
+from .evaluation import Evaluation
+from .export import files
+from .reading import Dataset, Source
+from .report import results, snapshot
+from .report.model import Report
+from .settings import Settings
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FilePath = str | os.PathLike[str]
+
+
+class Result:
+    """An evaluated model. Each part is computed when it is first used."""
+
+    def __init__(self, evaluation: Evaluation, **about: str) -> None:
+        self.evaluation, self._about = evaluation, about
+
+    @property
+    def metrics(self) -> dict[str, Figure]:
+        return self.evaluation.figures
+
+    @property
+    def verdict(self) -> str:
+        """ "ready", "not_ready", "not_proven" or "no_targets"."""
+        return self.evaluation.verdict.status
+
+    @cached_property
+    def report(self) -> Report:
+        """What is saved and exported."""
+        return snapshot.build(self.evaluation, **self._about)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `modelready evaluate --json` prints."""
+        return results.as_dict(self.evaluation)
+
+    def worst_rows(self, count: int = 100) -> "pd.DataFrame":
+        """The largest errors or most confident mistakes with all their columns, indexed by row number."""
+        import pandas as pd
+
+        predictions = self.evaluation.predictions
+        rows = predictions.table.take(predictions.positions[self.evaluation.worst_rows(count)])
+        columns = {name: column.to_pylist() for name, column in rows.columns.items()}
+        return pd.DataFrame(columns, index=pd.Index(rows.row_numbers, name="row"))
+
+    def export(self, path: FilePath) -> None:
+        """Write an .html, .pdf or .pptx report."""
+        content = export.render(self.report, export.format_of(os.fspath(path)))
+        files.write(Path(path).expanduser(), content, (source.path for source in self.evaluation.predictions.sources))
+
+    def save(self) -> str:
+        """Add the report to the library, and return its id."""
+        from .library import Library
+
+        with Library.open() as library:
+            return library.save(self.report)
+
+    def __str__(self) -> str:
+        from .export import text
+
+        return text.render(self.evaluation)
+
+    def __repr__(self) -> str:
+        return f"<Result: {self.evaluation.task}, {len(self.evaluation.sample):,} rows, {self.verdict}>"
+
+    def _repr_html_(self) -> str:
+        page = html.escape(export.render(self.report, "html").decode())
+        return f'<iframe title="ModelReady report" sandbox="allow-scripts allow-downloads" srcdoc="{page}" style="width:100%;height:900px;border:0"></iframe>'
+
+
+def read_settings(path: FilePath) -> Settings:
+    try:
+        return Settings.from_toml(Path(path).expanduser().read_bytes())
+    except OSError as error:
+        raise InputError(f'Cannot read the settings file "{path}": {error.strerror}.') from None
+
+
+def evaluate(
+    data: Any,
+    *,
+    actuals: Any = None,
+    config: FilePath | None = None,
+    title: str = "",
+    project: str = "",
+    author: str = "",
+    recommendation: str = "",
+    output: FilePath | None = None,
+    save: bool = False,
+    **options: Any,
+) -> Result:
+    """Evaluate a pandas frame or a file, or a list of them with one model each.
+
+    Keywords carry the names of the command line's options, such as `actual`, `predicted`, `threshold` and
+    `targets`, and override those in the TOML file `config`. Raises `InputError` for bad or ambiguous input.
+    """
+    if output is not None:
+        export.format_of(os.fspath(output))
+    if "target" in options:
+        options["targets"] = options.pop("target")
+    settings = read_settings(config) if config else Settings()
+    if {"threshold", "goal"} & {name for name, value in options.items() if value is not None}:
+        settings = settings.changed(threshold=None, goal=None)  # either one overrides both in the file
+    settings = settings.changed(**options)
+    sources = [Source.of(item) for item in (data if isinstance(data, list | tuple) else [data])]
+    predictions = Dataset(sources, None if actuals is None else Source.of(actuals)).predictions(settings.reading)
+    result = Result(
+        Evaluation(predictions, settings), title=title, project=project, author=author, recommendation=recommendation
+    )
+    if output is not None:
+        result.export(output)
+    if save:
+        result.save()
+    return result

@@ -1,0 +1,68 @@
+"""`modelready evaluate`. Its options come from the declarations in settings.py."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+import msgspec
+
+from ..errors import InputError
+from ..settings import Settings, option_name
+
+_ABOUT = ("title", "project", "author", "recommendation")
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(run=run)
+    parser.add_argument("files", nargs="+", metavar="FILE", help="predictions; several files are compared as models")
+    parser.add_argument("--actuals", metavar="FILE", help="actual values in a second file, joined on an id column")
+    parser.add_argument("--config", metavar="FILE", help="load settings from a TOML file; options override it")
+    for field in msgspec.structs.fields(Settings):
+        kind, meta = get_args(field.type)
+        literal = next((part for part in (kind, *get_args(kind)) if get_origin(part) is Literal), None)
+        how: dict[str, Any] = {"choices": get_args(literal)} if literal else {"metavar": "X"}
+        if field.default == ():
+            how["action"] = "append"
+        elif kind is bool:
+            how = {"action": "store_true", "default": None}
+        parser.add_argument(option_name(field.name), dest=field.name, help=meta.description.replace("%", "%%"), **how)
+    output = parser.add_argument_group("output")
+    output.add_argument("--json", action="store_true", help="print the result as JSON")
+    output.add_argument(
+        "--output", metavar="FILE", action="append", default=[], help="write an .html, .pdf or .pptx report; repeatable"
+    )
+    output.add_argument("--save", action="store_true", help="add the report to the library")
+    output.add_argument("--save-config", metavar="FILE", help="write these settings to a TOML file")
+    output.add_argument("--gate", action="store_true", help="exit 1 unless the verdict is Ready")
+    for name in _ABOUT:
+        output.add_argument(f"--{name}", default="", metavar="TEXT", help=f"the report's {name}")
+
+
+def run(options: argparse.Namespace) -> int:
+    from .. import api, export
+    from ..export import files, text
+
+    for name in options.output:
+        export.format_of(name)
+    given = {name: value for name in Settings.__struct_fields__ if (value := getattr(options, name)) is not None}
+    about = {name: getattr(options, name) for name in _ABOUT}
+    result = api.evaluate(options.files, actuals=options.actuals, config=options.config, **about, **given)
+    evaluation = result.evaluation
+    if options.json:
+        printed = json.dumps(result.to_dict(), allow_nan=False, indent=2)
+    else:
+        printed = text.render(evaluation, brief=bool(options.output))
+    for name in options.output:
+        result.export(name)
+        print(f"Wrote {name}", file=sys.stderr)
+    if options.save_config:
+        if not options.save_config.lower().endswith(".toml"):
+            raise InputError("The name for --save-config must end in .toml.")
+        inputs = (source.path for source in evaluation.predictions.sources)
+        files.write(Path(options.save_config), evaluation.pinned_settings().to_toml(), inputs)
+    if options.save:
+        print(f"Saved as report {result.save()}", file=sys.stderr)
+    print(printed)
+    return int(options.gate and result.verdict != "ready")

@@ -1,0 +1,81 @@
+"""`modelready reports`."""
+
+import argparse
+import json
+from pathlib import Path
+
+import msgspec
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    listing = actions.add_parser("list", help="saved reports, newest first")
+    listing.add_argument("--json", action="store_true", help="print the list as JSON")
+    listing.add_argument("--archived", action="store_true", help="list the archived reports instead")
+    listing.set_defaults(run=_list)
+    writing = actions.add_parser("write", help="one saved report as an .html, .pdf or .pptx file")
+    writing.add_argument("id")
+    writing.add_argument("file", type=Path)
+    writing.set_defaults(run=_write)
+    for name, run, text in (
+        ("export", _export, "the whole library, with sign-offs, to one .jsonl file"),
+        ("import", _import, "add the reports and sign-offs of an exported library"),
+    ):
+        action = actions.add_parser(name, help=text)
+        action.add_argument("file", type=Path)
+        action.set_defaults(run=run)
+
+
+def _list(options: argparse.Namespace) -> int:
+    from ..library import Library
+
+    with Library.open() as library:
+        entries = library.entries(archived=options.archived, samples=False)
+    if options.json:
+        print(json.dumps(msgspec.to_builtins(entries), indent=2))
+        return 0
+    from ..export.text import printable
+    from ..report.sentences import TITLES
+
+    for entry in entries:
+        print(
+            printable(
+                f"{entry.id}  {entry.created[:10]}  {TITLES[entry.verdict]:<14}  {entry.title}  ({entry.key_figure})"
+            )
+        )
+    if not entries:
+        print("No reports. Save one with: modelready evaluate FILE --save")
+    return 0
+
+
+def _write(options: argparse.Namespace) -> int:
+    from .. import export
+    from ..export import files
+    from ..library import Library
+
+    kind = export.format_of(options.file.name)
+    with Library.open() as library:
+        files.write(options.file, export.render(library.report(options.id), kind, library.sign_offs(options.id)))
+    return 0
+
+
+def _export(options: argparse.Namespace) -> int:
+    from ..errors import InputError
+    from ..export import files
+    from ..library import Library, transfer
+
+    if options.file.suffix.lower() != ".jsonl":
+        raise InputError("The name of an exported library must end in .jsonl.")
+    with Library.open() as library:
+        files.write(options.file, transfer.dump(library))
+    print(f"Wrote {options.file}")
+    return 0
+
+
+def _import(options: argparse.Namespace) -> int:
+    from ..library import Library, transfer
+
+    with Library.open() as library:
+        reports, sign_offs = transfer.load(library, options.file)
+    print(f"Added {reports:,} reports and {sign_offs:,} sign-offs.")
+    return 0

@@ -1,0 +1,37 @@
+"""Writing a file whole or not at all."""
+
+import os
+import re
+import secrets
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..errors import InputError
+
+
+def write(path: Path, content: bytes | Iterable[bytes], inputs: Iterable[Path | None] = ()) -> None:
+    if any(source and source.exists() and path.exists() and path.samefile(source) for source in inputs):
+        raise InputError(f'"{path}" is an input file and will not be overwritten. Choose another name.')
+    target = path.resolve()
+    draft = target.with_name(f".modelready-{secrets.token_hex(6)}.part")
+    try:
+        if target.exists() and not target.is_file():
+            raise InputError(f'"{path}" is not a regular file. Choose another name.')
+        with draft.open("xb") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)  # a private file stays private
+            file.writelines([content] if isinstance(content, bytes) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f'Cannot write "{path}": {error.strerror}. Choose another place.') from None
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def safe_name(title: str, extension: str) -> str:
+    """A download's name, with nothing that a file system gives meaning to."""
+    stem = re.sub(r"\W+", "-", title).strip("-")[:60]
+    return f"{stem or 'report'}.{extension}"

@@ -1,0 +1,199 @@
+"""What a report is made of. Saved reports are these types as JSON, so a change here needs a new `FORMAT`."""
+
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from ..errors import InputError
+
+FORMAT = 1
+
+Colour = Literal["main", "second", "third", "fourth", "fifth", "sixth", "muted", "good", "bad"]
+COLOURS: dict[Colour, str] = {
+    "main": "#2f7fd1",
+    "second": "#e08a00",
+    "third": "#b569a6",
+    "fourth": "#3aa7b8",
+    "fifth": "#8c6d46",
+    "sixth": "#7668d6",
+    "muted": "#8791a0",
+    "good": "#009e73",
+    "bad": "#d55e00",
+}
+"""Told apart with any colour vision, and visible on light and dark."""
+Numbers = list[float | None]
+
+
+class Axis(Struct, omit_defaults=True):
+    title: str
+    low: float
+    high: float
+    percent: bool = False
+    labels: list[str] = []
+    """Names for the positions 0, 1, 2 and so on."""
+
+
+class Series(Struct, omit_defaults=True):
+    """ "band" spans `low` to `high` along x; "ranges" draws them across, with a dot at x; "heat" shades `cells`."""
+
+    kind: Literal["line", "area", "dots", "band", "ranges", "heat"]
+    name: str
+    x: Numbers
+    y: Numbers
+    colour: Colour = "main"
+    dashed: bool = False
+    low: Numbers = []
+    high: Numbers = []
+    cells: list[Numbers] = []
+    """Shades from 0 to 1, one list for each y."""
+    texts: list[list[str]] = []
+
+
+class Marker(Struct):
+    """A shape that follows the slider. Each frame holds its points as x, y, x, y…; one frame serves every stop."""
+
+    kind: Literal["dot", "line", "area"]
+    frames: list[list[float]]
+
+    def points(self, stop: int) -> list[tuple[float, float]]:
+        frame = self.frames[min(stop, len(self.frames) - 1)]
+        return list(zip(frame[::2], frame[1::2], strict=True))
+
+
+class Chart(Struct, tag="chart", omit_defaults=True):
+    title: str
+    x: Axis
+    y: Axis
+    series: list[Series]
+    markers: list[Marker] = []
+    wide: bool = False
+
+
+class Text(Struct, tag="text"):
+    text: str
+    tone: Literal["lead", "plain", "note", "caution"] = "plain"
+
+
+class Table(Struct, tag="table", omit_defaults=True):
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+    text_columns: list[int] = msgspec.field(default_factory=lambda: [0])
+    """The rest hold numbers."""
+    marked: list[int] = []
+    """Rows to draw attention to."""
+
+
+Block = Text | Table | Chart
+
+
+class Section(Struct):
+    title: str
+    blocks: list[Block]
+
+    @property
+    def finding(self) -> str:
+        return next((b.text for b in self.blocks if isinstance(b, Text) and b.tone == "lead"), self.title)
+
+
+class Slider(Struct):
+    label: str
+    stops: list[float]
+    shown: list[str]
+    """Each stop as it is typed, without the unit."""
+    unit: str
+    start: int
+    ready: list[bool]
+
+
+class Card(Struct):
+    key: str
+    name: str
+    headline: bool
+
+
+class Panel(Struct):
+    """All that moves with the slider, precomputed. Each slot holds its text at every stop, or one text for all."""
+
+    slider: Slider | None
+    slots: dict[str, list[str]]
+    cards: list[Card]
+    targets: list[str]
+    classes: list[str]
+    """The negative and the positive class, if there is a two-by-two matrix."""
+    charts: list[Chart]
+    risks: list[str]
+
+    @property
+    def start(self) -> int:
+        return self.slider.start if self.slider else 0
+
+    def text(self, slot: str) -> str:
+        """At the analyst's setting."""
+        texts = self.slots.get(slot, [""])
+        return texts[min(self.start, len(texts) - 1)]
+
+
+class Origin(Struct):
+    name: str
+    sha256: str
+
+
+class SignOff(Struct):
+    decision: Literal["approved", "rejected", "changes"]
+    name: str
+    verified: bool
+    comment: str
+    created: str
+
+    @property
+    def summary(self) -> str:
+        action = {"approved": "Approved", "rejected": "Rejected", "changes": "Changes requested"}[self.decision]
+        return f"{action} by {self.name} (name {'verified' if self.verified else 'typed'}), {self.created[:10]}"
+
+
+class Report(Struct, kw_only=True):
+    format: int
+    title: str
+    project: str
+    author: str
+    recommendation: str
+    created: str
+    task: str
+    rows: int
+    skipped: int
+    key_figure: str
+    sources: list[Origin]
+    settings: dict[str, Any]
+    result: dict[str, Any]
+    panel: Panel
+    sections: list[Section]
+
+    @property
+    def status(self) -> str:
+        return self.panel.text("verdict.status")
+
+    @property
+    def byline(self) -> str:
+        rows = f"{self.rows:,} rows" + (f", {self.skipped:,} skipped" if self.skipped else "")
+        project = self.project if self.project != self.title else ""
+        parts = project, self.author, self.created[:10], ", ".join(source.name for source in self.sources), rows
+        return " · ".join(filter(None, parts))
+
+    def to_json(self) -> bytes:
+        return msgspec.json.encode(self)
+
+    @staticmethod
+    def from_json(data: bytes) -> "Report":
+        try:
+            version = msgspec.json.decode(data, type=_Versioned).format
+            if version > FORMAT:
+                raise InputError(f"This report was saved by a newer ModelReady (format {version}). Upgrade to open it.")
+            return msgspec.json.decode(data, type=Report)
+        except msgspec.DecodeError as error:
+            raise InputError(f"This is not a readable ModelReady report: {error}.") from None
+
+
+class _Versioned(Struct):
+    format: int
