@@ -49,9 +49,9 @@ def mape_is_inflated(sample: RegressionSample, figures: Mapping[str, Figure]) ->
     return overall if blame > 0.5 and (mape > 2 * overall or mape > 1) else None
 
 
-def errors_cancel(figures: Mapping[str, Figure]) -> bool:
+def errors_cancel(figures: Mapping[str, Figure], smallest_mape: float) -> bool:
     mape, mpe = figures["mape"].value, figures["mpe"].value
-    return mape is not None and mpe is not None and mape >= 0.1 and abs(mpe) < min(0.1 * mape, 0.02)
+    return mape is not None and mpe is not None and mape >= smallest_mape and abs(mpe) < min(0.1 * mape, 0.02)
 
 
 def rmse_outliers(sample: RegressionSample) -> tuple[int, float] | None:

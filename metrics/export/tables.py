@@ -4,8 +4,10 @@ import csv
 import io
 import re
 
-from ..report.model import Panel, Table
+from ..report.model import Block, Panel, Report, Section, Table, Text
 from ..report.panel import OUTCOMES
+from .figures import shortened
+from .svg import text_width
 
 _NUMBER = re.compile(r"[-−]\d[\d,]*(\.\d+)?(e[-+−]?\d+)?%?")
 # A spreadsheet set to another separator splits cells at semicolons and tabs, so a formula may start there too.
@@ -40,18 +42,38 @@ def targets(panel: Panel) -> Table:
     return Table("Targets", ["Target", "Measured", "95% range", "Result"], rows, [0, 3])
 
 
-def matrix(panel: Panel) -> Table:
-    cells = [
-        f"{name}: {panel.text(f'{cell}.count')} ({panel.text(f'{cell}.share')})" for cell, name in OUTCOMES.items()
+def matrix_cells(panel: Panel) -> list[dict[str, str]]:
+    return [
+        {"name": name} | {part: panel.text(f"{cell}.{part}") for part in ("count", "share", "shade")}
+        for cell, name in OUTCOMES.items()
     ]
+
+
+def column_shares(table: Table) -> list[float]:
+    """Widths for a fixed page: numbers never wrap, and long texts share what is left."""
+    wanted = []
+    for at, heading in enumerate(table.columns):
+        longest = max((text_width(row[at], 1) for row in table.rows), default=0.0)
+        body = min(longest, 9 + max(longest - 9, 0) ** 0.65) if at in table.text_columns else longest
+        wanted.append(max(body, *(text_width(word, 1.1) for word in shortened(heading, 18).split() or [""])) + 1.5)
+    return [width / sum(wanted) for width in wanted]
+
+
+def matrix(panel: Panel) -> Table:
+    cells = ["{name}: {count} ({share})".format(**cell) for cell in matrix_cells(panel)]
     rows = [[f"Actual {panel.classes[0]}", *cells[:2]], [f"Actual {panel.classes[1]}", *cells[2:]]]
     return Table("Confusion matrix", ["", "Not flagged", "Flagged"], rows)
 
 
-def setting(panel: Panel) -> str:
-    """Where the slider stands, in words."""
-    if (slider := panel.slider) is None:
-        return ""
-    return f"{slider.label} {slider.shown[slider.start]}{'' if slider.unit == '%' else ' '}{slider.unit}".replace(
-        "± ", "±"
-    ).strip()
+def with_figures(report: Report) -> list[Section]:
+    """A report's sections, led by the panel's figures as tables."""
+    panel, at = report.panel, report.panel.setting
+    blocks: list[Block] = (
+        [Text(f"These figures, and all that follow, are at the analyst's setting: {at}.", "note")] if at else []
+    )
+    blocks += [
+        *([targets(panel)] if panel.targets else []),
+        *([matrix(panel)] if panel.classes else []),
+        figures(panel),
+    ]
+    return [Section("Figures", blocks), *report.sections]

@@ -23,7 +23,7 @@ def render(evaluation: Evaluation, *, brief: bool = False) -> str:
     lines = [" · ".join([names, rows, *(f"{role}: {name}" for role, name in data.mapping(evaluation))])]
     lines += [f"  {note}" for note in predictions.notes]
     lines += ["", *_wrapped(f"{live.text('verdict.title').upper()}. {live.text('verdict.reason')}"), ""]
-    setting = tables.setting(live)
+    setting = live.setting
     if evaluation.task == "regression" and not evaluation.settings.tolerance:
         setting += " (a starting value; choose yours with --tolerance)"
     said = (live.text(slot) for slot in ("no_slider", "summary", "workload", "money"))

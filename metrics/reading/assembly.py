@@ -53,6 +53,7 @@ def assemble(table: Table, reading: Reading, from_second_file: list[str] | None 
         (*table.notes, *filter(None, [note]), *dict.fromkeys(draft.notes)),
         positive=draft.positive,
         negative=draft.negative,
+        is_one_against_rest=draft.is_one_against_rest,
         time_column=time_column,
     ).without(gaps)
     if not found.used.any():

@@ -28,6 +28,7 @@ class Draft:
     notes: list[str] = field(default_factory=list)
     positive: str | None = None
     negative: str | None = None
+    is_one_against_rest: bool = False
 
 
 def draft(classes: Classes, models: list[ModelColumns], reading: Reading) -> Draft:
@@ -136,6 +137,7 @@ def _binary(classes: Classes, models: list[ModelColumns], reading: Reading) -> D
     found.negative = others[0] if len(others) == 1 else f"not {name}"
     found.notes.append(f'The positive class is "{name}", {reason}.')
     if len(others) > 1:
+        found.is_one_against_rest = True
         found.notes.append(f"The other {len(others):,} classes together count as negative.")
     for model, score in zip(models, scores, strict=True):
         column = model.by_class.get(name) or model.columns[0]

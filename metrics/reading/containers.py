@@ -47,7 +47,7 @@ def _from_bytes(data: bytes, reading: Reading, *, packed: bool = False) -> Table
                 if not {"[Content_Types].xml", "content.xml", "xl/workbook.xml"} & set(names):
                     raise InputError(f"The archive holds {listed(names)}. Unpack it, and choose one file.")
                 excel.check_extent(archive)
-        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        if data.startswith(excel.SIGNATURES):
             return layout.trimmed(replace(excel.read(data, reading.sheet), decimal=reading.decimal))
         if data.startswith(b"PAR1"):
             return _parquet(data)

@@ -8,7 +8,7 @@ import msgspec
 
 from ..errors import InputError
 from ..settings import Reading
-from . import containers, joining, rivals, rows
+from . import containers, excel, joining, rivals, roles, rows, vocabulary
 from .assembly import assemble
 from .predictions import Predictions
 from .source import Source
@@ -24,6 +24,23 @@ class Dataset:
         self.sources, self.actuals = tuple(sources), actuals
         self._tables: tuple[object, list[tuple[Table, list[str] | None]]] | None = None
         self._predictions: tuple[Reading, Predictions] | None = None
+
+    @staticmethod
+    def of_uploads(sources: Sequence[Source]) -> "Dataset":
+        """Files dropped together are rival models, unless just one of them can only be the actual values."""
+        if len(sources) < 2:
+            return Dataset(sources)
+        heads = [containers.open_table(source, Reading()) for source in sources]
+        plain = [s for s, table in zip(sources, heads, strict=True) if not any(roles.named_predictions(table))]
+        if len(plain) > 1:  # as on Kaggle, where both files name the column alike
+            plain = [source for source in plain if vocabulary.has(source.name, "actual", "target")]
+        if len(plain) != 1:
+            return Dataset(sources)
+        return Dataset([source for source in sources if source is not plain[0]], plain[0])
+
+    def sheets(self) -> list[str]:
+        content = self.sources[0].content
+        return excel.sheet_names(content) if isinstance(content, bytes) else []
 
     def tables(self, reading: Reading) -> list[tuple[Table, list[str] | None]]:
         """Each file's table, with its columns that came from the file of actual values."""

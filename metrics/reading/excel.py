@@ -13,6 +13,8 @@ from . import delimited, layout, limits, vocabulary
 from .frames import arrow_column
 from .table import Table, distinct_names
 
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
 
 def check_extent(archive: zipfile.ZipFile) -> None:
     """One stray cell in a far corner would have the reader allocate the whole grid."""
@@ -26,6 +28,16 @@ def check_extent(archive: zipfile.ZipFile) -> None:
                     raise InputError(
                         f"A sheet reaches to cell {(extent[1] + extent[2]).decode()}, past the limit of {limits.MOST_CELLS // 4:,} cells. Delete the stray cells, or save the table as CSV."
                     )
+
+
+def sheet_names(data: bytes) -> list[str]:
+    """Empty for anything but a workbook."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        return CalamineWorkbook.from_filelike(io.BytesIO(data)).sheet_names if data.startswith(SIGNATURES) else []
+    except CalamineError:
+        return []
 
 
 def read(data: bytes, sheet: str | None) -> Table:

@@ -58,6 +58,14 @@ def segment_columns(predictions: Predictions) -> list[str]:
     return sorted(found, key=lambda name: found[name])
 
 
+def filter_choices(table: Table) -> list[str]:
+    """A filter for each value of the columns that have only a few."""
+    few = [
+        name for name in list(table.columns)[:60] if len(set(table.probe(name))) <= 30 and table.spellings(name) <= 30
+    ]
+    return [f"{name}={value}" for name in few for value in table.categories(name).names]
+
+
 def searchable(predictions: Predictions, rows: Array) -> dict[str, Feature]:
     """The other columns on some of the used rows. Ids are left out, and columns that restate the outcome."""
     names = [

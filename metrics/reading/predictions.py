@@ -39,6 +39,7 @@ class Predictions:
     skipped: tuple[Skipped, ...] = ()
     positive: str | None = None
     negative: str | None = None
+    is_one_against_rest: bool = False
     time_column: str | None = None
     sources: tuple[Source, ...] = field(default=())
 

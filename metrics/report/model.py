@@ -22,6 +22,7 @@ COLOURS: dict[Colour, str] = {
     "bad": "#d55e00",
 }
 """Told apart with any colour vision, and visible on light and dark."""
+TONES: dict[str, Colour] = {"ready": "good", "not_ready": "bad", "not_proven": "second", "no_targets": "muted"}
 Numbers = list[float | None]
 
 
@@ -129,6 +130,14 @@ class Panel(Struct):
     def start(self) -> int:
         return self.slider.start if self.slider else 0
 
+    @property
+    def setting(self) -> str:
+        """Where the slider stands, in words."""
+        if (slider := self.slider) is None:
+            return ""
+        unit = slider.unit if slider.unit == "%" else f" {slider.unit}"
+        return f"{slider.label} {slider.shown[slider.start]}{unit}".replace("± ", "±").strip()
+
     def text(self, slot: str) -> str:
         """At the analyst's setting."""
         texts = self.slots.get(slot, [""])
@@ -148,9 +157,13 @@ class SignOff(Struct):
     created: str
 
     @property
-    def summary(self) -> str:
+    def headline(self) -> str:
         action = {"approved": "Approved", "rejected": "Rejected", "changes": "Changes requested"}[self.decision]
-        return f"{action} by {self.name} (name {'verified' if self.verified else 'typed'}), {self.created[:10]}"
+        return f"{action} by {self.name} (name {'verified' if self.verified else 'typed'})"
+
+    @property
+    def summary(self) -> str:
+        return f"{self.headline}, {self.created[:10]}"
 
 
 class Report(Struct, kw_only=True):

@@ -137,6 +137,8 @@ class _Frames:
                 self.fill("accuracy.caution", lambda s: "yes" if pick(hollow, s) else "", moves=moves)
                 warning = sentences.hollow_accuracy(float(majority))
                 baselines = [warning if pick(hollow, stop) else text for stop, text in enumerate(baselines)]
+            if key == "mpe" and cautions.errors_cancel(self.evaluation.figures, 0.02):
+                self.slots["mpe.caution"], baselines = ["yes"], ["Near zero only because high and low errors cancel."]
             self.fill(f"{key}.baseline", baselines.__getitem__, moves=moves)
 
     def _summary(self) -> None:

@@ -186,7 +186,7 @@ def _regression_risks(sample: RegressionSample, figures: dict[str, Figure], word
         found.append(
             f"Actual values near zero blow up MAPE. Go by MAE; all errors together are {percent(overall)} of all actual values."
         )
-    if mape is not None and cautions.errors_cancel(figures):
+    if mape is not None and cautions.errors_cancel(figures, 0.2):
         found.append(
             f"MPE is near zero because high and low errors cancel; predictions are still off by {percent(mape)} on average."
         )

@@ -9,6 +9,7 @@ from ...core.regression import RegressionSample
 from ...evaluation import Evaluation
 from ...evaluation.conditions import ranked_sample
 from ...reading import vocabulary
+from ...reading.table import Table as ReadTable
 from ...settings import option_name
 from ..model import Block, Table, Text
 from ..wording import count, counted, exact, significant
@@ -55,15 +56,14 @@ def _rows_used(evaluation: Evaluation) -> str:
     return f"{counted(len(evaluation.sample), 'row')} used, {count(skipped) if skipped else 'none'} skipped."
 
 
-def blocks(evaluation: Evaluation) -> list[Block]:
-    table = evaluation.predictions.table
+def first_rows(table: ReadTable) -> Table:
     rows = table.cells(np.arange(min(_FIRST_ROWS, len(table))))
     columns = ["Row", *table.columns][: len(rows[0])]
-    return [
-        Text(_rows_used(evaluation), "lead"),
-        *_account(evaluation),
-        Table("First rows", columns, rows, list(range(len(columns)))),
-    ]
+    return Table("First rows", columns, rows, list(range(len(columns))))
+
+
+def blocks(evaluation: Evaluation) -> list[Block]:
+    return [Text(_rows_used(evaluation), "lead"), *_account(evaluation), first_rows(evaluation.predictions.table)]
 
 
 def worst_row_blocks(evaluation: Evaluation) -> list[Block]:

@@ -1,0 +1,37 @@
+"""ModelReady's entry point: navigation, access and HTTP routes. Run it with `modelready` or `streamlit run app.py`."""
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from metrics.export import assets
+from pages import classification, guide, home, regression, reports
+from pages.server import guard, routes, startup
+from pages.widgets import session
+
+
+def main() -> None:
+    logo = str(assets.FOLDER / "logo.svg")
+    st.set_page_config(page_icon=logo, layout="wide")
+    st.html(assets.FOLDER / "app.css")
+    role = session.visitor().role
+    if role is None:
+        st.navigation([st.Page(session.sign_in, title="ModelReady")], position="hidden").run()
+        return
+    st.logo(logo)
+    # Viewers cannot see the analysts' pages, and each of those checks the role again.
+    listed = {"visibility": "visible" if role == "analyst" else "hidden"}
+    pages = {
+        "home": st.Page(home.show, title="ModelReady", default=True),
+        "classification": st.Page(classification.show, title="Classification", url_path="classification", **listed),  # type: ignore[arg-type]
+        "regression": st.Page(regression.show, title="Regression", url_path="regression", **listed),  # type: ignore[arg-type]
+        "reports": st.Page(reports.show, title="Reports", url_path="reports"),
+        "guide": st.Page(guide.show, title="Metric guide", url_path="guide"),
+    }
+    if session.visitor().email:
+        pages["sign-out"] = st.Page(st.logout, title="Sign out", url_path="sign-out")
+    session.remember_pages(pages)
+    st.navigation(list(pages.values()), position="hidden" if reports.is_presenting() else "top").run()
+
+
+startup.follow_public_url()
+app = st.App(main, routes=routes.build(), middleware=[Middleware(guard.Guard)], lifespan=startup.lifespan)

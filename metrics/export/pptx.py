@@ -1,0 +1,213 @@
+"""A few slides whose titles state the findings, with native charts and tables."""
+
+import io
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from pptx import Presentation
+from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
+from pptx.util import Pt
+
+from ..report.model import COLOURS, TONES, Chart, Report, Section, SignOff, Table
+from . import pptx_charts, svg, tables
+from .figures import MOST_NUMBERED, shortened
+from .pptx_charts import rgb
+
+_WIDTH, _HEIGHT, _MARGIN = 960, 540, 40
+_LEFT, _FULL, _TOP, _BOTTOM = _MARGIN, _WIDTH - 2 * _MARGIN, 104, 500
+_HALF = _FULL / 2 - 10
+_INK, _SOFT = "#1b2430", "#566070"
+_MOST_BARS = 30
+Box = tuple[float, float, float, float]
+"""Left, top, width and height, in points."""
+
+
+def render(report: Report, sign_offs: Sequence[SignOff]) -> bytes:
+    deck = _Deck(report)
+    deck.verdict()
+    deck.figures()
+    deck.pictures()
+    deck.cautions(sign_offs)
+    for section in report.sections:
+        deck.section(section)
+    file = io.BytesIO()
+    deck.presentation.save(file)
+    return file.getvalue()
+
+
+def _lines(text: str, size: float, width: float) -> int:
+    return sum(max(math.ceil(svg.text_width(line, size) * 0.95 / width), 1) for line in text.split("\n"))
+
+
+def _emu(box: Box) -> tuple[int, int, int, int]:
+    return Pt(box[0]), Pt(box[1]), Pt(box[2]), Pt(box[3])
+
+
+def _fill(
+    frame: Any, paragraphs: Sequence[str], size: float, colour: str = _INK, *, bold: bool = False, right: bool = False
+) -> None:
+    frame.word_wrap = True
+    for place, text in enumerate(paragraphs):
+        paragraph = frame.add_paragraph() if place else frame.paragraphs[0]
+        paragraph.alignment, paragraph.font.size = PP_ALIGN.RIGHT if right else PP_ALIGN.LEFT, Pt(size)
+        if place:
+            paragraph.space_before = Pt(size / 2)
+        run = paragraph.add_run()
+        run.text = svg.xml_safe(text).replace("\n", " ")
+        run.font.size, run.font.bold, run.font.color.rgb = Pt(size), bold, rgb(colour)
+
+
+def _fitting_size(paragraphs: Sequence[str], largest: int, box: Box) -> int:
+    def fits(size: int) -> bool:
+        return sum(_lines(text, size, box[2] - 15) * 1.2 + 0.5 for text in paragraphs) * size <= box[3]
+
+    return next((size for size in range(largest, 8, -1) if fits(size)), 8)
+
+
+class _Deck:
+    def __init__(self, report: Report) -> None:
+        self.report, self.panel = report, report.panel
+        self.presentation: Any = Presentation()
+        self.presentation.slide_width, self.presentation.slide_height = Pt(_WIDTH), Pt(_HEIGHT)
+        properties = self.presentation.core_properties
+        properties.title, properties.author = (svg.xml_safe(text)[:255] for text in (report.title, report.author))
+        properties.last_modified_by = properties.comments = ""
+
+    def slide(self, title: str) -> Any:
+        slide = self.presentation.slides.add_slide(self.presentation.slide_layouts[5])
+        box, heading = (_LEFT, 20, _FULL, 78), slide.shapes.title
+        heading.left, heading.top, heading.width, heading.height = _emu(box)
+        _fill(heading.text_frame, [title], _fitting_size([title], 24, box), bold=True)
+        footer = " · ".join(
+            filter(None, [shortened(self.report.title, 80), self.report.created[:10], self.panel.setting])
+        )
+        self.text(slide, [footer], (_LEFT, 508, _FULL, 24), 10, _SOFT)
+        return slide
+
+    def text(self, slide: Any, paragraphs: Sequence[str], box: Box, size: int, colour: str = _INK) -> Any:
+        shape = slide.shapes.add_textbox(*_emu(box))
+        _fill(shape.text_frame, paragraphs, _fitting_size(paragraphs, size, box), colour)
+        return shape
+
+    def table(self, slide: Any, table: Table, box: Box, largest: int = 14) -> None:
+        """The type shrinks to fit; rows that still do not are counted in a last row."""
+        widths = [share * box[2] for share in tables.column_shares(table)]
+        rows = [[shortened(cell, 160) for cell in row] for row in (table.columns, *table.rows[:40])]
+        for size in range(largest, 8, -1):
+            heights = [
+                max(_lines(c, size, max(w - 10, 8)) for c, w in zip(row, widths, strict=True)) * size * 1.2 + 8
+                for row in rows
+            ]
+            unbroken = all(
+                _lines(c, size, max(w - 10, 8)) == 1
+                for row in rows[1:]
+                for at, (c, w) in enumerate(zip(row, widths, strict=True))
+                if at not in table.text_columns
+            )
+            if sum(heights) <= box[3] and unbroken:
+                break
+        if sum(heights) > box[3] or len(rows) <= len(table.rows):
+            while sum(heights) > box[3] - 22 and len(rows) > 2:
+                rows, heights = rows[:-1], heights[:-1]
+            more = f"… and {len(table.rows) + 1 - len(rows):,} more rows, in the HTML and PDF reports"
+            self.text(slide, [more], (box[0], box[1] + sum(heights), box[2], 22), 10, _SOFT)
+        native = slide.shapes.add_table(len(rows), len(widths), *_emu((*box[:3], sum(heights)))).table
+        native.horz_banding = False
+        for column, width in zip(native.columns, widths, strict=True):
+            column.width = Pt(width)
+        for place, (row, texts, height) in enumerate(zip(native.rows, rows, heights, strict=True)):
+            row.height = Pt(height)
+            shade = "#e3e8ef" if place == 0 else "#fcf2e3" if place - 1 in table.marked else "#f7f8fa"
+            for at, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
+                cell.margin_left = cell.margin_right = Pt(5)
+                cell.vertical_anchor = MSO_ANCHOR.MIDDLE
+                cell.fill.solid()
+                cell.fill.fore_color.rgb = rgb(shade)
+                _fill(cell.text_frame, [text], size, bold=place == 0, right=at not in table.text_columns)
+
+    def chart(self, slide: Any, chart: Chart, box: Box) -> None:
+        if chart.x.labels and chart.y.labels:  # a matrix is a table, as PowerPoint has no such chart
+            rows = [
+                [shortened(name, 14), *texts[:MOST_NUMBERED]]
+                for name, texts in zip(chart.y.labels, chart.series[0].texts, strict=True)
+            ]
+            columns = ["Actual \\ predicted", *(shortened(name, 10) for name in chart.x.labels[:MOST_NUMBERED])]
+            self.table(slide, Table(chart.title, columns, rows[::-1][:MOST_NUMBERED]), box)
+        else:
+            pptx_charts.add(slide, chart, self.panel.start, _emu(box))
+
+    def verdict(self) -> None:
+        report, panel = self.report, self.panel
+        slide = self.slide(f"{panel.text('verdict.title')}: {report.title}")
+        banner = self.text(slide, [panel.text("verdict.reason")], (_LEFT, _TOP, _FULL, 96), 20)
+        banner.text_frame.vertical_anchor = MSO_ANCHOR.MIDDLE
+        banner.fill.solid()
+        banner.fill.fore_color.rgb, banner.fill.fore_color.brightness = rgb(COLOURS[TONES[report.status]]), 0.85
+        said = [text for slot in ("no_slider", "summary", "workload", "money") if (text := panel.text(slot))]
+        self.text(slide, said, (_LEFT, 210, _FULL, 112), 17)
+        if panel.targets:
+            self.table(slide, tables.targets(panel), (_LEFT, 330, _FULL, 140))
+        self.text(slide, [report.byline], (_LEFT, 474, _FULL, 30), 12, _SOFT)
+
+    def figures(self) -> None:
+        table = tables.figures(self.panel)
+        table.rows = table.rows[: sum(card.headline for card in self.panel.cards)]
+        self.table(self.slide(self.report.key_figure), table, (_LEFT, _TOP, _FULL, _BOTTOM - _TOP), 16)
+
+    def pictures(self) -> None:
+        panel = self.panel
+        slide = self.slide(panel.text("summary") or panel.text("accuracy.sentence"))
+        boxes = [(left, _TOP, _HALF, _BOTTOM - _TOP) for left in (_LEFT, _LEFT + _HALF + 20)]
+        if panel.classes:
+            self.table(slide, tables.matrix(panel), (_LEFT, 200, _HALF if panel.charts else _FULL, 200), 16)
+        for chart, box in zip(
+            panel.charts[::-1] if panel.classes else panel.charts, boxes[bool(panel.classes) :], strict=False
+        ):
+            self.chart(slide, chart, box)
+
+    def cautions(self, sign_offs: Sequence[SignOff]) -> None:
+        report = self.report
+        paragraphs = [f"Recommendation: {report.recommendation}"] if report.recommendation else []
+        paragraphs += [f"Risk: {risk}" for risk in self.panel.risks]
+        paragraphs += [
+            f"{item.summary}{': ' if item.comment else ''}{shortened(item.comment, 400)}" for item in sign_offs[-8:]
+        ]
+        if paragraphs:
+            risks = len(self.panel.risks)
+            title = (
+                report.recommendation.split("\n")[0]
+                if 0 < len(report.recommendation) <= 120
+                else f"{risks or 'No'} risk{'s' * (risks != 1)} to weigh"
+            )
+            self.text(self.slide(title), paragraphs, (_LEFT, _TOP, _FULL, _BOTTOM - _TOP), 18)
+
+    def section(self, section: Section) -> None:
+        """Its answer as the title, over its first chart and its first table."""
+        charts = [
+            b
+            for b in section.blocks
+            if isinstance(b, Chart) and not (b.x.labels and b.y.labels) and len(b.y.labels) <= _MOST_BARS
+        ]
+        found = [block for block in section.blocks if isinstance(block, Table)]
+        slide, height = self.slide(section.finding), _BOTTOM - _TOP
+        if section.title == "Method":
+            rows = [[f"{origin.name} (SHA-256)", origin.sha256] for origin in self.report.sources]
+            rows += [[f"{row[0]} (size)", row[1]] for table in found if table.title == "Data" for row in table.rows]
+            rows += [row for table in found if table.title == "Settings" for row in table.rows]
+            rows += [row for table in found if table.title == "How the file was read" for row in table.rows]
+            self.table(slide, Table("", ["Data and settings", ""], rows, [0, 1]), (_LEFT, _TOP, _FULL, height), 12)
+        elif not charts:
+            self.table(slide, found[0], (_LEFT, _TOP, _FULL, height))
+        else:
+            self.chart(slide, charts[0], (_LEFT, _TOP, _HALF, height))
+            table, shown = found[0], min(len(found[0].columns), 4)
+            brief = Table(
+                table.title,
+                table.columns[:shown],
+                [row[:shown] for row in table.rows],
+                table.text_columns,
+                table.marked,
+            )
+            self.text(slide, [table.title], (_LEFT + _HALF + 20, _TOP, _HALF, 28), 14, _SOFT)
+            self.table(slide, brief, (_LEFT + _HALF + 20, _TOP + 30, _HALF, height - 30))

@@ -1,0 +1,185 @@
+"""Charts as native PowerPoint charts, whose data can be edited."""
+
+from typing import Any
+
+from pptx.chart.data import CategoryChartData, XyChartData
+from pptx.dml.color import RGBColor
+from pptx.enum.chart import XL_CHART_TYPE, XL_LEGEND_POSITION, XL_MARKER_STYLE, XL_TICK_LABEL_POSITION
+from pptx.enum.dml import MSO_LINE
+from pptx.util import Pt
+
+from ..report.model import COLOURS, Axis, Chart, Series
+from . import svg
+from .figures import shortened
+
+_MOST_POINTS = 240
+_MOST_DOTS = 500
+
+
+def rgb(colour: str) -> Any:
+    return RGBColor.from_string(colour[1:])  # type: ignore[no-untyped-call]
+
+
+def _label(text: str, most: int = 40) -> str:
+    """The chart's workbook would take "=1+1" for a formula, and an address for a link. A leading space stops both."""
+    text = svg.xml_safe(shortened(text, most))
+    return f" {text}" if text.startswith(("=", "{=")) or ":" in text else text or " "
+
+
+def add(slide: Any, chart: Chart, stop: int, box: tuple[int, int, int, int]) -> None:
+    if chart.y.labels:
+        native = _bars(slide, chart, box)
+    elif chart.x.labels:
+        native = _timeline(slide, chart, box)
+    else:
+        native = _scatter(slide, chart, stop, box)
+    native.font.size, native.font.color.rgb = Pt(9 if len(chart.y.labels) > 18 else 11), rgb("#4a5463")
+    native.has_title = True
+    _write(native.chart_title, chart.title, 14, bold=True)
+    if native.has_legend:
+        native.legend.position, native.legend.include_in_layout = XL_LEGEND_POSITION.BOTTOM, False
+
+
+def _write(title: Any, text: str, size: int, *, bold: bool = False) -> None:
+    run = title.text_frame.paragraphs[0].add_run()
+    run.text, run.font.size, run.font.bold = svg.xml_safe(shortened(text, 70)), Pt(size), bold
+
+
+def _scale(native: Any, axis: Axis, *, from_zero: bool = False) -> None:
+    found = [value for value, _ in svg.ticks(axis)]
+    if len(found) > 1 and not from_zero:
+        step = native.major_unit = found[1] - found[0]
+        native.minimum_scale = found[0] - step * (found[0] - axis.low > step * 1e-6)
+        native.maximum_scale = found[-1] + step * (axis.high - found[-1] > step * 1e-6)
+    elif axis.low >= 0:
+        native.minimum_scale = 0
+    percent = "0%" if axis.high - axis.low > 0.06 else "0.0##%"
+    native.tick_labels.number_format, native.tick_labels.number_format_is_linked = (
+        percent if axis.percent else "General",
+        False,
+    )
+    native.has_major_gridlines, native.tick_label_position = True, XL_TICK_LABEL_POSITION.LOW
+    native.major_gridlines.format.line.color.rgb = rgb("#e6e9ee")
+    native.format.line.fill.background()
+    if axis.title:
+        _write(native.axis_title, axis.title, 11)
+
+
+def _stroke(native: Any, series: Series) -> None:
+    native.smooth = False
+    if series.kind == "dots":
+        native.format.line.fill.background()
+        native.marker.style, native.marker.size = XL_MARKER_STYLE.CIRCLE, 10 if len(series.x) == 1 else 4
+        native.marker.format.fill.solid()
+        native.marker.format.fill.fore_color.rgb = rgb(COLOURS[series.colour])
+        native.marker.format.line.fill.background()
+        return
+    native.marker.style = XL_MARKER_STYLE.NONE
+    native.format.line.color.rgb, native.format.line.width = (
+        rgb(COLOURS[series.colour]),
+        Pt(1.2 if series.dashed else 2),
+    )
+    if series.dashed:
+        native.format.line.dash_style = MSO_LINE.DASH
+
+
+def _as_points(series: Series) -> Series:
+    """PowerPoint has no density chart, so a density becomes a dot for each of its fuller cells."""
+    if series.kind == "heat":
+        cells = [
+            (shade, x, y)
+            for y, row in zip(series.y, series.cells, strict=True)
+            for x, shade in zip(series.x, row, strict=True)
+            if shade
+        ]
+        fullest = sorted(cells, reverse=True)[: 2 * _MOST_DOTS]
+        return Series("dots", "Where the rows lie", [x for _, x, _ in fullest], [y for _, _, y in fullest])
+    step = -(-len(series.x) // (_MOST_DOTS if series.kind == "dots" else _MOST_POINTS)) or 1
+    kept = sorted({*range(0, len(series.x), step), len(series.x) - 1} - {-1})
+    return Series(
+        series.kind,
+        series.name,
+        [series.x[at] for at in kept],
+        [series.y[at] for at in kept],
+        series.colour,
+        series.dashed,
+    )
+
+
+def _scatter(slide: Any, chart: Chart, stop: int, box: tuple[int, int, int, int]) -> Any:
+    drawn = [_as_points(series) for series in chart.series]
+    for marker in chart.markers:
+        if points := marker.points(stop):
+            x, y = zip(*points, *(points[:1] if marker.kind == "area" else []), strict=True)
+            is_dot = marker.kind == "dot"
+            name = "Tolerance" if marker.kind == "area" else "Chosen setting"
+            drawn.append(Series("dots" if is_dot else "line", name, list(x), list(y), "second" if is_dot else "good"))
+    data: Any = XyChartData()  # type: ignore[no-untyped-call]
+    for series in drawn:
+        added = data.add_series(_label(series.name or ("Perfect" if series.dashed else "Model")))
+        for point in zip(series.x, series.y, strict=True):
+            if None not in point:
+                added.add_data_point(*point)
+    native = slide.shapes.add_chart(XL_CHART_TYPE.XY_SCATTER_LINES, *box, data).chart
+    for part, series in zip(native.plots[0].series, drawn, strict=True):
+        _stroke(part, series)
+    _scale(native.category_axis, chart.x)
+    _scale(native.value_axis, chart.y)
+    native.has_legend = len(drawn) > 1
+    return native
+
+
+def _categories(labels: list[str], series: dict[str, list[float | None]]) -> Any:
+    data: Any = CategoryChartData()  # type: ignore[no-untyped-call]
+    data.categories = [_label(label, 30) for label in labels]
+    for name, values in series.items():
+        data.add_series(_label(name), values)
+    return data
+
+
+def _bars(slide: Any, chart: Chart, box: tuple[int, int, int, int]) -> Any:
+    points = {y: (x, s.colour) for s in chart.series if s.kind == "ranges" for x, y in zip(s.x, s.y, strict=True)}
+    values = [points[place][0] for place in range(len(chart.y.labels))]
+    native = slide.shapes.add_chart(
+        XL_CHART_TYPE.BAR_CLUSTERED, *box, _categories(chart.y.labels, {chart.x.title: values})
+    ).chart
+    native.plots[0].gap_width, native.has_legend, bars = 50, False, native.plots[0].series[0]
+    bars.invert_if_negative = False
+    for place in range(len(values)):
+        fill = bars.points[place].format.fill
+        fill.solid()
+        fill.fore_color.rgb = rgb(COLOURS[points[place][1]])
+    _scale(native.value_axis, chart.x, from_zero=True)
+    native.category_axis.tick_label_position = XL_TICK_LABEL_POSITION.LOW
+    return native
+
+
+def _timeline(slide: Any, chart: Chart, box: tuple[int, int, int, int]) -> Any:
+    drawn = []
+    for series in chart.series:
+        if series.kind == "band":
+            drawn += [
+                Series("line", f"95% range, {name}", [], ends, "muted", True)
+                for name, ends in (("low", series.low), ("high", series.high))
+            ]
+        elif series.kind == "line":
+            drawn.append(
+                Series(
+                    "line",
+                    series.name,
+                    [],
+                    series.y[:1] * len(chart.x.labels) if series.dashed else series.y,
+                    series.colour,
+                    series.dashed,
+                )
+            )
+        elif series.kind == "area":
+            drawn.append(Series("line", chart.y.title, [], series.y[1:-1:2], series.colour))
+    native = slide.shapes.add_chart(
+        XL_CHART_TYPE.LINE, *box, _categories(chart.x.labels, {s.name: s.y for s in drawn})
+    ).chart
+    for part, series in zip(native.plots[0].series, drawn, strict=True):
+        _stroke(part, series)
+    _scale(native.value_axis, chart.y)
+    native.category_axis.tick_label_position, native.has_legend = XL_TICK_LABEL_POSITION.LOW, len(drawn) > 1
+    return native

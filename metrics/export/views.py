@@ -1,0 +1,92 @@
+"""Panels and blocks as HTML, with the data that panel.js paints from. The app and exported files share them."""
+
+import base64
+from collections.abc import Sequence
+from functools import cache
+from itertools import groupby
+from typing import Any
+
+import jinja2
+import msgspec
+from markupsafe import Markup
+
+from ..report import sentences
+from ..report.model import Block, Chart, Panel, Table
+from ..report.panel import OUTCOMES
+from . import assets, figures, files, svg, tables
+
+
+class Charts:
+    """Collects the charts that a template lays out. With a `stop`, each also gets a still drawing at that stop."""
+
+    def __init__(self, stop: int | None = None) -> None:
+        self.found: list[dict[str, Any]] = []
+        self.stop = stop
+
+    def add(self, chart: Chart) -> int:
+        self.found.append({"figure": figures.figure(chart), "markers": chart.markers})
+        return len(self.found) - 1
+
+    def still(self, chart: Chart) -> Markup:
+        if self.stop is None:
+            return Markup()
+        return Markup(svg.draw(chart, 760 if chart.wide else 360, figures.height(chart) or 250, self.stop))
+
+
+def _track(ready: list[bool]) -> str:
+    """A gradient that is green at the stops where the model is ready."""
+    parts, start, step = [], 0, 100 / max(len(ready) - 1, 1)
+    for is_ready, run in groupby(ready):
+        end = start + len(list(run))
+        parts.append(
+            f"{'var(--good)' if is_ready else 'transparent'} {(start - 0.5) * step:.2f}% {(end - 0.5) * step:.2f}%"
+        )
+        start = end
+    return f"linear-gradient(90deg, {', '.join(parts)})"
+
+
+def _csv_link(table: Table) -> str:
+    return "data:text/csv;base64," + base64.b64encode(tables.to_csv(table)).decode()
+
+
+@cache
+def environment() -> jinja2.Environment:
+    found = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(assets.FOLDER / "templates"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    found.filters |= {
+        "longest": lambda texts: max(texts, key=len),
+        "track": _track,
+        "height": figures.height,
+        "csv_link": _csv_link,
+        "csv_name": lambda title: files.safe_name(title, "csv"),
+    }
+    found.globals |= {"outcomes": OUTCOMES, "icons": sentences.ICONS, "titles": sentences.TITLES}
+    return found
+
+
+def _macros() -> Any:
+    return environment().get_template("views.html").module
+
+
+def as_json(html: str, charts: Charts, panel: Panel | None = None) -> str:
+    moving = {name: texts for name, texts in panel.slots.items() if len(texts) > 1} if panel else {}
+    view = {"html": str(html), "charts": charts.found, "slider": panel.slider if panel else None, "slots": moving}
+    return msgspec.json.encode(view).decode()
+
+
+def of_panel(panel: Panel, *, frozen: bool = False, recommendation: str = "", large: bool = False) -> str:
+    charts = Charts()
+    return as_json(_macros().live(panel, charts, frozen, recommendation, large), charts, panel)
+
+
+def of_blocks(blocks: Sequence[Block]) -> str:
+    charts = Charts()
+    return as_json(_macros().blocks(blocks, charts), charts)
+
+
+def of_report_list(rows: Sequence[Any]) -> str:
+    return as_json(_macros().report_list(rows), Charts())

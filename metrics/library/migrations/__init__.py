@@ -1,0 +1,1 @@
+"""Alembic migrations, run by database.py when a library is opened."""

@@ -1,0 +1,204 @@
+"""The library of reports. Snapshots and sign-offs are only ever added, or deleted together."""
+
+import gzip
+import secrets
+from datetime import UTC, datetime
+from typing import Literal, Self
+
+import msgspec
+import sqlalchemy as sa
+
+from ..errors import InputError
+from ..report.model import Report, SignOff
+from . import database, schema
+
+Role = Literal["analyst", "viewer"]
+_LONGEST = {"title": 200, "project": 200, "author": 200, "name": 200, "recommendation": 4000, "comment": 4000}
+
+
+class Entry(msgspec.Struct):
+    """A report as the list shows it."""
+
+    id: str
+    title: str
+    project: str
+    author: str
+    task: str
+    verdict: str
+    key_figure: str
+    created: str
+    archived: bool
+    sample: bool
+    sign_off: str | None = None
+    """The latest one."""
+
+
+class Library:
+    def __init__(self, engine: sa.Engine) -> None:
+        self.engine = engine
+
+    @classmethod
+    def open(cls, url: str | None = None) -> Self:
+        """The library at `url`, else at MODELREADY_DATABASE_URL, else in the data folder."""
+        return cls(database.connect(url))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.engine.dispose()
+
+    def save(self, report: Report) -> str:
+        check_lengths(report)
+        report_id = secrets.token_hex(6)
+        with database.transaction(self.engine, write=True) as connection:
+            insert(connection, report_id, report, report.to_json())
+        return report_id
+
+    def entries(self, *, archived: bool = False, samples: bool = True, project: str | None = None) -> list[Entry]:
+        """Newest first."""
+        columns = schema.reports.c
+        wanted = [columns.archived == archived, *([] if samples else [~columns.sample])]
+        return self._entries(*wanted, *([] if project is None else [columns.project == _storable(project)]))
+
+    def entry(self, report_id: str) -> Entry:
+        if not (found := self._entries(schema.reports.c.id == _storable(report_id))):
+            raise _missing()
+        return found[0]
+
+    def _entries(self, *wanted: sa.ColumnElement[bool]) -> list[Entry]:
+        reports, signed = schema.reports, schema.sign_offs.alias()
+        every = schema.sign_offs.c
+        latest = (
+            sa.select(every.id)
+            .where(every.report_id == reports.c.id)
+            .order_by(every.created.desc(), every.id.desc())
+            .limit(1)
+        )
+        query = sa.select(reports, signed.c.decision, signed.c.name, signed.c.verified)
+        query = (
+            query.select_from(reports)
+            .outerjoin(signed, signed.c.id == latest.correlate(reports).scalar_subquery())
+            .where(*wanted)
+            .order_by(reports.c.created.desc())
+        )
+        with database.transaction(self.engine) as connection:
+            rows = connection.execute(query).all()
+        return [Entry(*row[:-3], row[-3] and SignOff(row[-3], row[-2], row[-1], "", "").headline) for row in rows]  # type: ignore[call-arg]
+
+    def snapshot(self, report_id: str) -> bytes:
+        """The report's JSON, byte for byte as it was saved."""
+        query = sa.select(schema.snapshots.c.gzipped_json).where(schema.snapshots.c.report_id == _storable(report_id))
+        with database.transaction(self.engine) as connection:
+            if (packed := connection.scalar(query)) is None:
+                raise _missing()
+        return gzip.decompress(packed)
+
+    def report(self, report_id: str) -> Report:
+        return Report.from_json(self.snapshot(report_id))
+
+    def sign_offs(self, report_id: str) -> list[SignOff]:
+        with database.transaction(self.engine) as connection:
+            return read_sign_offs(connection, _storable(report_id))
+
+    def sign_off(self, report_id: str, decision: str, name: str, comment: str = "", *, verified: bool = False) -> None:
+        if not name.strip():
+            raise InputError("A sign-off needs a name.")
+        fields = {"decision": decision, "name": name.strip(), "verified": verified, "comment": comment.strip()}
+        try:
+            item = msgspec.convert(fields | {"created": datetime.now(UTC).isoformat(timespec="microseconds")}, SignOff)
+        except msgspec.ValidationError:
+            raise InputError('The decision must be "approved", "rejected" or "changes".') from None
+        check_lengths(item)
+        with database.transaction(self.engine, write=True) as connection:
+            if not exists(connection, report_id):
+                raise _missing()
+            insert_sign_off(connection, report_id, item)
+
+    def set_archived(self, report_id: str, archived: bool) -> None:
+        with database.transaction(self.engine, write=True) as connection:
+            connection.execute(
+                schema.reports.update().where(schema.reports.c.id == report_id).values(archived=archived)
+            )
+
+    def delete(self, report_id: str) -> None:
+        """For good, with its sign-offs."""
+        with database.transaction(self.engine, write=True) as connection:
+            connection.execute(schema.reports.delete().where(schema.reports.c.id == report_id))
+
+    def option(self, name: str) -> str | None:
+        with database.transaction(self.engine) as connection:
+            return read_option(connection, name)
+
+    def set_option(self, name: str, value: str, *, keep_existing: bool = False) -> str:
+        with database.transaction(self.engine, write=True) as connection:
+            if keep_existing and (existing := read_option(connection, name)) is not None:
+                return existing
+            connection.execute(schema.options.delete().where(schema.options.c.name == name))
+            connection.execute(schema.options.insert().values(name=name, value=value))
+        return value
+
+    def token(self, role: Role) -> str:
+        """Kept in the library, so that links outlive a restart and work on every process that shares it."""
+        name = f"{role}_token"
+        return self.option(name) or self.set_option(name, secrets.token_urlsafe(32), keep_existing=True)
+
+    def rotate_token(self, role: Role) -> None:
+        self.set_option(f"{role}_token", secrets.token_urlsafe(32))
+
+    def links(self, address: str) -> str:
+        address = address.rstrip("/")
+        return f"Analyst link: {address}/?token={self.token('analyst')}\nViewer link:  {address}/?token={self.token('viewer')}"
+
+
+def _missing() -> InputError:
+    return InputError("There is no such report. It may have been deleted.")
+
+
+def _storable(text: str) -> str:
+    return text.replace("\0", "")  # PostgreSQL refuses it
+
+
+def check_lengths(item: Report | SignOff) -> None:
+    for name, longest in _LONGEST.items():
+        if len(getattr(item, name, "")) > longest:
+            raise InputError(f"The {name} is longer than {longest:,} characters. Shorten it.")
+
+
+def exists(connection: sa.Connection, report_id: str) -> bool:
+    return connection.scalar(sa.select(schema.reports.c.id).where(schema.reports.c.id == report_id)) is not None
+
+
+def read_option(connection: sa.Connection, name: str) -> str | None:
+    return connection.scalar(sa.select(schema.options.c.value).where(schema.options.c.name == name))
+
+
+def read_sign_offs(connection: sa.Connection, report_id: str) -> list[SignOff]:
+    """Oldest first."""
+    columns = schema.sign_offs.c
+    query = sa.select(*(columns[name] for name in SignOff.__struct_fields__)).where(columns.report_id == report_id)
+    return [SignOff(*row) for row in connection.execute(query.order_by(columns.created, columns.id))]
+
+
+def insert(
+    connection: sa.Connection,
+    report_id: str,
+    report: Report,
+    snapshot: bytes,
+    *,
+    archived: bool = False,
+    sample: bool = False,
+) -> None:
+    texts = {
+        name: _storable(getattr(report, name))
+        for name in ("title", "project", "author", "task", "key_figure", "created")
+    }
+    connection.execute(
+        schema.reports.insert().values(id=report_id, verdict=report.status, archived=archived, sample=sample, **texts)
+    )
+    connection.execute(schema.snapshots.insert().values(report_id=report_id, gzipped_json=gzip.compress(snapshot, 4)))
+
+
+def insert_sign_off(connection: sa.Connection, report_id: str, item: SignOff) -> None:
+    fields = msgspec.structs.asdict(item) | {"name": _storable(item.name), "comment": _storable(item.comment)}
+    connection.execute(schema.sign_offs.insert().values(report_id=report_id, **fields))

@@ -1,0 +1,69 @@
+"""A whole library as one JSON Lines file: a header that counts the reports, then a line for each."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from ..errors import InputError
+from ..report.model import Report, SignOff
+from . import database, store
+from .store import Library
+
+FORMAT = 1
+
+
+class _Header(msgspec.Struct):
+    modelready_library: int
+    reports: int
+
+
+class _Line(msgspec.Struct):
+    id: str
+    archived: bool
+    sample: bool
+    sign_offs: list[SignOff]
+    report: msgspec.Raw
+
+
+def dump(library: Library) -> Iterator[bytes]:
+    """The secret links stay behind."""
+    entries = library.entries() + library.entries(archived=True)
+    yield msgspec.json.encode(_Header(FORMAT, len(entries))) + b"\n"
+    for entry in entries:
+        line = _Line(
+            entry.id, entry.archived, entry.sample, library.sign_offs(entry.id), msgspec.Raw(library.snapshot(entry.id))
+        )
+        yield msgspec.json.encode(line) + b"\n"
+
+
+def load(library: Library, path: Path) -> tuple[int, int]:
+    """Add what the library lacks, all or nothing. Returns how many reports and sign-offs were new."""
+    reports = sign_offs = seen = 0
+    try:
+        with path.open("rb") as file, database.transaction(library.engine, write=True) as connection:
+            header = msgspec.json.decode(file.readline(10_000), type=_Header)
+            if header.modelready_library > FORMAT:
+                raise InputError("This library was exported by a newer ModelReady. Upgrade to import it.")
+            for text in filter(bytes.strip, file):
+                line, seen = msgspec.json.decode(text, type=_Line), seen + 1
+                report = Report.from_json(bytes(line.report))
+                if not store.exists(connection, line.id):
+                    store.insert(
+                        connection, line.id, report, bytes(line.report), archived=line.archived, sample=line.sample
+                    )
+                    reports += 1
+                known = store.read_sign_offs(connection, line.id)
+                for item in line.sign_offs:
+                    if item not in known:
+                        store.insert_sign_off(connection, line.id, item)
+                        sign_offs += 1
+            if seen != header.reports:
+                raise InputError(
+                    f"The file holds {seen:,} of its {header.reports:,} reports, so nothing was imported. Export it again."
+                )
+    except OSError as error:
+        raise InputError(f'Cannot read "{path}": {error.strerror}.') from None
+    except msgspec.DecodeError as error:
+        raise InputError(f'"{path}" is not a whole exported library ({error}), so nothing was imported.') from None
+    return reports, sign_offs

@@ -1,0 +1,53 @@
+"""The sample data sets, and the reports that a fresh library shows."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from .evaluation import Evaluation
+from .export import assets
+from .library import Library, database, schema, store
+from .reading import Dataset, Source
+from .report import snapshot
+from .settings import Settings
+
+_ADDED = "samples_added"
+
+
+@dataclass(frozen=True)
+class Sample:
+    file: str
+    title: str
+    page: str
+    about: str
+    settings: dict[str, Any]
+    reports: list[dict[str, Any]]
+
+    def dataset(self) -> Dataset:
+        return Dataset([Source(self.file, (assets.FOLDER / "samples" / self.file).read_bytes())])
+
+
+@cache
+def available() -> list[Sample]:
+    return [Sample(**{"reports": []} | entry) for entry in tomllib.loads(assets.text("samples/samples.toml"))["sample"]]
+
+
+def add_reports(library: Library) -> None:
+    """Once for each library, so that deleted samples stay deleted."""
+    if library.option(_ADDED):
+        return
+    reports = {}
+    for sample in reversed(available()):
+        dataset = sample.dataset()
+        for version, entry in enumerate(sample.reports, 1):
+            settings = Settings().changed(**sample.settings | entry["settings"])
+            evaluation = Evaluation(dataset.predictions(settings.reading), settings)
+            about = {"title": entry["title"], "project": sample.title, "recommendation": entry["recommendation"]}
+            reports[f"sample-{sample.file.removesuffix('.csv')}-{version}"] = snapshot.build(evaluation, **about)
+    with database.transaction(library.engine, write=True) as connection:
+        if not store.read_option(connection, _ADDED):
+            for report_id, report in reports.items():
+                if not store.exists(connection, report_id):
+                    store.insert(connection, report_id, report, report.to_json(), sample=True)
+            connection.execute(schema.options.insert().values(name=_ADDED, value="yes"))

@@ -1,0 +1,1 @@
+"""The dashboard's pages. They lay out what `metrics` computes, and hold no formula."""

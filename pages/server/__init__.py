@@ -1,0 +1,1 @@
+"""What runs around the pages: access control, routes and start-up."""

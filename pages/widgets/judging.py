@@ -1,0 +1,148 @@
+"""The small editors behind the buttons: targets, the choice of threshold or tolerance, and costs."""
+
+import streamlit as st
+
+from metrics.core.regression import RegressionSample
+from metrics.evaluation import Evaluation
+from metrics.reading import features
+from metrics.report.sections.errors import margin_for
+from metrics.report.wording import Wording, exact, exact_percent
+
+from . import controls, views
+from .workspace import Workspace
+
+
+def targets(space: Workspace, evaluation: Evaluation) -> None:
+    words, chosen = Wording.of(evaluation), space.settings.targets
+    for place, target in enumerate(evaluation.targets):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            views.say(words.target_title(target))
+            rest = chosen[:place] + chosen[place + 1 :]
+            st.button("Remove", f"remove:{place}", on_click=space.request, kwargs={"targets": rest}, type="tertiary")
+    metrics = evaluation.metrics
+    metric = metrics[
+        st.selectbox(
+            "Metric",
+            list(metrics),
+            format_func=lambda key: metrics[key].name,
+            key=f"target:{evaluation.task}",
+            width=340,
+        )
+    ]
+    sign, label = (
+        (">=", "At least")
+        if metric.better == "higher"
+        else ("<=", "At most" if metric.better == "lower" else "Within ±")
+    )
+    suffix = "%" if metric.unit == "share" else ""
+    needs_margin = metric.key == "within_tolerance" and not space.settings.tolerance
+
+    def add() -> None:
+        state = st.session_state
+        if state["target:value"] is None:
+            return
+        column = state.get("target:column")
+        text = f"{metric.key}{sign}{exact(state['target:value'])}{suffix}" + (f" in every {column}" if column else "")
+        others = [old.text for old in evaluation.targets if (old.metric, old.column) != (metric, column)]
+        space.request(
+            targets=[*others, text], **({"tolerance": state["target:margin"] or None} if needs_margin else {})
+        )
+
+    with st.form("target", clear_on_submit=True, border=False, width=340):
+        st.number_input(f"{label} (%)" if suffix else label, value=None, format="%g", key="target:value")
+        if needs_margin:
+            st.text_input("Of a margin of", key="target:margin", placeholder="5, or 10%")
+        if columns := features.segment_columns(evaluation.predictions):
+            st.selectbox(
+                "Required in every", columns, None, key="target:column", placeholder="Optional: a segment column"
+            )
+        st.form_submit_button("Add target", on_click=add, type="primary")
+
+
+def threshold(space: Workspace, evaluation: Evaluation) -> None:
+    def choose(goal: str) -> None:
+        space.request(goal=goal, threshold=None)
+
+    with st.container(horizontal=True, width=380):
+        st.button("Meet my targets", on_click=choose, args=("targets",), disabled=not evaluation.targets)
+        st.button("Best F1", on_click=choose, args=("best-f1",))
+        st.button("Lowest cost", on_click=choose, args=("lowest-cost",), disabled=evaluation.conditions.costs is None)
+    flags = "Flags a month at most" if space.settings.monthly_cases else "Flags at most"
+    for label, goal, start in (
+        ("Catch at least (%)", "recall>={}%", 80.0),
+        ("Precision at least (%)", "precision>={}%", 50.0),
+        (flags, "flags<={}", 100.0),
+        ("Share of cases flagged at most (%)", "flags<={}%", 5.0),
+    ):
+        with (
+            st.form(goal, border=False, width=380),
+            st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
+        ):
+            st.number_input(label, 0.0, value=start, step=1.0, format="%g", key=f"goal:{goal}")
+            st.form_submit_button(
+                "Set", on_click=lambda goal: choose(goal.format(exact(st.session_state[f"goal:{goal}"]))), args=(goal,)
+            )
+
+
+def tolerance(space: Workspace, evaluation: Evaluation) -> None:
+    sample, relative = evaluation.sample, evaluation.conditions.relative
+    assert isinstance(sample, RegressionSample)
+
+    def hold(share: float, in_percent: bool) -> None:
+        margin = margin_for(sample, share, in_percent)
+        margin = margin if margin < float("inf") else 1.0
+        space.request(tolerance=f"{exact_percent(margin)}%" if in_percent else exact(margin), tolerance_low=None)
+
+    def set_low(text: str) -> str | None:
+        if not space.settings.tolerance:
+            space.request(tolerance=exact(evaluation.at))
+        return (text.strip().removesuffix("%") + "%" * relative) if text.strip() else None
+
+    with st.container(width=340):
+        key = f"relative:{space.revision}:{relative}"
+        st.toggle("In percent of the actual value", relative, key=key, on_change=hold, args=(0.8, not relative))
+        with st.form("hold", border=False), st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+            st.number_input("Find the margin that holds (%)", 1.0, 100.0, 90.0, 1.0, "%g", key="hold:share")
+            st.form_submit_button("Set", on_click=lambda: hold(st.session_state["hold:share"] / 100, relative))
+        low = controls.bound(space, "tolerance_low", set_low)
+        st.text_input(
+            "Separate limit for too low", space.settings.tolerance_low or "", placeholder="Same as for too high", **low
+        )
+        controls.text(space, "Unit", "unit", placeholder="minutes", max_chars=20)
+        controls.number(space, "Number of features, for adjusted R²", "features", whole=True)
+
+
+def costs(space: Workspace, evaluation: Evaluation) -> None:
+    with st.container(horizontal=True):
+        if evaluation.task == "regression":
+            controls.number(space, "Cost per unit too high", "cost_high", width=200)
+            controls.number(space, "Cost per unit too low", "cost_low", width=200)
+        else:
+            controls.number(space, "Cost of a miss", "cost_miss", width=160)
+            table = evaluation.predictions.table
+            if amounts := [name for name in features.segment_columns(evaluation.predictions) if table.is_numeric(name)]:
+                controls.choice(
+                    space,
+                    "Plus the amount in",
+                    "amount",
+                    [None, *amounts],
+                    space.settings.amount,
+                    format_func=lambda name: name or "No column",
+                    width=170,
+                )  # type: ignore[list-item]
+            controls.number(space, "Cost of a false alarm", "cost_false_alarm", width=160)
+            controls.number(space, "Cost of any review", "cost_review", width=160)
+        controls.text(space, "Currency", "currency", max_chars=5, width=90)
+        controls.number(space, "Cases a month", "monthly_cases", whole=True, width=170)
+        if evaluation.task == "binary":
+            rate = space.settings.rate
+            st.number_input(
+                "Positives in production (%)",
+                0.0,
+                100.0,
+                rate and float(exact_percent(rate)),
+                format="%g",
+                width=220,
+                help="If the test set was rebalanced. Precision, workload, money and targets are restated at this rate.",
+                **controls.bound(space, "rate", lambda value: f"{value}%" if value else None),
+            )

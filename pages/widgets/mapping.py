@@ -1,0 +1,176 @@
+"""How a file is read: the questions that it raises, and the dialog that changes the guesses."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from metrics.errors import InputError, Question
+from metrics.reading import Dataset, delimited, features
+from metrics.reading.table import Table
+from metrics.report.sections.data import first_rows
+from metrics.settings import Reading, Settings
+
+from . import uploads, views, workspace
+from .workspace import Workspace
+
+_TASKS = {"binary": "Two classes", "multiclass": "Several classes", "regression": "Amounts (regression)"}
+
+
+def _table(space: Workspace) -> Table | None:
+    try:
+        return space.dataset.tables(space.settings.reading)[0][0]
+    except InputError:
+        return None
+
+
+def question(page: str, space: Workspace) -> None:
+    """In place of the results, while something stops the file from being read."""
+    problem = space.question
+    views.heading(", ".join(source.name for source in space.dataset.sources))
+    if isinstance(problem, Question):
+        views.say(problem.question, "notice")
+        key = f"answer:{space.revision}:{problem.question}"
+
+        def answered() -> None:
+            space.request(**problem.answers.get(st.session_state[key], {}))
+
+        st.selectbox("Your answer", list(problem.answers), None, key=key, on_change=answered, width=460)
+    else:
+        views.say(str(problem), "problem")
+    with st.container(horizontal=True):
+        if space.evaluation:
+            st.button("Undo the change", on_click=space.undo)
+        elif space.replaced:
+            st.button("Back to the previous file", on_click=workspace.put, args=(page, space.replaced))
+        if st.button("Change how it is read"):
+            dialog(page, space)
+        if space.evaluation is None and space.settings != Settings():
+            st.button("Forget the settings", on_click=workspace.start, args=(page, space.dataset, Settings()))
+    if "--actuals" in str(problem):
+        _actuals_uploader(page, space)
+    if uploads.predictions(page, "Or drop another file"):
+        st.rerun()
+    if table := _table(space):
+        views.blocks([first_rows(table)], "preview")
+
+
+def _actuals_uploader(page: str, space: Workspace) -> None:
+    if found := uploads.files("Add a file of actual values, to join on an id", "actuals", many=False):
+        workspace.start(page, Dataset(space.dataset.sources, found[0]), space.settings.changed(actual=None))
+        st.rerun()
+
+
+@st.dialog("Data and columns", width="medium")
+def dialog(page: str, space: Workspace) -> None:
+    columns, rows, files = st.tabs(["Columns", "Rows and format", "Files"])
+    settings, table, changes = space.settings, _table(space), dict[str, Any]()
+
+    def pick(
+        label: str, setting: str, choices: Sequence[str], shown: Any = None, *, many: bool = False, **options: Any
+    ) -> Any:
+        """Only what the user alters becomes a setting; the rest is still guessed."""
+        shown = getattr(settings, setting) or shown
+        if many:
+            shown = [name for name in shown or () if name in choices]
+            value: Any = st.multiselect(label, choices, shown, placeholder="Guess", **options)
+        else:
+            shown = shown if shown in choices else None
+            value = st.selectbox(
+                label,
+                [None, *choices],
+                [None, *choices].index(shown),
+                options.pop("format_func", lambda name: name or "Automatic"),
+                **options,
+            )
+        if value != shown:
+            changes[setting] = value
+        return value
+
+    found = space.evaluation.predictions if space.evaluation and not space.question else None
+    names = list(table.columns) if table else []
+    with columns:
+        task = pick(
+            "Task", "task", list(_TASKS), found and found.task, format_func=lambda name: _TASKS.get(name, "Automatic")
+        )
+        actual = pick(
+            "Actual values", "actual", names, found and list(dict.fromkeys(found.actual_columns.values())), many=True
+        )
+        pick(
+            "Predictions",
+            "predicted",
+            names,
+            found and list(dict.fromkeys(c for cs in found.predicted_columns.values() for c in cs)),
+            many=True,
+            help="Choose several to compare models.",
+        )
+        if table and actual and task != "regression" and table.spellings(actual[0]) <= 2000:
+            label = "Positive class" if task == "binary" else "One class against the rest"
+            pick(
+                label,
+                "positive",
+                table.classes(actual[0]).names,
+                found and found.positive,
+                format_func=lambda name: name or ("Automatic" if task == "binary" else "No"),
+            )
+        pick("Date", "time", names, found and found.time_column)
+    with rows:
+        if table:
+            _filters(table, settings, changes)
+        left, right = st.columns(2)
+        with left:
+            pick(
+                "Text encoding",
+                "encoding",
+                [*dict.fromkeys([*delimited.ENCODINGS, *filter(None, [settings.encoding])])],
+                accept_new_options=True,
+            )
+            pick("Decimal mark", "decimal", ["point", "comma"])
+            pick("Order of day and month", "date_order", ["day-first", "month-first"])
+            if sheets := space.dataset.sheets():
+                pick("Sheet", "sheet", sheets)
+        with right:
+            pick("Id of a case", "id", names)
+            pick("Column that names the model", "model_column", names)
+            pick("Scores are", "scores", ["probability", "confidence"])
+            pick("Flag scores", "rule", ["at-or-above", "above"])
+    with files:
+        kept = settings.changed(
+            **dict.fromkeys(Reading.__struct_fields__)
+            | {"positive": settings.positive, "model": None, "model_thresholds": None}
+        )
+        keeps = st.checkbox("Keep the targets, costs and slider for the new file", value=bool(settings.targets))
+        if uploads.predictions(page, "Replace the data", kept if keeps else None):
+            st.rerun()
+        _actuals_uploader(page, space)
+        if rivals := uploads.files("Add another model's file, to compare", "rivals"):
+            workspace.start(
+                page,
+                Dataset([*space.dataset.sources, *rivals], space.dataset.actuals),
+                settings.changed(predicted=None, model=None),
+            )
+            st.rerun()
+    if st.button("Apply", type="primary"):
+        space.request(**_consistent(changes, found.task if found else None))
+        st.rerun()
+
+
+def _consistent(changes: dict[str, Any], task: str | None) -> dict[str, Any]:
+    """Drop choices that the changed ones make meaningless."""
+    if changes.get("positive") and changes.get("task", task) == "multiclass":
+        return changes | {"task": "binary"}
+    if "actual" in changes or changes.get("task", "binary") != "binary":
+        return {"positive": None} | changes
+    return changes
+
+
+def _filters(table: Table, settings: Settings, changes: dict[str, Any]) -> None:
+    where = st.multiselect(
+        "Keep only rows where",
+        [*dict.fromkeys([*settings.where, *features.filter_choices(table)])],
+        list(settings.where),
+        accept_new_options=True,
+        placeholder="Choose, or type one such as amount>=100",
+    )
+    if tuple(where) != settings.where:
+        changes["where"] = where

@@ -1,0 +1,116 @@
+"""One saved report, for someone who has never heard of recall."""
+
+from urllib.parse import urlencode, urlsplit
+
+import streamlit as st
+
+from metrics.errors import InputError
+from metrics.export import tables
+from metrics.export import views as markup
+from metrics.library import Entry, Library
+from metrics.report.model import Report, SignOff
+
+from ..server import place, visitors
+from . import session, sharing, views
+
+_DECISIONS = {"approved": "Approve", "changes": "Ask for changes", "rejected": "Reject"}
+
+
+def show(library: Library, report_id: str, *, presenting: bool) -> None:
+    entry, report, sign_offs = library.entry(report_id), library.report(report_id), library.sign_offs(report_id)
+    marks = ("Sample" * entry.sample, "Archived" * entry.archived, report.byline, entry.sign_off)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(width="stretch", key="title"):
+            views.heading(report.title, " · ".join(filter(None, marks)))
+        with st.container(horizontal=True, width="content"):
+            if presenting:
+                st.html(
+                    "<style>[data-testid=stHeader] { display: none } [data-testid=stMainBlockContainer] { max-width: none !important; padding-top: 1rem !important } .mr-page-title { font-size: 1.8rem !important }</style>"
+                )
+                st.button("Leave", on_click=st.query_params.pop, args=("view",), type="tertiary")
+            else:
+                _actions(library, entry, report, sign_offs)
+    panel = markup.of_panel(report.panel, frozen=True, recommendation=report.recommendation, large=presenting)
+    views.show(panel, "saved")
+    if presenting:
+        return
+    if sign_offs:
+        st.header("Sign-offs")
+        for item in reversed(sign_offs):
+            views.say(f"{item.summary}\n{item.comment}".strip(), "notice")
+    sections = tables.with_figures(report)
+    for section, tab in zip(
+        sections,
+        st.tabs(
+            [s.title if s.title.replace("-", "").replace(" ", "").isalpha() else "More" for s in sections],
+            key="saved:tabs",
+            on_change="rerun",
+        ),
+        strict=True,
+    ):
+        if tab.open:
+            with tab:
+                views.blocks(section.blocks, "saved:tab")
+
+
+def _actions(library: Library, entry: Entry, report: Report, sign_offs: list[SignOff]) -> None:
+    if st.button("Sign off", type="primary"):
+        _sign_off(library, entry)
+    st.button("Present", on_click=st.query_params.update, kwargs={"view": "present"})
+    if st.button("Share"):
+        _share(library, entry, report, sign_offs)
+    if session.is_analyst() and st.button("Manage"):
+        _manage(library, entry)
+    st.button("All reports", on_click=st.query_params.clear)
+
+
+@st.dialog("Sign off")
+def _sign_off(library: Library, entry: Entry) -> None:
+    verified = session.signed_name()
+    with st.form("sign-off", border=False, enter_to_submit=False):
+        decision = st.radio(
+            "Your decision on the saved setting", list(_DECISIONS), None, lambda key: _DECISIONS[key], horizontal=True
+        )
+        name = verified or st.text_input("Your name", max_chars=200)
+        comment = st.text_area("Comment", max_chars=4000)
+        st.caption("A sign-off cannot be edited. A later one is added to the history.")
+        if not st.form_submit_button("Record", type="primary"):
+            return
+    try:
+        if decision is None:
+            raise InputError("Choose a decision.")
+        if session.visitor().role is not None:
+            library.sign_off(entry.id, decision, name[:200], comment, verified=bool(verified))
+        st.rerun()
+    except InputError as error:
+        views.say(str(error), "problem")
+
+
+@st.dialog("Share")
+def _share(library: Library, entry: Entry, report: Report, sign_offs: list[SignOff]) -> None:
+    address, query = place.public_url() or urlsplit(st.context.url or ""), {"id": entry.id}
+    if not session.visitor().shared:
+        st.caption("This link works on this machine only. To reach others, send a file.")
+    elif session.is_analyst() and not visitors.uses_oidc():
+        query["token"] = library.token("viewer")
+        st.caption("Anyone with this link can read all reports and sign them off.")
+    st.code(f"{address.scheme}://{address.netloc}{place.base_path()}/reports?{urlencode(query)}", None, wrap_lines=True)
+    texts = report.to_json().decode() + "".join(item.name + item.comment for item in sign_offs)
+    sharing.downloads(lambda: report, report.title, texts, sign_offs)
+
+
+@st.dialog("Manage this report")
+def _manage(library: Library, entry: Entry) -> None:
+    session.require_analyst()
+    try:
+        st.caption("An archived report leaves the list, and keeps its link.")
+        if st.button("Restore" if entry.archived else "Archive"):
+            library.set_archived(entry.id, not entry.archived)
+            st.rerun()
+        st.divider()
+        is_sure = st.checkbox("Delete this report and its sign-offs for good")
+        if st.button("Delete", disabled=not is_sure) and is_sure:
+            library.delete(entry.id)
+            session.go("reports")
+    except InputError as error:
+        views.say(str(error), "problem")

@@ -1,0 +1,54 @@
+"""Who the visitor is, and how pages reach each other."""
+
+from typing import NoReturn
+from urllib.parse import unquote
+
+import msgspec
+import streamlit as st
+from streamlit.navigation.page import Page
+
+from ..server import visitors
+from . import views
+
+
+def visitor() -> visitors.Visitor:
+    """As the guard identified them. Without its word, nobody has a role."""
+    return msgspec.json.decode(unquote(st.context.headers.get(visitors.HEADER) or "{}"), type=visitors.Visitor)
+
+
+def is_analyst() -> bool:
+    return visitor().role == "analyst"
+
+
+def require_analyst() -> None:
+    if not is_analyst():
+        views.say("Only analysts can upload, save or delete. You can read reports and sign them off.", "notice")
+        st.page_link(page("reports"), label="Go to the reports")
+        st.stop()
+
+
+def signed_name() -> str:
+    """The visitor's verified name; empty if they have to type one."""
+    found = visitor()
+    return f"{found.name} <{found.email}>" if found.name and found.email else found.email
+
+
+def sign_in() -> None:
+    st.title("ModelReady")
+    if email := visitor().email:
+        views.say(f"{email} has no role here. Ask whoever runs this server to add you.", "problem")
+        st.button("Sign out", on_click=st.logout)
+    else:
+        st.button("Sign in", type="primary", on_click=st.login)
+
+
+def remember_pages(pages: dict[str, Page]) -> None:
+    st.session_state["pages"] = pages
+
+
+def page(name: str) -> Page:
+    return st.session_state["pages"][name]
+
+
+def go(name: str, **query: str) -> NoReturn:
+    st.switch_page(page(name), query_params=query)

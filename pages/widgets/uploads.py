@@ -1,0 +1,85 @@
+"""Getting files, or a sample, into a workspace."""
+
+import secrets
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from metrics import samples
+from metrics.errors import InputError
+from metrics.export import assets
+from metrics.reading import Dataset, Source
+from metrics.settings import Settings
+
+from . import session, views, workspace
+
+_EXPORT_LINE = 'pd.DataFrame({"actual": y_test, "%s": model.%s}).to_csv("predictions.csv", index=False)'
+_EXPORT_LINES = {
+    "classification": _EXPORT_LINE % ("score", "predict_proba(X_test)[:, 1]"),
+    "regression": _EXPORT_LINE % ("predicted", "predict(X_test)"),
+}
+
+
+def files(label: str, place: str, *, many: bool = True, **options: str) -> list[Source]:
+    """What was just dropped here. The widget is then emptied, since the workspace keeps the files."""
+    session.require_analyst()
+    key = st.session_state.setdefault(f"uploader:{place}", secrets.token_hex(4))
+    dropped = st.file_uploader(label, accept_multiple_files=many, key=key, **options)  # type: ignore[call-overload]
+    if not dropped:
+        return []
+    dropped = dropped if many else [dropped]
+    sources = [Source(file.name, file.getvalue()) for file in dropped]
+    del st.session_state[f"uploader:{place}"]
+    if context := get_script_run_ctx():
+        for file in dropped:  # Streamlit would hold each one until the session ends
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+    return sources
+
+
+def predictions(
+    page: str,
+    label: str = "Drop a file of predictions: CSV, Excel, Parquet or JSON Lines",
+    settings: Settings | None = None,
+) -> bool:
+    """Whether new files went into the page's workspace. A TOML file among them holds the settings."""
+    hint = "Several files are compared as models, or joined if one holds the actual values. Add a settings file to judge as before."
+    sources = files(label, page, help=hint)
+    data = [source for source in sources if not source.name.lower().endswith(".toml")]
+    try:
+        for source in sources:
+            settings = settings if source in data else Settings.from_toml(source.content)
+        if sources:
+            workspace.start(page, Dataset.of_uploads(data), settings or Settings())
+    except InputError as error:
+        views.say(str(error), "problem")
+        return False
+    return bool(sources)
+
+
+def sample_cards(page: str | None = None) -> None:
+    """Opens the sample that is clicked."""
+    offered = [sample for sample in samples.available() if page in (None, sample.page)]
+    for column, sample in zip(st.columns(len(offered), border=True), offered, strict=True):
+        column.markdown(f"**{sample.title}**  \n{sample.about}")
+        with column.container(height="stretch", vertical_alignment="bottom"):
+            if st.button("Open sample", key=f"sample:{sample.file}", width="stretch"):
+                open_sample(sample)
+
+
+def open_sample(sample: samples.Sample) -> None:
+    workspace.start(sample.page, sample.dataset(), Settings().changed(**sample.settings))
+    session.go(sample.page)
+
+
+def file_help(page: str) -> None:
+    with st.expander("What should the file look like?"):
+        st.markdown(
+            "One row a case, with the actual value and the prediction. Other columns, such as a segment or a date, are welcome. From scikit-learn:"
+        )
+        st.code(_EXPORT_LINES[page], wrap_lines=True)
+        with st.container(horizontal=True):
+            for name in ("classification", "multiclass") if page == "classification" else ("regression",):
+                template = assets.text(f"templates/{name}.csv")
+                st.download_button(
+                    f"{name.capitalize()} template", template, f"{name}.csv", "text/csv", on_click="ignore"
+                )

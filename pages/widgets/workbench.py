@@ -1,0 +1,80 @@
+"""The page on which a model is evaluated. Classification and regression share it."""
+
+import streamlit as st
+
+from metrics.evaluation import Evaluation
+from metrics.report import snapshot
+from metrics.report.sections import data
+
+from . import judging, mapping, session, sharing, tabs, uploads, views, workspace
+from .workspace import Workspace
+
+
+def show(page: str, title: str, invitation: str) -> None:
+    session.require_analyst()
+    if (space := workspace.current(page)) is None:
+        _empty(page, title, invitation)
+        return
+    top = st.container()
+    with top, st.spinner("Reading and evaluating", show_time=True):
+        space.settle()
+    if space.question or (evaluation := space.evaluation) is None:
+        with top:
+            mapping.question(page, space)
+        return
+    _carry_to_its_page(page, space, evaluation)
+    with top:
+        _header(page, space, evaluation)
+        if space.message:
+            views.say(*space.message)
+    views.show(space.panel.view, f"panel:{page}", space.slide, stamp=space.panel.stamp, reports=True)
+    tabs.show(page, space, evaluation)
+
+
+def _empty(page: str, title: str, invitation: str) -> None:
+    with st.container(key="narrow"):
+        st.title(title)
+        st.markdown(invitation)
+        if uploads.predictions(page):
+            st.rerun()
+        uploads.file_help(page)
+        st.header("Or try a sample")
+        uploads.sample_cards(page)
+
+
+def _carry_to_its_page(page: str, space: Workspace, evaluation: Evaluation) -> None:
+    home = "regression" if evaluation.task == "regression" else "classification"
+    if home != page:
+        workspace.put(page, space.replaced)
+        space.replaced = workspace.current(home)
+        workspace.put(home, space)
+        session.go(home)
+
+
+def _header(page: str, space: Workspace, evaluation: Evaluation) -> None:
+    predictions = evaluation.predictions
+    rows = f"{len(evaluation.sample):,} rows" + (
+        f", {predictions.skipped_count:,} skipped" if predictions.skipped else ""
+    )
+    read_as = [f"{role}: {name}" for role, name in data.mapping(evaluation) if (role, name) != ("task", "binary")]
+    filters = [f"where {condition}" for condition in space.settings.where]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(width="stretch", key="title"):
+            views.heading(snapshot.default_title(evaluation), " · ".join([rows, *read_as, *filters]))
+        with st.container(horizontal=True, width="content"):
+            with st.popover("Targets", type="secondary" if evaluation.targets else "primary", key="targets"):
+                judging.targets(space, evaluation)
+            if evaluation.task == "regression":
+                with st.popover("Tolerance", key="tolerance"):
+                    judging.tolerance(space, evaluation)
+            elif evaluation.task == "binary" and space.has_scores:
+                with st.popover("Suggest a threshold", key="suggest"):
+                    judging.threshold(space, evaluation)
+            if predictions.is_one_against_rest:
+                st.button("All classes", on_click=space.request, kwargs={"task": None, "positive": None})
+            if st.button("Change"):
+                mapping.dialog(page, space)
+            if st.button("Save"):
+                sharing.save_dialog(space, evaluation)
+            if st.button("Export"):
+                sharing.export_dialog(page, space, evaluation)

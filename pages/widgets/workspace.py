@@ -1,0 +1,133 @@
+"""One visitor's data and settings for one page. It lives in their session, so it survives a page switch."""
+
+import secrets
+import threading
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from metrics.errors import InputError, Question
+from metrics.evaluation import Evaluation
+from metrics.evaluation.conditions import ONLY_FOR, ranked_sample
+from metrics.export import views
+from metrics.reading import Dataset
+from metrics.report import panel, sentences
+from metrics.report.wording import Wording
+from metrics.settings import Settings
+
+
+@dataclass(frozen=True)
+class LivePanel:
+    view: str
+    stamp: str
+    shown: list[str]
+
+
+class Workspace:
+    """Widgets `request` changes, and the page `settle`s them. A change that fails leaves the last result in place."""
+
+    def __init__(self, dataset: Dataset, settings: Settings, replaced: "Workspace | None" = None) -> None:
+        self.dataset, self.settings, self.replaced = dataset, settings, replaced
+        if replaced:
+            replaced.replaced = None  # one step back is enough, and bounds the memory held
+        self.evaluation: Evaluation | None = None
+        self.question: InputError | None = None
+        """What stops the settings from giving a result."""
+        self.message: tuple[str, Any] | None = None
+        self.revision = secrets.token_hex(4)
+        self.tab_views: dict[str, str] = {}
+        self.about: dict[str, str] = {}
+        """The title, project, author and recommendation typed so far."""
+        self._panel: LivePanel | None = None
+        self._requests: dict[str, Any] | None = {}
+        self._keeps_panel = False
+        self._lock = threading.RLock()  # a rerun can start while the one that it replaces is still working
+
+    def request(self, **changes: Any) -> None:
+        with self._lock:
+            self._requests, self._keeps_panel = (self._requests or {}) | changes, False
+
+    def slide(self, value: str) -> None:
+        """The slider was released, or a value typed. If the panel has that frame, it is showing it already."""
+        with self._lock:
+            assert self.evaluation is not None
+            is_known = self._requests is None and self._panel is not None and value in self._panel.shown
+            if self.evaluation.task == "regression":
+                relative = self.evaluation.conditions.relative
+                self.request(tolerance=f"{value.removesuffix('%')}%" if relative else value)
+            else:
+                self.request(threshold=value, goal=None)
+            self._keeps_panel = is_known
+
+    def undo(self) -> None:
+        assert self.evaluation is not None
+        self.settings, self.question, self.revision = self.evaluation.settings, None, secrets.token_hex(4)
+
+    def settle(self) -> None:
+        with self._lock:
+            changes, self._requests = self._requests, None
+            if changes is None:
+                return
+            self.message, settings = None, self.settings
+            try:
+                settings = self.settings.changed(**changes)
+                self._evaluate(settings, changes)
+            except (InputError, MemoryError) as error:
+                problem = (
+                    error if isinstance(error, InputError) else InputError("There is not enough memory for this file.")
+                )
+                if self.evaluation is None or isinstance(problem, Question):
+                    self.settings, self.question = settings, problem
+                else:
+                    self.undo()
+                    self.message = str(problem), "problem"
+
+    def _evaluate(self, settings: Settings, changes: dict[str, Any]) -> None:
+        before = self.evaluation
+        predictions = self.dataset.predictions(settings.reading)
+        if before and predictions is not before.predictions:
+            stale: list[str] = []
+            if predictions.task != before.task:
+                stale += [*ONLY_FOR, "targets", "metric"]
+            if (predictions.positive, list(predictions.models)) != (
+                before.predictions.positive,
+                list(before.predictions.models),
+            ):
+                stale += ["model", "model_thresholds", "threshold"]
+            # Settings of the old task, or on the old scores' scale, no longer mean anything.
+            kept = {"positive", *changes}
+            settings = settings.changed(**dict.fromkeys(name for name in stale if name not in kept))
+        evaluation = Evaluation(predictions, settings, before)
+        if evaluation.suggestion:
+            self.message = sentences.suggestion(evaluation, Wording.of(evaluation)), "notice"
+            settings = settings.changed(goal=None, threshold=evaluation.at)
+            evaluation = Evaluation(predictions, settings, evaluation)
+        if not self._keeps_panel or self._panel is None:
+            live = panel.build(evaluation)
+            self._panel = LivePanel(
+                views.of_panel(live), secrets.token_hex(8), live.slider.shown if live.slider else []
+            )
+        self.evaluation, self.settings, self.question, self.tab_views = evaluation, settings, None, {}
+
+    @property
+    def panel(self) -> LivePanel:
+        assert self._panel is not None
+        return self._panel
+
+    @property
+    def has_scores(self) -> bool:
+        return self.evaluation is not None and ranked_sample(self.evaluation.sample) is not None
+
+
+def current(page: str) -> Workspace | None:
+    return st.session_state.get(f"workspace:{page}")
+
+
+def put(page: str, workspace: Workspace | None) -> None:
+    st.session_state[f"workspace:{page}"] = workspace
+
+
+def start(page: str, dataset: Dataset, settings: Settings) -> None:
+    before = current(page)
+    put(page, Workspace(dataset, settings, before if before is None or before.evaluation else before.replaced))
