@@ -77,7 +77,10 @@ class Result:
 
     def _repr_html_(self) -> str:
         page = html.escape(export.render(self.report, "html").decode())
-        return f'<iframe title="ModelReady report" sandbox="allow-scripts allow-downloads" srcdoc="{page}" style="width:100%;height:900px;border:0"></iframe>'
+        return (
+            f'<iframe title="ModelReady report" sandbox="allow-scripts allow-downloads" srcdoc="{page}"'
+            ' style="width:100%;height:900px;border:0"></iframe>'
+        )
 
 
 def read_settings(path: FilePath) -> Settings:

@@ -1,6 +1,7 @@
 """The library: each project's latest verdict, a project's versions, and one report."""
 
 from contextlib import suppress
+from typing import Any
 from urllib.parse import parse_qsl
 
 import streamlit as st
@@ -43,7 +44,7 @@ def _list(rows: list[dict[str, object]]) -> None:
     views.show(
         markup.of_report_list(rows[:shown]),
         "reports",
-        lambda link: st.query_params.from_dict(parse_qsl(link.lstrip("?"))),
+        lambda _, link: st.query_params.from_dict(parse_qsl(link.lstrip("?"))),
     )
     if len(rows) > shown:
         st.button(
@@ -68,20 +69,27 @@ def _overview(library: Library) -> None:
     with suppress(InputError), st.spinner("Preparing the sample reports"):  # a read-only library is still worth reading
         samples.add_reports(library)
     with st.container(horizontal=True, vertical_alignment="center"):
-        hidden = {"label_visibility": "collapsed", "persist_state": "session"}
+        hidden: dict[str, Any] = {"label_visibility": "collapsed", "persist_state": "session"}
         words = (
             st.text_input(
                 "Search", placeholder="Search titles, projects and authors", key="reports:search", width=320, **hidden
             )
             .casefold()
             .split()
-        )  # type: ignore[call-overload]
+        )
         verdict = st.selectbox(
-            "Verdict", list(TITLES), None, TITLES.get, "reports:verdict", placeholder="Any verdict", width=190, **hidden
-        )  # type: ignore[call-overload]
+            "Verdict",
+            list(TITLES),
+            None,
+            TITLES.__getitem__,
+            "reports:verdict",
+            placeholder="Any verdict",
+            width=190,
+            **hidden,
+        )
         task = st.selectbox(
-            "Task", list(_TASKS), None, _TASKS.get, "reports:task", placeholder="Any task", width=190, **hidden
-        )  # type: ignore[call-overload]
+            "Task", list(_TASKS), None, _TASKS.__getitem__, "reports:task", placeholder="Any task", width=190, **hidden
+        )
 
         def remember() -> None:
             if session.is_analyst():  # for everyone; a viewer's choice is their own

@@ -15,11 +15,11 @@ function loadPlotly(url) {
 export default function ({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".mr");
   const { stamp } = data;
-  const send = (message) => setTriggerValue("message", { stamp, ...message });
+  const send = (kind, value) => setTriggerValue("message", { stamp, kind, value });
   if (root.stamp !== stamp) {
     const view = JSON.parse(data.view);
     const opened = [...root.querySelectorAll("details")].map((details) => details.open);
-    const wasTyping = root.querySelector(".mr-typed:focus");
+    const wasTyping = root.querySelector(".mr-slider .mr-typed:focus");
     root.unmount?.();
     root.innerHTML = view.html; // escaped by the template that wrote it
     root.querySelectorAll("details").forEach((details, index) => (details.open = opened[index] ?? details.open));
@@ -27,16 +27,17 @@ export default function ({ parentElement, data, setTriggerValue }) {
     root.unmount = mountView(root, view, {
       stop: data.reports ? shared.stops.get(stamp) : undefined,
       plotly: () => loadPlotly(data.plotly),
-      settle: data.reports ? ((stop) => (shared.stops.set(stamp, stop), send({ value: view.slider.shown[stop] }))) : undefined,
-      typed: data.reports ? ((value) => send({ value })) : undefined,
+      settle: data.reports ? ((stop) => (shared.stops.set(stamp, stop), send("slider", view.slider.shown[stop]))) : undefined,
+      typed: data.reports ? ((value) => send("slider", value)) : undefined,
     });
-    if (wasTyping) root.querySelector(".mr-typed")?.focus();
+    if (wasTyping) root.querySelector(".mr-slider .mr-typed")?.focus();
+    root.onchange = ({ target }) => "features" in target.dataset && send("features", target.value);
     // A plain link would start a new session, and lose an unsaved upload.
     root.onclick = (event) => {
       const link = event.target.closest("a[data-open]");
       if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
-      send({ value: link.getAttribute("href") });
+      send("link", link.getAttribute("href"));
     };
   }
   return () => {

@@ -60,7 +60,7 @@ function drawChart(box, chart, Plotly, currentStop) {
 
 function wireSlider(root, slider, { show, current, settle, typed }) {
   const range = root.querySelector("input[type=range]");
-  const box = root.querySelector(".mr-typed");
+  const box = root.querySelector(".mr-slider .mr-typed");
   let timer, byKey;
   const commit = (stop) => (show(stop), settle(stop));
   range.oninput = () => (clearTimeout(timer), show(range.valueAsNumber));

@@ -75,7 +75,7 @@
   block(above: 1.2em, grid(columns: (1fr,) * 3, inset: 7pt, stroke: 0.5pt + rule, ..data.cards.map(card => [
     #text(fill: soft, weight: "bold", card.name) \
     #text(size: 15pt, weight: "bold", card.value) #card.unit #h(3pt) #box(text(size: 8pt, fill: soft, card.range)) \
-    #text(size: 8pt)[#card.sentence #text(fill: soft, card.baseline)]
+    #text(size: 8pt)[#card.sentence \ #text(fill: soft, card.baseline)]
   ])))
   let pictures = data.charts.map(chart)
   if data.matrix != none { pictures.insert(0, matrix(data.matrix)) }

@@ -107,11 +107,14 @@ class BinarySample(Sample):
         return float(sides[0].mean()), sum(float(side.var()) / max(len(side) - 1, 1) for side in sides)
 
     @cached_property
-    def _average_precisions(self) -> dict[float, tuple[float, float]]:
+    def _average_precisions(self) -> dict[float, tuple[float, float, float]]:
         return {}
 
-    def average_precision(self, negative_weight: float) -> tuple[float, float]:
-        """The step sum and its variance by the delta method, with each negative counted `negative_weight` times."""
+    def average_precision(self, negative_weight: float) -> tuple[float, float, float]:
+        """The step sum, its variance by the delta method, and the sum without each positive counting itself.
+
+        Each negative counts `negative_weight` times.
+        """
         if negative_weight not in self._average_precisions:
             m, n = len(self.positives), len(self.negatives)
             under = self._negatives_under[0]
@@ -124,7 +127,9 @@ class BinarySample(Sample):
             drag, share = np.cumsum(precision / flagged) * negative_weight, np.diff(under, append=n) / n
             drag_variance = (share * drag * drag).sum() - (share * drag).sum() ** 2
             variance = (m * lift.var() + n * drag_variance) / m**2
-            self._average_precisions[negative_weight] = float(precision.mean()), float(variance)
+            # Heavy negatives are few, and the top of the list looks clean until one is drawn, so one more is assumed.
+            unflattered = ((caught - 1) / np.maximum(flagged - 2 + max(negative_weight, 1), 1)).mean()
+            self._average_precisions[negative_weight] = float(precision.mean()), float(variance), float(unflattered)
         return self._average_precisions[negative_weight]
 
     @cached_property
@@ -144,6 +149,10 @@ class BinarySample(Sample):
         if self.amounts is None:
             return np.zeros(len(self.positives))
         return self.amounts[self.actual][np.argsort(self.scores[self.actual])]
+
+    @cached_property
+    def amount_moments(self) -> Moments:
+        return Moments.of(self.positive_amounts)
 
     def influences(self) -> Iterator[Array]:
         yield self.actual * 1.0

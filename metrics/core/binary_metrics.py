@@ -105,11 +105,8 @@ def _roc_auc(sample: BinarySample, conditions: Conditions, z: float) -> Estimate
 
 
 def _average_precision(sample: BinarySample, conditions: Conditions, z: float) -> Estimate:
-    weight = conditions.negative_weight or 1.0
-    value, variance = sample.average_precision(weight)
-    # Reweighted negatives make the few at the top decisive, and the delta method cannot see those not drawn.
-    cases = len(sample.positives) / max(weight, 1)
-    estimate = intervals.share_like(value, variance, cases, z, sample.inflation)
+    summary = sample.average_precision(conditions.negative_weight or 1.0)
+    estimate = intervals.step_sum(*summary, len(sample.positives), z, sample.inflation)
     return replace(estimate, solid=_has_enough_of_each(sample))
 
 
@@ -225,7 +222,7 @@ BINARY = (
         name="Average precision",
         compute=_ranking(_average_precision),
         formula="Σ (step in recall × precision), over all thresholds",
-        method="Wilson, on the positives or fewer to match the delta-method variance",
+        method="Wilson, matched to the delta-method variance; lower end corrected for bias",
         sentence="Across thresholds, {of_100} flags are right.",
         use="To compare rankings when positives are rare.",
         misleads="Its floor is the positive rate, so it cannot be compared between data sets.",
@@ -346,7 +343,7 @@ BINARY = (
         name="Saving",
         compute=money.decision_saving,
         formula="cost of the cheaper of flagging nothing and flagging everything − cost with the model",
-        method="Hall's t",
+        method="Wilson for each class and Hall's t for amounts, combined (MOVER)",
         sentence="{side} about {size} against using no model.",
         use="When the costs of misses, false alarms and reviews are known.",
         misleads="It is only as good as the costs, and assumes that a caught case loses nothing.",

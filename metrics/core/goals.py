@@ -100,16 +100,15 @@ def _f1(mix: Counts) -> Array:
 
 
 def _best(goal: str, key: str, sample: BinarySample, conditions: Conditions) -> Suggestion:
-    def cost(part: BinarySample, at: Conditions) -> Array:
-        return sum(money.outcome_costs(part, at), np.zeros(np.shape(at.at)))
-
     def best_cut(part: BinarySample) -> float:
         at = conditions.moved(_cuts(sample, part.positives, conditions))
-        return float(np.asarray(at.at)[np.nanargmax(_f1(part.mix(at)) if key == "f1" else -cost(part, at))])
+        return float(np.asarray(at.at)[np.nanargmax(_f1(part.mix(at)) if key == "f1" else -money.total_cost(part, at))])
 
     def score(part: BinarySample, threshold: float) -> float:
         at = conditions.moved(threshold)
-        return float(_f1(part.mix(at)) if key == "f1" else min(money.blanket_costs(part, at)) - cost(part, at))
+        return float(
+            _f1(part.mix(at)) if key == "f1" else min(money.blanket_costs(part, at)) - money.total_cost(part, at)
+        )
 
     threshold = _tidy(best_cut(sample), sample, conditions)
     if min(len(sample.positives), len(sample.negatives)) < _FOLDS:

@@ -46,6 +46,12 @@ def share_like(value: float, variance: float, most_cases: float, z: float, infla
     return Estimate(value, bounds.low, bounds.high, most_cases)
 
 
+def step_sum(value: float, variance: float, unflattered: float, positives: int, z: float, inflation: float) -> Estimate:
+    """Average precision. With few positives it runs high, so the lower end starts from the unflattered sum."""
+    upper, lower = (share_like(centre, variance, positives, z, inflation) for centre in (value, unflattered))
+    return Estimate(value, lower.low, upper.high, positives)
+
+
 def combined(formula: Callable[..., Numbers], *parts: Estimate, reason: str = Estimate.reason) -> Estimate:
     """A formula of independent estimates, its interval recovered from theirs (Zou and Donner's MOVER)."""
     values = [part.value for part in parts]
@@ -54,9 +60,9 @@ def combined(formula: Callable[..., Numbers], *parts: Estimate, reason: str = Es
     up: Numbers = 0.0
     solid: Array | bool = True
     for index, part in enumerate(parts):
-        shifts = [formula(*values[:index], end, *values[index + 1 :]) - value for end in (part.low, part.high)]
-        down = down + np.minimum(np.fmin(*shifts), 0) ** 2
-        up = up + np.maximum(np.fmax(*shifts), 0) ** 2
+        first, second = [formula(*values[:index], end, *values[index + 1 :]) - value for end in (part.low, part.high)]
+        down = down + np.minimum(np.fmin(first, second), 0) ** 2
+        up = up + np.maximum(np.fmax(first, second), 0) ** 2
         solid = solid & part.solid
     return Estimate(value, value - np.sqrt(down), value + np.sqrt(up), sum(p.cases for p in parts), solid, reason)
 

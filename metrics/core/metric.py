@@ -58,7 +58,7 @@ class Metric:
 
     def badness(self, value: Numbers) -> Numbers:
         """A scale on which larger is worse."""
-        return abs(value) if self.better == "zero" else -value if self.better == "higher" else value
+        return np.abs(value) if self.better == "zero" else -value if self.better == "higher" else value
 
 
 UNBOUNDED = (-math.inf, math.inf)

@@ -1,18 +1,13 @@
 """What a model's decisions cost, and what they save against the best rule that needs no model."""
 
-from dataclasses import replace
-from math import comb
-
 import numpy as np
 
 from . import intervals
 from .binary import BinarySample, Counts
 from .estimate import Array, Estimate, Numbers, ratio, undefined
-from .intervals import FEWEST_CASES, Moments
+from .intervals import FEWEST_CASES, FEWEST_ROWS_FOR_MEAN, Moments
 from .regression import RegressionSample
 from .sample import Conditions, Costs
-
-_POWERS = np.arange(1, 5)
 
 
 def outcome_costs(sample: BinarySample, conditions: Conditions) -> Counts:
@@ -24,45 +19,54 @@ def outcome_costs(sample: BinarySample, conditions: Conditions) -> Counts:
     return Counts(*(cost * conditions.volume for cost in per_case))
 
 
+def total_cost(sample: BinarySample, conditions: Conditions) -> Array:
+    return np.asarray(sum(outcome_costs(sample, conditions)))
+
+
 def blanket_costs(sample: BinarySample, conditions: Conditions) -> tuple[float, float]:
     """The cost of flagging nothing, and of flagging everything."""
-    nothing, everything = sum(outcome_costs(sample, conditions.moved(np.array([np.inf, -np.inf]))), np.zeros(2))
+    nothing, everything = total_cost(sample, conditions.moved(np.array([np.inf, -np.inf])))
     return float(nothing), float(everything)
 
 
 def decision_saving(sample: BinarySample, conditions: Conditions, z: float) -> Estimate:
-    """The mean of each row's saving against the cheaper blanket rule."""
+    """Against the cheaper blanket rule. Which one that is may be unsure too, so each end is the lower of the two."""
     m, n = len(sample.positives), len(sample.negatives)
     if not m or not n:
         return undefined("Only one class is present.")
-    costs, counts = conditions.costs or Costs(), sample.counts(conditions)
-    nothing, everything = blanket_costs(sample, conditions)
-    # Only the rows that the model treats differently from the blanket rule save or lose anything.
-    missed = np.asarray(counts.fn, dtype=int)
-    amounts = [missed * 1.0, *(np.append(0, np.cumsum(sample.positive_amounts**k))[missed] for k in _POWERS)]
-    if nothing <= everything:
-        totals = [m, *((sample.positive_amounts**k).sum() for k in _POWERS)]
-        amounts, negatives, sign = [total - part for total, part in zip(totals, amounts, strict=True)], counts.fp, 1
-    else:
-        negatives, sign = counts.tn, -1
-    shift = costs.miss - costs.review
-    of_positives = np.array(
-        [sign**k * sum(comb(k, j) * amounts[j] * shift ** (k - j) for j in range(k + 1)) for k in range(1, 5)]
-    )
-    of_negatives = np.array([negatives * (-sign * (costs.review + costs.false_alarm)) ** k for k in range(1, 5)])
-    rate = sample.rate(conditions)
-    if conditions.negative_weight is None:
-        saving = intervals.mean(Moments.of_sums(m + n, of_positives + of_negatives), z, sample.inflation)
-    else:
-        saving = intervals.combined(
-            lambda a, b: rate * a + (1 - rate) * b,
-            intervals.mean(Moments.of_sums(m, of_positives), z, sample.inflation),
-            intervals.share(negatives, n, z, sample.inflation).mapped(
-                lambda part: -sign * (costs.review + costs.false_alarm) * part
-            ),
-        )
-    solid = np.minimum(counts.tp if sign > 0 else counts.tn, min(m, n)) >= FEWEST_CASES * sample.inflation
-    return replace(saving.mapped(lambda value: value * conditions.volume), solid=solid)
+    costs, counts, inflation = conditions.costs or Costs(), sample.counts(conditions), sample.inflation
+    known = sample.rate(conditions)
+    is_given = conditions.negative_weight is not None
+    rate = Estimate(known, known, known) if is_given else intervals.share(m, m + n, z, inflation)
+
+    def flagging_saves(rate: Numbers, positives: Numbers, negatives: Numbers, amount: Numbers) -> Numbers:
+        """What is saved by flagging these shares of the positives and of the negatives."""
+        gained = rate * positives * (amount + costs.miss - costs.review)
+        return (gained - (1 - rate) * negatives * (costs.review + costs.false_alarm)) * conditions.volume
+
+    def saving(positives: Numbers, negatives: Numbers, ordered_amounts: Array) -> Estimate:
+        shares = intervals.share(positives, m, z, inflation), intervals.share(negatives, n, z, inflation)
+        return intervals.combined(flagging_saves, rate, *shares, _mean_amount(sample, ordered_amounts, positives, z))
+
+    over_nothing = saving(counts.tp, counts.fp, sample.positive_amounts[::-1])
+    over_everything = saving(counts.fn, counts.tn, sample.positive_amounts).mapped(np.negative)
+    ends = (np.minimum(getattr(over_nothing, end), getattr(over_everything, end)) for end in ("value", "low", "high"))
+    return Estimate(next(ends), next(ends), next(ends), m + n, min(m, n) >= FEWEST_CASES * inflation)
+
+
+def _mean_amount(sample: BinarySample, amounts: Array, count: Numbers, z: float) -> Estimate:
+    """The mean of the first `count` amounts. A few show little spread, so they borrow that of all positives."""
+    if sample.amounts is None:
+        return Estimate(0.0, 0.0, 0.0)
+    moments = sample.amount_moments
+    overall, taken = intervals.mean(moments, z, sample.inflation), np.asarray(count, dtype=int)
+    first, second = (ratio(np.append(0, np.cumsum(amounts**power))[taken], taken) for power in (1, 2))
+    value = np.where(taken > 0, first, moments.mean)
+    own_spread = np.nan_to_num(ratio(np.maximum(second - first**2, 0), moments.variance))
+    spread = np.where(taken >= FEWEST_ROWS_FOR_MEAN, own_spread, np.maximum(own_spread, 1))
+    scale = np.sqrt(spread * moments.count / np.maximum(taken, 1))
+    low, high = (value + (end - overall.value) * scale for end in (overall.low, overall.high))
+    return Estimate(value, np.maximum(low, 0), high)
 
 
 def error_costs(sample: RegressionSample, conditions: Conditions) -> Array:

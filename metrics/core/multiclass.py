@@ -45,7 +45,7 @@ class MulticlassSample(Sample):
         return BinarySample(self.actual == code, np.ascontiguousarray(self.probabilities[:, code]))
 
     @cached_property
-    def rankings(self) -> dict[int, tuple[tuple[float, float], tuple[float, float]]]:
+    def rankings(self) -> dict[int, tuple[tuple[float, float], tuple[float, float, float]]]:
         """For each class with rows: its ROC AUC and its average precision, each with a variance."""
         found = {}
         for code in np.flatnonzero((self.margins[1] > 0) & (self.margins[1] < len(self))):
@@ -79,7 +79,7 @@ class MulticlassSample(Sample):
     def worst_cases(self, skipped_actuals: Array) -> list["MulticlassSample"]:
         sizes = self.margins[1]
         rarest, commonest = np.argmin(np.where(sizes > 0, sizes, np.inf)), np.argmax(sizes)
-        actual = np.nan_to_num(skipped_actuals, nan=rarest).astype(int)
+        actual = np.nan_to_num(skipped_actuals, nan=float(rarest)).astype(int)
         predicted = np.where(actual == commonest, (commonest + 1) % len(sizes), commonest)
         probabilities = self.probabilities
         if probabilities is not None:

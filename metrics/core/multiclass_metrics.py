@@ -14,7 +14,7 @@ from .multiclass import MulticlassSample
 from .sample import Conditions
 
 _NO_PROBABILITIES = "Needs one probability column for each class."
-_MAJORITY = "Always the commonest class"
+_MAJORITY = "Always the largest class"
 _FEWEST_IN_A_CLASS = 5
 
 PER_CLASS = {"precision": (0.0, 1.0), "recall": (1.0, 0.0), "f1": (0.5, 0.5)}
@@ -98,7 +98,7 @@ def class_rankings(sample: MulticlassSample, key: str, z: float) -> dict[int, Es
         if key == "roc_auc":
             found[code] = intervals.area(*area, size, len(sample) - size, z, sample.inflation)
         else:
-            found[code] = intervals.share_like(*precision, size, z, sample.inflation)
+            found[code] = intervals.step_sum(*precision, size, z, sample.inflation)
     return found
 
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -55,8 +55,8 @@ class Sample(ABC):
 
     def take(self, rows: Array) -> Self:
         values = {item.name: getattr(self, item.name) for item in fields(self)}
-        arrays = {name: value[rows] for name, value in values.items() if isinstance(value, np.ndarray)}
-        return type(self)(**values | arrays | {"links": tuple(link.take(rows) for link in self.links)})
+        arrays: dict[str, Any] = {name: value[rows] for name, value in values.items() if isinstance(value, np.ndarray)}
+        return replace(self, **arrays, links=tuple(link.take(rows) for link in self.links))
 
     @cached_property
     def dependence(self) -> dependence.Dependence:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -48,7 +49,7 @@ def by_number(values: Array, bins: int = 5) -> Groups:
     cuts = [stops.roundest_between(cut - gap, cut + gap) for cut, gap in zip(quantiles[1:-1], room, strict=True)]
     cuts = cuts or [float(known[known > known.min()].min(initial=known.max()))]
     shown = [f"{cut:,.12g}" for cut in cuts]
-    between = [f"{low} to under {high}" for low, high in zip(shown, shown[1:], strict=False)]
+    between = [f"{low} to under {high}" for low, high in pairwise(shown)]
     names = [f"under {shown[0]}", *between, f"{shown[-1]} and over"]
     return by_label(np.where(np.isfinite(values), np.searchsorted(cuts, values, "right"), -1), names)
 
@@ -61,13 +62,13 @@ def is_worse(metric: Metric, part: Estimate, others: Sequence[Estimate]) -> bool
     values, lows, highs, cases = np.array([(o.value, o.low, o.high, o.cases) for o in usable], dtype=float).T
     weights = cases / cases.sum()
     rest = float(weights @ values)
-    if metric.badness(part.value) <= metric.badness(rest):
+    if float(metric.badness(part.value)) <= float(metric.badness(rest)):
         return False
     if part.value > rest:
         own, theirs = part.value - part.low, highs - values
     else:
         own, theirs = part.high - part.value, values - lows
-    return bool(abs(part.value - rest) > math.hypot(float(own), *(weights * theirs)))
+    return bool(np.abs(part.value - rest) > math.hypot(float(own), *(weights * theirs)))
 
 
 @dataclass(frozen=True)

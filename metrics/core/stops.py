@@ -1,6 +1,7 @@
 """Where the slider can stop: round numbers over the whole range, and more of them where the rows are."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -44,7 +45,7 @@ def _where_rows_are(ordered: Array, shares: Array) -> list[float]:
         return []
     values = np.unique(ordered[(shares * (len(ordered) - 1)).astype(int)])
     values = values[np.isfinite(values)].tolist()
-    return [roundest_between(low, high) for low, high in zip(values, values[1:], strict=False)]
+    return [roundest_between(low, high) for low, high in pairwise(values)]
 
 
 def _refined(grid: Array, extra: list[float], ordered: tuple[Array, ...]) -> Array:

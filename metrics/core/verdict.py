@@ -98,11 +98,11 @@ class Trial:
     def outcomes(self) -> Array:
         target, estimate = self.target, self.estimate
         value, disproof = estimate.value, self._at(stricter_z(self.looks))
-        overturned = np.False_
+        overturned = np.asarray(False)
         for case in self.worst_cases:
             worst = target.metric.estimate(case, self.conditions).value
             overturned = overturned | ~target.holds(worst, worst)
-        steps = {
+        steps: dict[int, Array] = {
             Outcome.UNDEFINED: ~np.isfinite(value),
             Outcome.MISSED: target.fails(disproof.low, disproof.high),
             Outcome.LEANS_MISSED: ~target.holds(value, value),
@@ -111,7 +111,7 @@ class Trial:
             Outcome.TUNED: ~target.holds(self.proof.low, self.proof.high),
             Outcome.SKIPPED_ROWS: overturned,
         }
-        chosen = np.select(np.broadcast_arrays(*steps.values()), list(steps), Outcome.MET)
+        chosen = np.select(np.broadcast_arrays(*steps.values()), list(map(int, steps)), int(Outcome.MET))
         return np.broadcast_to(chosen, np.shape(self.conditions.at))
 
     def check(self, stop: int) -> Check:

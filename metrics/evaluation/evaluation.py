@@ -86,7 +86,8 @@ class Evaluation:
         column = self.predictions.table.find(target.column, "by", many=True)
         if lost := self.subject.lost_segments(column):
             raise InputError(
-                f'All rows of {lost} of the segments of "{column}" were skipped, so "{text}" cannot be judged. Fill them in, or filter them out.'
+                f'All rows of {lost} of the segments of "{column}" were skipped, so "{text}" cannot be judged. Fill'
+                " them in, or filter them out."
             )
         return replace(target, column=column)
 

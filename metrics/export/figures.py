@@ -11,7 +11,8 @@ _GRID = "rgba(135,145,160,0.18)"
 
 
 def shortened(label: str, most: int) -> str:
-    return label if len(label) <= most else label[: most - 1] + "…"
+    """Cut in the middle, since long names often differ only at the end."""
+    return label if len(label) <= most else f"{label[: most - 1 - most // 3]}…{label[len(label) - most // 3 :]}"
 
 
 def label_step(chart: Chart) -> int:

@@ -30,7 +30,6 @@ def render(report: Report, sign_offs: Sequence[SignOff]) -> bytes:
     sections[0].blocks = [b for b in sections[0].blocks if not isinstance(b, Table) or b.title == "All metrics"] + list(
         panel.charts[len(first_charts) :]
     )
-    notes = [f"{item.summary}{': ' if item.comment else ''}{item.comment}" for item in sign_offs]
     data = {
         "font": font,
         "title": report.title,
@@ -58,7 +57,7 @@ def render(report: Report, sign_offs: Sequence[SignOff]) -> bytes:
         "charts": [_chart(chart, panel.start, font, _PAGE_WIDTH // 2, 200) for chart in first_charts],
         "risks": panel.risks,
         "recommendation": report.recommendation,
-        "sign_offs": notes,
+        "sign_offs": [item.summary for item in sign_offs],
         "sections": [
             {"title": s.title, "rows": _rows([_block(b, panel.start, font) for b in s.blocks])} for s in sections
         ],

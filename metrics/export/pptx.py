@@ -18,7 +18,6 @@ _WIDTH, _HEIGHT, _MARGIN = 960, 540, 40
 _LEFT, _FULL, _TOP, _BOTTOM = _MARGIN, _WIDTH - 2 * _MARGIN, 104, 500
 _HALF = _FULL / 2 - 10
 _INK, _SOFT = "#1b2430", "#566070"
-_MOST_BARS = 30
 Box = tuple[float, float, float, float]
 """Left, top, width and height, in points."""
 
@@ -143,7 +142,7 @@ class _Deck:
         banner = self.text(slide, [panel.text("verdict.reason")], (_LEFT, _TOP, _FULL, 96), 20)
         banner.text_frame.vertical_anchor = MSO_ANCHOR.MIDDLE
         banner.fill.solid()
-        banner.fill.fore_color.rgb, banner.fill.fore_color.brightness = rgb(COLOURS[TONES[report.status]]), 0.85
+        banner.fill.fore_color.rgb = rgb(COLOURS[TONES[report.status]], 0.14)
         said = [text for slot in ("no_slider", "summary", "workload", "money") if (text := panel.text(slot))]
         self.text(slide, said, (_LEFT, 210, _FULL, 112), 17)
         if panel.targets:
@@ -160,35 +159,42 @@ class _Deck:
         slide = self.slide(panel.text("summary") or panel.text("accuracy.sentence"))
         boxes = [(left, _TOP, _HALF, _BOTTOM - _TOP) for left in (_LEFT, _LEFT + _HALF + 20)]
         if panel.classes:
-            self.table(slide, tables.matrix(panel), (_LEFT, 200, _HALF if panel.charts else _FULL, 200), 16)
+            self.matrix(slide, (_LEFT, 150, _HALF if panel.charts else _FULL, 300))
         for chart, box in zip(
             panel.charts[::-1] if panel.classes else panel.charts, boxes[bool(panel.classes) :], strict=False
         ):
             self.chart(slide, chart, box)
 
+    def matrix(self, slide: Any, box: Box) -> None:
+        native = slide.shapes.add_table(3, 3, *_emu(box)).table
+        native.rows[0].height, native.rows[1].height, native.rows[2].height = Pt(36), Pt(130), Pt(130)
+        outcomes = iter(tables.matrix_cells(self.panel))
+        headings = ["", "Not flagged", "Flagged"], *([f"Actual {shortened(name, 40)}"] for name in self.panel.classes)
+        for row, texts in enumerate(headings):
+            for column, cell in enumerate(native.rows[row].cells):
+                cell.vertical_anchor = MSO_ANCHOR.MIDDLE
+                cell.fill.solid()
+                if column < len(texts):
+                    cell.fill.fore_color.rgb = rgb("#ffffff")
+                    _fill(cell.text_frame, [texts[column]], 14, _SOFT)
+                else:
+                    outcome, hue = next(outcomes), COLOURS["main" if row == column else "bad"]
+                    cell.fill.fore_color.rgb = rgb(hue, 0.06 + 0.34 * float(outcome["shade"]))
+                    _fill(cell.text_frame, [outcome[part] for part in ("name", "count", "share")], 18)
+
     def cautions(self, sign_offs: Sequence[SignOff]) -> None:
-        report = self.report
-        paragraphs = [f"Recommendation: {report.recommendation}"] if report.recommendation else []
+        advice = self.report.recommendation
+        paragraphs = [f"The analyst recommends: {advice}"] if advice else []
         paragraphs += [f"Risk: {risk}" for risk in self.panel.risks]
-        paragraphs += [
-            f"{item.summary}{': ' if item.comment else ''}{shortened(item.comment, 400)}" for item in sign_offs[-8:]
-        ]
+        paragraphs += [shortened(item.summary, 600) for item in sign_offs[-8:]]
         if paragraphs:
-            risks = len(self.panel.risks)
-            title = (
-                report.recommendation.split("\n")[0]
-                if 0 < len(report.recommendation) <= 120
-                else f"{risks or 'No'} risk{'s' * (risks != 1)} to weigh"
-            )
-            self.text(self.slide(title), paragraphs, (_LEFT, _TOP, _FULL, _BOTTOM - _TOP), 18)
+            has_lead = len(paragraphs) > 1 and len(paragraphs[0]) <= 160
+            slide = self.slide(paragraphs.pop(0) if has_lead else "What to weigh before deciding")
+            self.text(slide, paragraphs, (_LEFT, _TOP, _FULL, _BOTTOM - _TOP), 20)
 
     def section(self, section: Section) -> None:
         """Its answer as the title, over its first chart and its first table."""
-        charts = [
-            b
-            for b in section.blocks
-            if isinstance(b, Chart) and not (b.x.labels and b.y.labels) and len(b.y.labels) <= _MOST_BARS
-        ]
+        charts = [b for b in section.blocks if isinstance(b, Chart) and not (b.x.labels and b.y.labels)]
         found = [block for block in section.blocks if isinstance(block, Table)]
         slide, height = self.slide(section.finding), _BOTTOM - _TOP
         if section.title == "Method":

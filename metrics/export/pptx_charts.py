@@ -14,10 +14,12 @@ from .figures import shortened
 
 _MOST_POINTS = 240
 _MOST_DOTS = 500
+_MOST_BARS = 15
 
 
-def rgb(colour: str) -> Any:
-    return RGBColor.from_string(colour[1:])  # type: ignore[no-untyped-call]
+def rgb(colour: str, strength: float = 1.0) -> Any:
+    """Mixed with white unless at full strength."""
+    return RGBColor(*(round(255 - (255 - part) * strength) for part in bytes.fromhex(colour[1:])))  # type: ignore[no-untyped-call]
 
 
 def _label(text: str, most: int = 40) -> str:
@@ -33,9 +35,10 @@ def add(slide: Any, chart: Chart, stop: int, box: tuple[int, int, int, int]) -> 
         native = _timeline(slide, chart, box)
     else:
         native = _scatter(slide, chart, stop, box)
-    native.font.size, native.font.color.rgb = Pt(9 if len(chart.y.labels) > 18 else 11), rgb("#4a5463")
+    native.font.size, native.font.color.rgb = Pt(11), rgb("#4a5463")
     native.has_title = True
-    _write(native.chart_title, chart.title, 14, bold=True)
+    part = f": the first {_MOST_BARS}" if len(chart.y.labels) > _MOST_BARS else ""
+    _write(native.chart_title, chart.title + part, 14, bold=True)
     if native.has_legend:
         native.legend.position, native.legend.include_in_layout = XL_LEGEND_POSITION.BOTTOM, False
 
@@ -116,7 +119,7 @@ def _scatter(slide: Any, chart: Chart, stop: int, box: tuple[int, int, int, int]
             drawn.append(Series("dots" if is_dot else "line", name, list(x), list(y), "second" if is_dot else "good"))
     data: Any = XyChartData()  # type: ignore[no-untyped-call]
     for series in drawn:
-        added = data.add_series(_label(series.name or ("Perfect" if series.dashed else "Model")))
+        added = data.add_series(_label(series.name or ("No error" if series.dashed else "Model")))
         for point in zip(series.x, series.y, strict=True):
             if None not in point:
                 added.add_data_point(*point)
@@ -138,10 +141,11 @@ def _categories(labels: list[str], series: dict[str, list[float | None]]) -> Any
 
 
 def _bars(slide: Any, chart: Chart, box: tuple[int, int, int, int]) -> Any:
-    points = {y: (x, s.colour) for s in chart.series if s.kind == "ranges" for x, y in zip(s.x, s.y, strict=True)}
-    values = [points[place][0] for place in range(len(chart.y.labels))]
+    placed = {y: (x, s.colour) for s in chart.series if s.kind == "ranges" for x, y in zip(s.x, s.y, strict=True)}
+    points = [placed[place] for place in range(len(chart.y.labels))][-_MOST_BARS:]
+    values = [value for value, _ in points]
     native = slide.shapes.add_chart(
-        XL_CHART_TYPE.BAR_CLUSTERED, *box, _categories(chart.y.labels, {chart.x.title: values})
+        XL_CHART_TYPE.BAR_CLUSTERED, *box, _categories(chart.y.labels[-_MOST_BARS:], {chart.x.title: values})
     ).chart
     native.plots[0].gap_width, native.has_legend, bars = 50, False, native.plots[0].series[0]
     bars.invert_if_negative = False

@@ -11,7 +11,7 @@ from ..report.wording import exact_percent
 from . import figures
 
 _SIZE = 11
-_INK, _GRID = "#4a5463", "#e6e9ee"
+_INK, _GRID = "#2f3946", "#e6e9ee"
 Point = tuple[float | None, float | None]
 
 
@@ -77,21 +77,27 @@ class _Drawing:
     def dots(self, points: Iterable[Point], colour: str, size: float, opacity: float = 1.0) -> None:
         if steps := "".join(f"M{x:g} {y:g}h.01" for x, y in self.pixels(points)):
             self.parts.append(
-                f'<path d="{steps}" stroke="{colour}" stroke-width="{size}" stroke-linecap="round" opacity="{opacity}"/>'
+                f'<path d="{steps}" stroke="{colour}" stroke-width="{size}" stroke-linecap="round"'
+                f' opacity="{opacity}"/>'
             )
 
     def text(self, x: float, y: float, text: str, anchor: str = "middle", angle: int = 0, size: float = _SIZE) -> None:
         place = f'transform="translate({x:.1f} {y:.1f}) rotate({angle})"'
         self.parts.append(
-            f'<text {place} text-anchor="{anchor}" font-size="{size:.1f}" fill="{_INK}">{html.escape(xml_safe(text))}</text>'
+            f'<text {place} text-anchor="{anchor}" font-size="{size:.1f}"'
+            f' fill="{_INK}">{html.escape(xml_safe(text))}</text>'
         )
 
     def svg(self, stop: int, font: str) -> str:
         self._axes()
-        area = f'x="{self.left:.1f}" y="{self.top - 4}" width="{self.right - self.left + 4:.1f}" height="{self.bottom - self.top + 6:.1f}"'
+        area = (
+            f'x="{self.left:.1f}" y="{self.top - 4}" width="{self.right - self.left + 4:.1f}"'
+            f' height="{self.bottom - self.top + 6:.1f}"'
+        )
         clip = f"clip-{self.left:.0f}-{self.right:.0f}-{self.bottom:.0f}"
         self.parts.append(
-            f'<clipPath id="{clip}"><rect {area}/></clipPath><g clip-path="url(#{clip})" fill="none" stroke-linejoin="round">'
+            f'<clipPath id="{clip}"><rect {area}/></clipPath><g clip-path="url(#{clip})" fill="none"'
+            ' stroke-linejoin="round">'
         )
         for series in self.chart.series:
             self._series(series)
@@ -108,7 +114,10 @@ class _Drawing:
         for marker in self.chart.markers:
             if marker.kind == "dot":
                 self.dots(marker.points(stop), COLOURS["second"], 10)
-        opening = f'<svg xmlns="http://www.w3.org/2000/svg" class="mr-still" viewBox="0 0 {self.width} {self.height}" font-family="{font}">'
+        opening = (
+            f'<svg xmlns="http://www.w3.org/2000/svg" class="mr-still" viewBox="0 0 {self.width} {self.height}"'
+            f' font-family="{font}">'
+        )
         return f"{opening}{''.join(self.parts)}</svg>"
 
     def _axes(self) -> None:

@@ -36,7 +36,10 @@ def figures(panel: Panel) -> Table:
 
 def targets(panel: Panel) -> Table:
     rows = [
-        [title, *(panel.text(f"target{place}.{part}") for part in ("value", "range", "result"))]
+        [
+            title + panel.text(f"target{place}.segment"),
+            *(panel.text(f"target{place}.{part}") for part in ("value", "range", "result")),
+        ]
         for place, title in enumerate(panel.targets)
     ]
     return Table("Targets", ["Target", "Measured", "95% range", "Result"], rows, [0, 3])

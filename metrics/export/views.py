@@ -11,7 +11,7 @@ import msgspec
 from markupsafe import Markup
 
 from ..report import sentences
-from ..report.model import Block, Chart, Panel, Table
+from ..report.model import Block, Chart, Panel, Report, Table
 from ..report.panel import OUTCOMES
 from . import assets, figures, files, svg, tables
 
@@ -78,9 +78,15 @@ def as_json(html: str, charts: Charts, panel: Panel | None = None) -> str:
     return msgspec.json.encode(view).decode()
 
 
-def of_panel(panel: Panel, *, frozen: bool = False, recommendation: str = "", large: bool = False) -> str:
+def of_panel(panel: Panel, features: int | None) -> str:
+    """For the analyst, who can also give the number of features."""
     charts = Charts()
-    return as_json(_macros().live(panel, charts, frozen, recommendation, large), charts, panel)
+    return as_json(_macros().live(panel, charts, features="" if features is None else features), charts, panel)
+
+
+def of_saved_panel(report: Report, *, large: bool) -> str:
+    charts = Charts()
+    return as_json(_macros().live(report.panel, charts, True, report.recommendation, large), charts, report.panel)
 
 
 def of_blocks(blocks: Sequence[Block]) -> str:

@@ -76,7 +76,8 @@ def transaction(engine: sa.Engine, *, write: bool = False) -> Iterator[sa.Connec
         cause = str(error.orig).strip().partition("\n")[0]
         if write:
             raise InputError(
-                f"The library cannot be written to ({cause}). Nothing was changed. Check the disk's free space and permissions, then try again."
+                f"The library cannot be written to ({cause}). Nothing was changed. Check the disk's free space and"
+                " permissions, then try again."
             ) from None
         raise InputError(
             f"The library cannot be read ({cause}). Check MODELREADY_HOME or MODELREADY_DATABASE_URL."

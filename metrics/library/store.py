@@ -148,7 +148,10 @@ class Library:
 
     def links(self, address: str) -> str:
         address = address.rstrip("/")
-        return f"Analyst link: {address}/?token={self.token('analyst')}\nViewer link:  {address}/?token={self.token('viewer')}"
+        return (
+            f"Analyst link: {address}/?token={self.token('analyst')}\nViewer link: "
+            f" {address}/?token={self.token('viewer')}"
+        )
 
 
 def _missing() -> InputError:

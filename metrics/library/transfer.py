@@ -60,7 +60,8 @@ def load(library: Library, path: Path) -> tuple[int, int]:
                         sign_offs += 1
             if seen != header.reports:
                 raise InputError(
-                    f"The file holds {seen:,} of its {header.reports:,} reports, so nothing was imported. Export it again."
+                    f"The file holds {seen:,} of its {header.reports:,} reports, so nothing was imported. Export it"
+                    " again."
                 )
     except OSError as error:
         raise InputError(f'Cannot read "{path}": {error.strerror}.') from None

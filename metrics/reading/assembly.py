@@ -72,7 +72,8 @@ def _model_gaps(draft: Draft, lost: Array, *, optional: bool) -> dict[str, Array
         own = np.any([lost, *columns.values()], axis=0)
         if place and optional and (extra := int((own & ~lost).sum())):
             draft.notes.append(
-                f'"{name}" lacks {extra:,} predictions and is not compared. Choose it as a prediction to compare on the rows that it has.'
+                f'"{name}" lacks {extra:,} predictions and is not compared. Choose it as a prediction to compare on the'
+                " rows that it has."
             )
             del draft.models[name]
         else:
@@ -97,7 +98,8 @@ def _regression(
         for column, numbers in values.items():
             if (huge := np.abs(numbers) > _LARGEST).any():
                 raise InputError(
-                    f"{table.cell(column, int(huge.argmax()))} is too large to compute with. Correct it, or leave it blank."
+                    f"{table.cell(column, int(huge.argmax()))} is too large to compute with. Correct it, or leave it"
+                    " blank."
                 )
         draft.models[name], draft.columns[name] = RegressionSample(values[actual], values[name]), [name]
         draft.gaps[name] = {column: np.isnan(numbers) for column, numbers in values.items()}

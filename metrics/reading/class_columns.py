@@ -65,7 +65,7 @@ def find(table: Table, candidates: list[str], classes: Sequence[str], actual: st
 
 
 def _spellings(classes: Sequence[str]) -> dict[tuple[str, ...], str]:
-    found = {}
+    found: dict[tuple[str, ...], str] = {}
     if len(classes) == 2 and (positive := labels.conventional_positive(list(classes))):
         negative = next(name for name in classes if name != positive)
         found = {(word,): positive for word in ("1", "yes", "positive", "pos")}
@@ -124,9 +124,9 @@ def _by_position(table: Table, candidates: list[str], classes: Sequence[str]) ->
     """Coded classes with named columns, or named classes with numbered columns, in scikit-learn's sorted order."""
     families: dict[tuple[str, ...], list[str]] = {}
     for name in candidates:
-        if has(name, "predicted", "probability", "score") and words(name)[:2] != ("raw", "prediction") and stem(name):
-            if table.is_numeric(name) and _has_fractions(table, {name: name}):
-                families.setdefault(words(name)[: words(name).index(stem(name)[0])], []).append(name)
+        is_named = has(name, "predicted", "probability", "score") and words(name)[:2] != ("raw", "prediction")
+        if is_named and stem(name) and table.is_numeric(name) and _has_fractions(table, {name: name}):
+            families.setdefault(words(name)[: words(name).index(stem(name)[0])], []).append(name)
     found = []
     for prefix, names in families.items():
         if not 2 <= len(names) <= limits.MOST_CLASSES or not adds_up(table, names, max(0.021, 0.001 * len(names))):

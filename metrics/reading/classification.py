@@ -274,5 +274,6 @@ def _cut_note(classes: Classes, label: str, scores: Array, positive: int) -> lis
         return []
     lowest = scores.min(where=known & (predicted == positive), initial=1.0)
     return [
-        f'"{label}" was not cut at 0.5 (its lowest positive scores {lowest:.3g}). Results follow the threshold, not that column.'
+        f'"{label}" was not cut at 0.5 (its lowest positive scores {lowest:.3g}). Results follow the threshold, not'
+        " that column."
     ]

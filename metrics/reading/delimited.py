@@ -141,9 +141,14 @@ def _ragged_columns(body: bytes, separator: str, width: int, rows_above: int) ->
 
     try:
         frame = pd.read_csv(
-            io.BytesIO((separator * (width - 1) + "\n").encode() + body), sep=separator, header=None, dtype=str, na_filter=False,
-            skip_blank_lines=False, skipinitialspace=True,
-        )  # fmt: skip
+            io.BytesIO((separator * (width - 1) + "\n").encode() + body),
+            sep=separator,
+            header=None,
+            dtype=str,
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+        )
     except pd.errors.ParserError as error:
         if unclosed := re.search(r"EOF inside string starting at row (\d+)", str(error)):
             row = int(unclosed[1]) + rows_above

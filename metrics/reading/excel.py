@@ -26,7 +26,8 @@ def check_extent(archive: zipfile.ZipFile) -> None:
                 columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(extent[1])))
                 if int(extent[2]) * columns > limits.MOST_CELLS // 4:
                     raise InputError(
-                        f"A sheet reaches to cell {(extent[1] + extent[2]).decode()}, past the limit of {limits.MOST_CELLS // 4:,} cells. Delete the stray cells, or save the table as CSV."
+                        f"A sheet reaches to cell {(extent[1] + extent[2]).decode()}, past the limit of"
+                        f" {limits.MOST_CELLS // 4:,} cells. Delete the stray cells, or save the table as CSV."
                     )
 
 

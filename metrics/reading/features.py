@@ -46,8 +46,8 @@ def segment_columns(predictions: Predictions) -> list[str]:
     table, found = predictions.table, {}
     for name in predictions.other_columns[:200]:
         cells = table.probe(name)
-        is_prediction = (
-            vocabulary.has(name, "predicted", "probability") or vocabulary.has_role(name) and not vocabulary.stem(name)
+        is_prediction = vocabulary.has(name, "predicted", "probability") or (
+            vocabulary.has_role(name) and not vocabulary.stem(name)
         )
         if is_prediction or table.is_date(name) or len(set(cells)) < 2:
             continue

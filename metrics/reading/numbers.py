@@ -11,7 +11,10 @@ from ..core.estimate import Array
 from .vocabulary import VALUES
 
 GAPS = VALUES["gap"] | VALUES["gap_in_numbers"]
-WRAPPER = r"^(?:[\w.]*(?:tensor|Tensor|array|float\d*|int\d*|bool_?|str_)\(|\[)[\[\s']*([^\[\]()',]*)[\]',\s]*(?:,? ?\w+=.*)?[\])]$"
+WRAPPER = (
+    r"^(?:[\w.]*(?:tensor|Tensor|array|float\d*|int\d*|bool_?|str_)\(|\[)"
+    r"[\[\s']*([^\[\]()',]*)[\]',\s]*(?:,? ?\w+=.*)?[\])]$"
+)
 """One value printed by NumPy or PyTorch, such as "[3.2]" or "tensor(0.93, device='cpu')"."""
 
 _CURRENCY = "|".join(re.escape(sign) for sign in sorted(VALUES["currency"], key=len, reverse=True))

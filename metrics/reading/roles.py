@@ -23,7 +23,8 @@ def chosen_predictions(table: Table, reading: Reading) -> list[str]:
 
 def named_predictions(table: Table) -> tuple[list[str], list[str]]:
     """Columns whose names say that they are predictions, and those that only may be, as "credit_score" may."""
-    sure, maybe = [], []
+    sure: list[str] = []
+    maybe: list[str] = []
     for name in table.columns:
         if name.endswith(ACTUAL_MARK) or not has(name, "predicted", "probability", "score"):
             continue
@@ -192,9 +193,9 @@ def guess_task(table: Table, actual: str, predictions: list[str]) -> tuple[Task,
     if not table.is_numeric(actual):
         return "binary", None
     keys = {labels.key(cell) for cell in set(table.probe(actual))}
-    if keys <= {"0", "1"} or keys <= {"-1", "1"}:
-        if table.spellings(actual) <= 10 and len(table.classes(actual).names) <= 2:
-            return "binary", None
+    are_flags = keys <= {"0", "1"} or keys <= {"-1", "1"}
+    if are_flags and table.spellings(actual) <= 10 and len(table.classes(actual).names) <= 2:
+        return "binary", None
     try:
         values = table.numbers(actual)
     except Question:
@@ -251,11 +252,17 @@ def _classes_or_amounts(
     if is_classes or (named_so and are_codes):
         return (
             "binary",
-            "The values are whole numbers and were taken as classes. If they are amounts, change the task to regression.",
+            (
+                "The values are whole numbers and were taken as classes. If they are amounts, change the task to"
+                " regression."
+            ),
         )
     if len(every) <= 20:
         return (
             "regression",
-            "The values are whole numbers and were taken as amounts. If they are classes, change the task to multiclass.",
+            (
+                "The values are whole numbers and were taken as amounts. If they are classes, change the task to"
+                " multiclass."
+            ),
         )
     return "regression", None

@@ -79,7 +79,7 @@ def refuse_pooling(table: Table, reading: Reading, actual: str, in_use: list[str
         }
         remedy = f"Keep one with --where {name}=VALUE, "
         if kind == "models" and not reading.model_column:
-            answers = {"Compare them": {"model_column": name}} | answers
+            answers = {"Compare them": {"model_column": name}, **answers}
             remedy += f"compare them with --model-column {name}, "
         answers["Pool all rows"] = {"pool": (*reading.pool, name)}
         question = f'"{name}" seems to hold several {kind} ({listed(values)}), which should not be pooled.'

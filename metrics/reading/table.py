@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -156,7 +155,8 @@ class Table:
     def classes(self, name: str) -> Labels:
         if self.spellings(name) > 2 * limits.MOST_CLASSES:
             raise Question(
-                f'"{name}" has {self.spellings(name):,} different values; the limit is {limits.MOST_CLASSES:,} classes.',
+                f'"{name}" has {self.spellings(name):,} different values; the limit is {limits.MOST_CLASSES:,}'
+                " classes.",
                 "Use --task regression if they are amounts, or choose another column.",
                 {"Treat them as amounts": {"task": "regression"}},
             )

@@ -56,7 +56,7 @@ def metric_axis(metric: Metric, values: Iterable[float | None]) -> Axis:
 def marker(kind: Any, *coordinates: Any) -> Marker:
     """From x, y, x, y…, each a constant or an array over the stops. A frame with a gap is not drawn."""
     columns = [numbers(column) for column in np.broadcast_arrays(*map(np.atleast_1d, coordinates))]
-    return Marker(kind, [[] if None in frame else list(frame) for frame in zip(*columns, strict=True)])  # type: ignore[arg-type]
+    return Marker(kind, [[] if None in frame else list(frame) for frame in zip(*columns, strict=True)])
 
 
 def cloud(x: Array, y: Array, x_axis: Axis, y_axis: Axis) -> Series:

@@ -151,4 +151,4 @@ def confusion(sample: MulticlassSample, *, as_shares: bool, most: int = _MOST_CL
         Axis(name, -0.5, len(drawn) - 0.5, labels=labels)
         for name, labels in (("Predicted", names), ("Actual", names[::-1]))
     )
-    return Chart(title, next(axes), next(axes), [heat], wide=len(drawn) > _MOST_CLASSES_NUMBERED)
+    return Chart(title, next(axes), next(axes), [heat], wide=as_shares)

@@ -163,7 +163,7 @@ class SignOff(Struct):
 
     @property
     def summary(self) -> str:
-        return f"{self.headline}, {self.created[:10]}"
+        return f"{self.headline}, {self.created[:10]}" + (f": {self.comment}" if self.comment else "")
 
 
 class Report(Struct, kw_only=True):

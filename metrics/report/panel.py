@@ -37,7 +37,7 @@ class _Frames:
         self.evaluation, self.sample, self.words = evaluation, evaluation.sample, Wording.of(evaluation)
         found = slider_stops(evaluation)
         self.has_slider = found is not None
-        self.stops = np.array([evaluation.at]) if found is None else found
+        self.stops: Array = np.array([evaluation.at]) if found is None else found
         self.conditions = evaluation.conditions.moved(self.stops)
         self.estimates = {
             key: metric.estimate(self.sample, self.conditions) for key, metric in evaluation.metrics.items()
@@ -99,15 +99,14 @@ class _Frames:
         )
         for place, target in enumerate(self.evaluation.targets):
             checks = [verdict.checks[place] for verdict in verdicts]
-            for part, texts in {
+            parts: dict[str, list[str]] = {
                 "standing": [check.outcome.standing for check in checks],
                 "result": [sentences.STANDINGS[check.outcome.standing] for check in checks],
-                "value": [
-                    words.value(target.metric, c.figure.value) + (f" in {c.segment}" if c.segment else "")
-                    for c in checks
-                ],
+                "value": [words.value(target.metric, check.figure.value) for check in checks],
+                "segment": [f" (worst: {check.segment})" if check.segment else "" for check in checks],
                 "range": [words.interval(target.metric, check.figure) for check in checks],
-            }.items():
+            }
+            for part, texts in parts.items():
                 self.fill(f"target{place}.{part}", texts.__getitem__, moves=moves)
 
     def _card(self, metric: Metric, estimate: Estimate) -> None:
@@ -152,7 +151,7 @@ class _Frames:
             )
         elif isinstance(sample, MulticlassSample) and sample.decisions is not None:
             counts = sample.decisions.counts(conditions)
-            self.fill("summary", lambda s: sentences.automation(_counts_at(counts, s), self.stops[s]))
+            self.fill("summary", lambda s: sentences.automation(_counts_at(counts, s)))
         if "saving" in self.estimates:
             rule, saving, precision = (
                 sentences.blanket_rule(evaluation),

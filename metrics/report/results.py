@@ -111,7 +111,11 @@ def _by_task(evaluation: Evaluation) -> dict[str, Any]:
             {"actual": sample.classes[a], "predicted": sample.classes[p], "rows": int(sample.matrix[a, p])}
             for a, p in classes.confused_pairs(sample)
         ]
-        found = {"classes": classes.per_class(sample), "averages": classes.averages(evaluation), "confused": pairs}
+        found: dict[str, Any] = {
+            "classes": classes.per_class(sample),
+            "averages": classes.averages(evaluation),
+            "confused": pairs,
+        }
         return found if evaluation.anonymous else found | {"matrix": sample.matrix.tolist()}
     assert isinstance(sample, BinarySample)
     found = {
@@ -127,7 +131,7 @@ def _by_task(evaluation: Evaluation) -> dict[str, Any]:
 
 
 def _period(period: Period | None) -> dict[str, Any] | None:
-    return period and {"start": period.start, "rows": period.rows, **_figure(period.figure)}
+    return {"start": period.start, "rows": period.rows, **_figure(period.figure)} if period else None
 
 
 def _depth(evaluation: Evaluation) -> dict[str, Any]:

@@ -21,9 +21,8 @@ def verdict_reason(evaluation: Evaluation, verdict: Verdict, words: Wording, at:
         reason = _check_reason(evaluation, verdict.deciding, words, at)
         if (total := len(verdict.checks)) > 1:
             met = sum(check.outcome is Outcome.MET for check in verdict.checks)
-            reason = (
-                f"All {total} targets are met. {reason}" if met == total else f"{reason} {met} of {total} targets met."
-            )
+            every = "Both" if total == 2 else f"All {total}"
+            reason = f"{every} targets are met. {reason}" if met == total else f"{reason} {met} of {total} targets met."
     skipped = evaluation.predictions.skipped_count
     share = skipped / (skipped + len(evaluation.sample))
     if share >= _MANY_SKIPPED and not (verdict.checks and verdict.deciding.outcome is Outcome.SKIPPED_ROWS):
@@ -52,16 +51,15 @@ def _check_reason(evaluation: Evaluation, check: Check, words: Wording, at: floa
     if outcome is Outcome.UNDEFINED:
         return f"{place}{metric.name} cannot be measured, so its target is unproven. {figure.reason}"
     said = words.sentence(metric, figure, at)
-    opening = (
-        f"{place}{lowered(said) if place else said} The {lowered(metric.name)} target is {words.target(check.target)}"
-    )
+    name = f"{lowered(metric.name)} " if metric.unit == "number" else ""  # the other sentences carry their own scale
+    opening = f"{place}{lowered(said) if place else said} The {name}target is {words.target(check.target)}"
     allows = words.interval(metric, figure)
     more = f" About {check.more_rows:,} more rows{' there' * bool(place)} should settle it." if check.more_rows else ""
     lean = f" It leans towards a {'pass' if check.leans_met else 'miss'}."
     if outcome is Outcome.MET:
-        return f"{opening}, and all that this sample allows ({allows}) meets it."
+        return f"{opening}, and the whole likely range ({allows}) meets it."
     if outcome is Outcome.MISSED:
-        return f"{opening}, and all that this sample allows ({allows}) misses it." if allows else f"{opening}."
+        return f"{opening}, and the whole likely range ({allows}) misses it." if allows else f"{opening}."
     if outcome is Outcome.SKIPPED_ROWS:
         skipped = counted(evaluation.predictions.skipped_count, "skipped row")
         return f"{opening}. The rows used meet it, but the {skipped} could overturn that. Fill in or explain them."
@@ -129,16 +127,17 @@ def _in_small_numbers(share: float) -> str:
 def within(rows: int, too_high: float, too_low: float, words: Wording, at: float) -> str:
     inside = rows - too_high - too_low
     return (
-        f"{count(inside)} of {counted(rows, 'prediction')} ({percent(inside / rows, words.landmarks.get('within_tolerance', ()))}) "
-        f"land within {words.margin(at)}; {count(too_high)} too high, {count(too_low)} too low."
+        f"{count(inside)} of {counted(rows, 'prediction')}"
+        f" ({percent(inside / rows, words.landmarks.get('within_tolerance', ()))}) land within {words.margin(at)};"
+        f" {count(too_high)} too high, {count(too_low)} too low."
     )
 
 
-def automation(counts: Counts, at: float) -> str:
+def automation(counts: Counts) -> str:
     tp, fp, fn, tn = map(float, counts)
     return (
-        f"At confidence {exact(at)}, {count(tp + fp)} of {counted(tp + fp + fn + tn, 'case')} are decided automatically, "
-        f"with {counted(fp, 'mistake')}; {count(fn + tn)} go to a person."
+        f"{count(tp + fp)} of {counted(tp + fp + fn + tn, 'case')} are decided"
+        f" automatically, with {counted(fp, 'mistake')}; {count(fn + tn)} go to a person."
     )
 
 
@@ -152,7 +151,8 @@ def risks(evaluation: Evaluation, words: Wording) -> list[str]:
     if isinstance(sample, BinarySample) and cautions.points_wrong_way(figures):
         what = "Scores point" if sample.has_scores else "Predictions point"
         found.append(
-            f"{what} the wrong way: {words.positive} cases rank below the others. Check the positive class and the column."
+            f"{what} the wrong way: {words.positive} cases rank below the others. Check the positive class and the"
+            " column."
         )
     if isinstance(sample, RegressionSample):
         found += _regression_risks(sample, figures, words)
@@ -164,11 +164,13 @@ def risks(evaluation: Evaluation, words: Wording) -> list[str]:
         )
         worth = count(float(f"{len(sample) / sample.inflation:.2g}"))
         found.append(
-            f"{cause}, so these {len(sample):,} rows weigh as about {worth} independent ones. The ranges allow for that."
+            f"{cause}, so these {len(sample):,} rows weigh as about {worth} independent ones. The ranges allow for"
+            " that."
         )
     if missing := evaluation.subject.missing_amounts:
         found.append(
-            f"{counted(missing, 'positive row')} without an amount {'was' if missing == 1 else 'were'} given the mean amount."
+            f"{counted(missing, 'positive row')} without an amount {'was' if missing == 1 else 'were'} given the mean"
+            " amount."
         )
     return found
 
@@ -184,15 +186,18 @@ def _regression_risks(sample: RegressionSample, figures: dict[str, Figure], word
         )
     if (overall := cautions.mape_is_inflated(sample, figures)) is not None:
         found.append(
-            f"Actual values near zero blow up MAPE. Go by MAE; all errors together are {percent(overall)} of all actual values."
+            f"Actual values near zero blow up MAPE. Go by MAE; all errors together are {percent(overall)} of all actual"
+            " values."
         )
     if mape is not None and cautions.errors_cancel(figures, 0.2):
         found.append(
-            f"MPE is near zero because high and low errors cancel; predictions are still off by {percent(mape)} on average."
+            f"MPE is near zero because high and low errors cancel; predictions are still off by {percent(mape)} on"
+            " average."
         )
     if outliers := cautions.rmse_outliers(sample):
         found.append(
-            f"RMSE is driven by {counted(outliers[0], 'outlier')}; the other rows give {words.in_units(significant(outliers[1]))}."
+            f"RMSE is driven by {counted(outliers[0], 'outlier')}; the other rows give"
+            f" {words.in_units(significant(outliers[1]))}."
         )
     return found
 
@@ -209,7 +214,7 @@ def suggestion(evaluation: Evaluation, words: Wording) -> str:
             else f"{text} It holds at the cautious end of the range, not just as measured."
         )
     metric = evaluation.metrics[found.metric]
-    text += f" {metric.name}: {words.with_unit(metric, found.measured)} on these rows"
+    text += f" {metric.name} measures {words.with_unit(metric, found.measured)} here"
     if found.cross_validated is None:
         return f"{text}, which flatters it; there are too few to cross-validate."
-    return f"{text}; expect {words.with_unit(metric, found.cross_validated)} on new ones (cross-validated)."
+    return f"{text}; expect {words.with_unit(metric, found.cross_validated)} on new cases (cross-validated)."

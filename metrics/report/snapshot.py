@@ -19,10 +19,11 @@ def build(
 ) -> Report:
     evaluation = Evaluation(evaluation.predictions, evaluation.settings, evaluation, anonymous=True)
     live, words = panel.build(evaluation), Wording.of(evaluation)
+    at_setting = "At the analyst's setting: " if evaluation.focus.moves and live.slider else ""
     if any(segment.weak for segment in evaluation.segments):
-        live.risks.append(segments.finding(evaluation, evaluation.segments))
+        live.risks.append(at_setting + segments.finding(evaluation, evaluation.segments))
     if evaluation.trend and evaluation.trend.worse:
-        live.risks.append(trend.finding(evaluation, evaluation.trend))
+        live.risks.append(at_setting + trend.finding(evaluation, evaluation.trend))
     if evaluation.suggestion and evaluation.suggestion.metric:
         live.risks.append(sentences.suggestion(evaluation, words))
     title = title.strip() or default_title(evaluation)

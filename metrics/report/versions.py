@@ -21,5 +21,8 @@ def side_by_side(first: Report, second: Report) -> list[Block]:
 
     a, b = column(first), column(second)
     rows = [[name, a.get(name) or DASH, b.get(name) or DASH] for name in a | b if a.get(name) or b.get(name)]
-    note = "Where two ranges overlap, the difference may be chance. To test it, evaluate both models together and open Compare."
+    note = (
+        "Where two ranges overlap, the difference may be chance. To test it, evaluate both models together and open"
+        " Compare."
+    )
     return [Table("Two versions", ["", f"A: {first.title}", f"B: {second.title}"], rows, [0, 1, 2]), Text(note, "note")]

@@ -1,7 +1,7 @@
 """Numbers as readers see them. Rounding never moves a value onto or across a target, nor to 0% or 100%."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -173,7 +173,7 @@ class Wording:
             return figure.reason or ""
         if value == 0 and metric.better == "zero":
             return "Runs neither high nor low on average."
-        parts = {
+        parts: dict[str, Callable[[], str]] = {
             "{of_100}": lambda: of_every(value, self.landmarks.get(metric.key, ())),
             "{value}": lambda: self.with_unit(metric, value),
             "{size}": lambda: self.with_unit(metric, abs(value)),

@@ -9,6 +9,7 @@ import msgspec
 import streamlit as st
 from starlette.requests import HTTPConnection
 from streamlit.web.server.starlette import starlette_websocket
+from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
 
 from metrics.library.store import Role
 
@@ -55,9 +56,7 @@ def identify(connection: HTTPConnection) -> Visitor:
     if not uses_oidc():
         return Visitor(role_of_token(connection.cookies.get(cookie_name(connection), "")))
     # The cookie that st.login sets. Streamlit has no public way to read it outside a page.
-    signed = starlette_websocket._get_signed_cookie_with_chunks(
-        connection.cookies, starlette_websocket.USER_COOKIE_NAME
-    )  # type: ignore[attr-defined]
+    signed = starlette_websocket._get_signed_cookie_with_chunks(connection.cookies, USER_COOKIE_NAME)
     claims = (
         starlette_websocket._parse_decoded_user_cookie(signed, st.secrets["auth"]["redirect_uri"]) if signed else {}
     )

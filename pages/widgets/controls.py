@@ -37,7 +37,7 @@ def choice(
     workspace: Workspace,
     label: str,
     setting: str,
-    choices: Iterable[str],
+    choices: Iterable[str | None],
     chosen: str | None,
     also: dict[str, Any] | None = None,
     **options: Any,

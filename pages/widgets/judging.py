@@ -109,7 +109,6 @@ def tolerance(space: Workspace, evaluation: Evaluation) -> None:
             "Separate limit for too low", space.settings.tolerance_low or "", placeholder="Same as for too high", **low
         )
         controls.text(space, "Unit", "unit", placeholder="minutes", max_chars=20)
-        controls.number(space, "Number of features, for adjusted R²", "features", whole=True)
 
 
 def costs(space: Workspace, evaluation: Evaluation) -> None:
@@ -129,7 +128,7 @@ def costs(space: Workspace, evaluation: Evaluation) -> None:
                     space.settings.amount,
                     format_func=lambda name: name or "No column",
                     width=170,
-                )  # type: ignore[list-item]
+                )
             controls.number(space, "Cost of a false alarm", "cost_false_alarm", width=160)
             controls.number(space, "Cost of any review", "cost_review", width=160)
         controls.text(space, "Currency", "currency", max_chars=5, width=90)
@@ -143,6 +142,8 @@ def costs(space: Workspace, evaluation: Evaluation) -> None:
                 rate and float(exact_percent(rate)),
                 format="%g",
                 width=220,
-                help="If the test set was rebalanced. Precision, workload, money and targets are restated at this rate.",
+                help=(
+                    "If the test set was rebalanced. Precision, workload, money and targets are restated at this rate."
+                ),
                 **controls.bound(space, "rate", lambda value: f"{value}%" if value else None),
             )

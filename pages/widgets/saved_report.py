@@ -5,7 +5,7 @@ from urllib.parse import urlencode, urlsplit
 import streamlit as st
 
 from metrics.errors import InputError
-from metrics.export import tables
+from metrics.export import assets, tables
 from metrics.export import views as markup
 from metrics.library import Entry, Library
 from metrics.report.model import Report, SignOff
@@ -22,22 +22,20 @@ def show(library: Library, report_id: str, *, presenting: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="stretch", key="title"):
             views.heading(report.title, " · ".join(filter(None, marks)))
-        with st.container(horizontal=True, width="content"):
+        with st.container(horizontal=True, width="content", gap="xsmall"):
             if presenting:
-                st.html(
-                    "<style>[data-testid=stHeader] { display: none } [data-testid=stMainBlockContainer] { max-width: none !important; padding-top: 1rem !important } .mr-page-title { font-size: 1.8rem !important }</style>"
-                )
-                st.button("Leave", on_click=st.query_params.pop, args=("view",), type="tertiary")
+                st.html(assets.FOLDER / "presenting.css")
+                st.button("Leave", on_click=st.query_params.from_dict, args=({"id": report_id},), type="tertiary")
             else:
                 _actions(library, entry, report, sign_offs)
-    panel = markup.of_panel(report.panel, frozen=True, recommendation=report.recommendation, large=presenting)
+    panel = markup.of_saved_panel(report, large=presenting)
     views.show(panel, "saved")
     if presenting:
         return
     if sign_offs:
         st.header("Sign-offs")
         for item in reversed(sign_offs):
-            views.say(f"{item.summary}\n{item.comment}".strip(), "notice")
+            views.say(item.summary, "notice")
     sections = tables.with_figures(report)
     for section, tab in zip(
         sections,

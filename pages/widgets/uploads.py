@@ -42,7 +42,10 @@ def predictions(
     settings: Settings | None = None,
 ) -> bool:
     """Whether new files went into the page's workspace. A TOML file among them holds the settings."""
-    hint = "Several files are compared as models, or joined if one holds the actual values. Add a settings file to judge as before."
+    hint = (
+        "Several files are compared as models, or joined if one holds the actual values. Add a settings file to judge"
+        " as before."
+    )
     sources = files(label, page, help=hint)
     data = [source for source in sources if not source.name.lower().endswith(".toml")]
     try:
@@ -74,7 +77,8 @@ def open_sample(sample: samples.Sample) -> None:
 def file_help(page: str) -> None:
     with st.expander("What should the file look like?"):
         st.markdown(
-            "One row a case, with the actual value and the prediction. Other columns, such as a segment or a date, are welcome. From scikit-learn:"
+            "One row a case, with the actual value and the prediction. Other columns, such as a segment or a date, are"
+            " welcome. From scikit-learn:"
         )
         st.code(_EXPORT_LINES[page], wrap_lines=True)
         with st.container(horizontal=True):

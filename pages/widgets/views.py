@@ -32,15 +32,15 @@ def _component() -> Any:
 
 
 def show(
-    view: str, key: str, on_message: Callable[[str], None] | None = None, *, stamp: str = "", reports: bool = False
+    view: str, key: str, on_message: Callable[[str, str], None] | None = None, *, stamp: str = "", reports: bool = False
 ) -> None:
-    """Mount a view. `on_message` gets a clicked link or, if it `reports`, the slider's value on release."""
+    """Mount a view. `on_message` gets a kind and a value: a clicked link or, if it `reports`, the slider's release."""
     stamp = stamp or hashlib.sha256(view.encode()).hexdigest()
 
     def received() -> None:
         message = st.session_state[key].get("message")
         if on_message and message and message.get("stamp") == stamp:
-            on_message(str(message.get("value")))
+            on_message(str(message.get("kind")), str(message.get("value")))
 
     data = {"view": view, "stamp": stamp, "reports": reports, "plotly": routes.plotly_path()}
     _component()(key=key, data=data, on_message_change=received)

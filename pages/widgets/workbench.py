@@ -27,7 +27,7 @@ def show(page: str, title: str, invitation: str) -> None:
         _header(page, space, evaluation)
         if space.message:
             views.say(*space.message)
-    views.show(space.panel.view, f"panel:{page}", space.slide, stamp=space.panel.stamp, reports=True)
+    views.show(space.panel.view, f"panel:{page}", space.hear, stamp=space.panel.stamp, reports=True)
     tabs.show(page, space, evaluation)
 
 
@@ -61,7 +61,7 @@ def _header(page: str, space: Workspace, evaluation: Evaluation) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="stretch", key="title"):
             views.heading(snapshot.default_title(evaluation), " · ".join([rows, *read_as, *filters]))
-        with st.container(horizontal=True, width="content"):
+        with st.container(horizontal=True, width="content", gap="xsmall"):
             with st.popover("Targets", type="secondary" if evaluation.targets else "primary", key="targets"):
                 judging.targets(space, evaluation)
             if evaluation.task == "regression":

@@ -48,7 +48,14 @@ class Workspace:
         with self._lock:
             self._requests, self._keeps_panel = (self._requests or {}) | changes, False
 
-    def slide(self, value: str) -> None:
+    def hear(self, kind: str, value: str) -> None:
+        """A message from the live panel."""
+        if kind == "features":
+            self.request(features=value or None)
+        else:
+            self._slide(value)
+
+    def _slide(self, value: str) -> None:
         """The slider was released, or a value typed. If the panel has that frame, it is showing it already."""
         with self._lock:
             assert self.evaluation is not None
@@ -106,7 +113,7 @@ class Workspace:
         if not self._keeps_panel or self._panel is None:
             live = panel.build(evaluation)
             self._panel = LivePanel(
-                views.of_panel(live), secrets.token_hex(8), live.slider.shown if live.slider else []
+                views.of_panel(live, settings.features), secrets.token_hex(8), live.slider.shown if live.slider else []
             )
         self.evaluation, self.settings, self.question, self.tab_views = evaluation, settings, None, {}
 

@@ -109,7 +109,10 @@ def output_blocks(evaluation: Evaluation) -> list[Block]:
     if uniform is None or weighted is None:
         lead = "R² across the outputs is undefined, because the actual values of one are all the same."
     else:
-        lead = f"Across {len(models)} outputs, R² is {fixed(uniform, 3, [1])} counting each equally, and {fixed(weighted, 3, [1])} weighted by variance."
+        lead = (
+            f"Across {len(models)} outputs, R² is {fixed(uniform, 3, [1])} counting each equally, and"
+            f" {fixed(weighted, 3, [1])} weighted by variance."
+        )
     table = _model_table(evaluation, "Each output alone", list(models), metric, Wording.of(evaluation))
     table.columns[0] = "Output"
     chart = charts.ranges(

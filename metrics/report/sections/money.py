@@ -45,7 +45,7 @@ def blocks(evaluation: Evaluation) -> list[Block]:
 
 def _cost_curve(evaluation: Evaluation, sample: BinarySample, words: Wording, blanket: float) -> Chart:
     at, cuts = evaluation.at, np.union1d(stops.thresholds(sample), evaluation.at)
-    costs = sum(money.outcome_costs(sample, evaluation.conditions.moved(cuts)), np.zeros(len(cuts)))
+    costs = money.total_cost(sample, evaluation.conditions.moved(cuts))
     here, x = costs[np.searchsorted(cuts, at)], threshold_axis(sample, at)
     # Flagging everything can cost a hundred times more, which would flatten the part that matters.
     y = charts.axis(

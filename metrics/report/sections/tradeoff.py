@@ -74,7 +74,7 @@ def blocks(evaluation: Evaluation) -> list[Block]:
     else:
         lower = further[-1]
         lead = (
-            f"Lowering the threshold from {exact(at)} to {exact(cuts[lower])} would catch {count(tp[lower] - tp[here])} more "
-            f"{words.positive}, for {counted(fp[lower] - fp[here], 'more false alarm')}."
+            f"Lowering the threshold from {exact(at)} to {exact(cuts[lower])} would catch {count(tp[lower] - tp[here])}"
+            f" more {words.positive}, for {counted(fp[lower] - fp[here], 'more false alarm')}."
         )
     return [Text(lead, "lead"), rates, scores, table]
