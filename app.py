@@ -1,5 +1,7 @@
 """ModelReady's entry point: navigation, access and HTTP routes. Run it with `modelready` or `streamlit run app.py`."""
 
+from typing import Literal
+
 import streamlit as st
 from starlette.middleware import Middleware
 
@@ -13,24 +15,28 @@ def main() -> None:
     logo = str(assets.FOLDER / "logo.svg")
     st.set_page_config(page_icon=logo, layout="wide")
     st.html(assets.FOLDER / "app.css")
-    role = session.visitor().role
-    if role is None:
-        st.navigation([st.Page(session.sign_in, title="ModelReady")], position="hidden").run()
-        return
-    st.logo(logo)
+    visitor = session.visitor()
     # Viewers cannot see the analysts' pages, and each of those checks the role again.
-    listed = {"visibility": "visible" if role == "analyst" else "hidden"}
+    for_analysts: Literal["visible", "hidden"] = "visible" if visitor.role == "analyst" else "hidden"
     pages = {
         "home": st.Page(home.show, title="ModelReady", default=True),
-        "classification": st.Page(classification.show, title="Classification", url_path="classification", **listed),  # type: ignore[arg-type]
-        "regression": st.Page(regression.show, title="Regression", url_path="regression", **listed),  # type: ignore[arg-type]
+        "classification": st.Page(
+            classification.show, title="Classification", url_path="classification", visibility=for_analysts
+        ),
+        "regression": st.Page(regression.show, title="Regression", url_path="regression", visibility=for_analysts),
         "reports": st.Page(reports.show, title="Reports", url_path="reports"),
         "guide": st.Page(guide.show, title="Metric guide", url_path="guide"),
     }
-    if session.visitor().email:
+    if visitor.email:
         pages["sign-out"] = st.Page(st.logout, title="Sign out", url_path="sign-out")
     session.remember_pages(pages)
-    st.navigation(list(pages.values()), position="hidden" if reports.is_presenting() else "top").run()
+    is_bare = visitor.role is None or reports.is_presenting()
+    page = st.navigation(list(pages.values()), position="hidden" if is_bare else "top")
+    if visitor.role is None:
+        session.sign_in()
+    else:
+        st.logo(logo)
+        page.run()
 
 
 startup.follow_public_url()

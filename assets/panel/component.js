@@ -31,7 +31,9 @@ export default function ({ parentElement, data, setTriggerValue }) {
       typed: data.reports ? ((value) => send("slider", value)) : undefined,
     });
     if (wasTyping) root.querySelector(".mr-slider .mr-typed")?.focus();
-    root.onchange = ({ target }) => "features" in target.dataset && send("features", target.value);
+    root.onchange = ({ target }) => {
+      if ("features" in target.dataset) send("features", target.value);
+    };
     // A plain link would start a new session, and lose an unsaved upload.
     root.onclick = (event) => {
       const link = event.target.closest("a[data-open]");

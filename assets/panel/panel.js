@@ -64,8 +64,8 @@ function wireSlider(root, slider, { show, current, settle, typed }) {
   let timer, byKey;
   const commit = (stop) => (show(stop), settle(stop));
   range.oninput = () => (clearTimeout(timer), show(range.valueAsNumber));
-  range.onpointerdown = () => (byKey = false);
-  range.onkeydown = () => (byKey = true);
+  range.addEventListener("pointerdown", () => (byKey = false));
+  range.addEventListener("keydown", () => (byKey = true));
   range.onchange = () => (timer = setTimeout(() => settle(current()), byKey ? 250 : 0));
   box.onchange = () => {
     const text = box.value.trim().replace(",", ".");

@@ -102,7 +102,7 @@ def reliability(sample: BinarySample, conditions: Conditions) -> Reliability:
         sums += np.diff(np.append(0, np.cumsum(scores))[ranks]) * share / len(scores)
     weight = weights[0] + weights[1]
     stated, observed = sums / weight, isotonic_regression(weights[0] / weight, sample_weight=weight)
-    steps = np.flatnonzero(np.append(True, np.diff(observed) > 0))
+    steps = np.flatnonzero(np.append(True, np.diff(observed) > 1e-12))
     step_weight = np.add.reduceat(weight, steps)
     stated = np.add.reduceat(stated * weight, steps) / step_weight
     return Reliability(stated, observed[steps], float((np.abs(stated - observed[steps]) * step_weight).sum()))

@@ -9,6 +9,9 @@ from .binary import BinarySample
 from .estimate import Array
 from .regression import RegressionSample
 
+_WIDEST_SHARE = 1e4
+"""A margin of a million percent: beyond it lie only actual values at or near zero."""
+
 
 def rounded(value: float, digits: int = 3) -> float:
     return float(f"{value:.{digits}g}")
@@ -50,6 +53,8 @@ def _where_rows_are(ordered: Array, shares: Array) -> list[float]:
 
 def _refined(grid: Array, extra: list[float], ordered: tuple[Array, ...]) -> Array:
     """Add stops only inside the grid's cells that hold a good part of some class's rows."""
+    if not extra:
+        return grid
     shares = [np.diff(np.searchsorted(side, grid)) / len(side) for side in ordered if len(side)]
     crowded = np.append(np.max(shares, axis=0) > 0.03, True)
     return np.union1d(grid, [stop for stop in extra if crowded[np.searchsorted(grid, stop) - 1]])
@@ -67,7 +72,7 @@ def thresholds(sample: BinarySample) -> Array:
 
 
 def margins(sample: RegressionSample, relative: bool) -> Array:
-    sides = tuple(side[np.isfinite(side)] for side in sample.sides(relative))
+    sides = tuple(side[side < (_WIDEST_SHARE if relative else np.inf)] for side in sample.sides(relative))
     largest = max((float(side[-1]) for side in sides if len(side)), default=0.0)
     usual = max((float(side[int(0.99 * (len(side) - 1))]) for side in sides if len(side)), default=0.0)
     grid = even_grid(0.0, usual or largest or 1.0, 160)

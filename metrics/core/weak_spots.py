@@ -36,11 +36,12 @@ class WeakSpot:
 class _Input:
     column: str
     values: Array
-    label: str | None = None
+    sides: tuple[str, str] | None = None
+    """For a label: what the column is where the value is 0, and where it is 1."""
 
     def split(self, cut: float, above: bool) -> tuple[str, Array]:
-        if self.label is not None:
-            return f"{self.column} is {'' if above else 'not '}{self.label}", (self.values > 0) == above
+        if self.sides is not None:
+            return f"{self.column} is {self.sides[above]}", (self.values > 0) == above
         near = abs(cut) / 200
         cut = stops.roundest_between(cut - near, cut + near)
         return f"{self.column} {'>' if above else '≤'} {cut:,.12g}", self.values > cut if above else self.values <= cut
@@ -59,8 +60,12 @@ def search(sample: Sample, features: Mapping[str, Feature], metric: Metric, cond
     inputs = []
     for column, feature in features.items():
         if isinstance(feature, segments.Groups):
-            commonest = np.argsort(-np.bincount(feature.codes), kind="stable")[:_MOST_LABELS]
-            inputs += [_Input(column, feature.codes == code, feature.names[code]) for code in commonest]
+            sizes, names = np.bincount(feature.codes), feature.names
+            codes = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), _MOST_LABELS)]
+            if len(codes) == 2:
+                inputs.append(_Input(column, feature.codes == codes[1], (names[codes[0]], names[codes[1]])))
+            else:
+                inputs += [_Input(column, feature.codes == code, (f"not {names[code]}", names[code])) for code in codes]
         else:
             inputs.append(_Input(column, np.where(np.abs(feature) < 1e30, feature, np.nan)))
     if not inputs or len(sample) < _FEWEST_ROWS:

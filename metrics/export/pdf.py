@@ -62,25 +62,12 @@ def render(report: Report, sign_offs: Sequence[SignOff]) -> bytes:
             {"title": s.title, "rows": _rows([_block(b, panel.start, font) for b in s.blocks])} for s in sections
         ],
     }
-    return _compile(assets.text("templates/report.typ"), data)
-
-
-def font_problem(text: str) -> str | None:
-    """Why this text could not be printed, if it could not."""
-    letters = " ".join(sorted(letter for letter in set(text) if not letter.isascii()))
-    try:
-        if letters:
-            _compile("#json(bytes(sys.inputs.report))", letters)
-    except InputError as error:
-        return str(error)
-    return None
-
-
-def _compile(source: str, data: object) -> bytes:
     inputs = {"report": json.dumps(_cleaned(data))}
     try:
         # The archive standard makes a missing letter an error, not an empty box.
-        return typst.compile(source.encode(), font_paths=_fonts(), sys_inputs=inputs, pdf_standards=["a-2b"])
+        return typst.compile(
+            assets.text("templates/report.typ").encode(), font_paths=_fonts(), sys_inputs=inputs, pdf_standards=["a-2b"]
+        )
     except typst.TypstError as error:
         if not (letters := re.search(r"the text `?(.*?)`? could not be displayed", str(error), re.DOTALL)):
             raise

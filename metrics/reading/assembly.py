@@ -130,7 +130,15 @@ def _time_column(table: Table, reading: Reading) -> str | None:
         return name
     dated = [name for name in list(table.columns)[:200] if table.is_date(name)]
     named = [name for name in dated if vocabulary.has(name, "date") and "birth" not in vocabulary.words(name)]
-    return next(iter(named or dated), None)
+    numbered = [name for name in table.columns if vocabulary.words(name) in (("date",), ("ds",), ("timestamp",))]
+    return next(iter(named or dated or [name for name in numbered if _reads_as_dates(table, name)]), None)
+
+
+def _reads_as_dates(table: Table, name: str) -> bool:
+    try:
+        return table.is_numeric(name) and len(table.dates(name, None)) > 0
+    except InputError:
+        return False
 
 
 def _links(table: Table, reading: Reading, time_column: str | None) -> tuple[Link, ...]:

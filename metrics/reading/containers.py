@@ -54,7 +54,7 @@ def _from_bytes(data: bytes, reading: Reading, *, packed: bool = False) -> Table
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, pa.ArrowException) as error:
         raise InputError(f"The file is damaged or cut short ({str(error)[:120]}). Export it again.") from None
     text, encoding = delimited.as_utf8(data, reading.encoding)
-    if re.match(rb'\s*(\[\s*)?\{\s*"', text):
+    if re.match(rb'\s*((```|//|#).*\s*)?(\[\s*)?\{\s*"', text):
         return _json(text)
     table = layout.trimmed(replace(delimited.read(text), decimal=reading.decimal))
     return table if encoding == "utf-8" else table.noted(f"The text is encoded in {encoding}.")

@@ -30,19 +30,23 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
         except (LookupError, UnicodeError):
             raise ask(f'The file is not text in the encoding "{encoding}".', "encoding", ENCODINGS) from None
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp949", "cp1252"]).best()
+    # The default thresholds take valid UTF-8 with "£" or "°C" for Korean, and a little Korean for Windows-1252.
+    matches = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp949", "cp1252"], threshold=10, language_threshold=0.5
+    )
+    match = min(matches, key=lambda found: "utf_8" not in found.could_be_from_charset, default=None)
     if match is None:
         raise ask("The file is not a table in a known format or text encoding.", "encoding", ENCODINGS)
     text = data if match.encoding == "utf_8" else str(match).encode()
     return text.removeprefix(codecs.BOM_UTF8), match.encoding.replace("_", "-")
 
 
-def read(text: bytes) -> Table:
+def read(text: bytes, separator: str | None = None) -> Table:
     lines = _first_lines(text)
     decoded = [line.decode(errors="replace") for line in lines]
     if any("\0" in line for line in decoded):
         raise ask("The file is not a table in a known format or text encoding.", "encoding", ENCODINGS)
-    separator = _separator(decoded)
+    separator = separator or _separator(decoded)
     if separator is None:
         return _read_single_column(text, decoded)
     head, ends = _parse(decoded, separator)
@@ -99,9 +103,9 @@ def _read_single_column(text: bytes, lines: list[str]) -> Table:
         # A spreadsheet that opened a CSV as one column saves each line in quotes.
         return read(b"\n".join(line.strip()[1:-1].replace(b'""', b'"') for line in text.splitlines()))
     if all(len(line.split()) > 1 for line in filled[-3:]) and any(map(numbers.looks_numeric, filled[-1].split())):
-        return read(re.sub(rb"[ \t]+", b"\t", re.sub(rb"(?m)^[# \t]+|[ \t]+(?=\r?$)", b"", text)))
+        return read(re.sub(rb"[ \t]+", b"\t", re.sub(rb"(?m)^[# \t]+|[ \t]+(?=\r?$)", b"", text)), "\t")
     limits.check_shape(text.count(b"\n"), 1)
-    return read(b"".join(line + b"\t\n" for line in text.replace(b"\t", b" ").splitlines()))
+    return read(b"".join(line + b"\t\n" for line in text.replace(b"\t", b" ").splitlines()), "\t")
 
 
 def _columns(text: bytes, start: int, separator: str, width: int, rows_above: int) -> list[pa.ChunkedArray]:
@@ -141,7 +145,7 @@ def _ragged_columns(body: bytes, separator: str, width: int, rows_above: int) ->
 
     try:
         frame = pd.read_csv(
-            io.BytesIO((separator * (width - 1) + "\n").encode() + body),
+            io.BytesIO((separator.join("x" * width) + "\n").encode() + body),  # a first row that sets the width
             sep=separator,
             header=None,
             dtype=str,

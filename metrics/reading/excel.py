@@ -49,7 +49,9 @@ def read(data: bytes, sheet: str | None) -> Table:
         names = book.sheet_names
         if sheet is not None and not (names := [name for name in names if name.casefold() == sheet.casefold()]):
             raise ask(f'There is no sheet "{sheet}".', "sheet", book.sheet_names)
-        sheets = {name: found for name in names if (found := book.get_sheet_by_name(name)).height}
+        sheets = {
+            name: found for name in names if (found := book.get_sheet_by_name(name, load_merged_cells=False)).height
+        }
         if not sheets:
             raise InputError("The workbook is empty: it has no rows.")
         likely = [name for name, found in sheets.items() if _mentions_predictions(found.to_python(nrows=30))]

@@ -49,7 +49,7 @@ def segment_columns(predictions: Predictions) -> list[str]:
         is_prediction = vocabulary.has(name, "predicted", "probability") or (
             vocabulary.has_role(name) and not vocabulary.stem(name)
         )
-        if is_prediction or table.is_date(name) or len(set(cells)) < 2:
+        if is_prediction or name == predictions.time_column or table.is_date(name) or len(set(cells)) < 2:
             continue
         if table.is_numeric(name) and not table.is_index(name):
             found[name] = 1

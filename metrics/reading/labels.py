@@ -13,6 +13,8 @@ from .numbers import WRAPPER
 from .vocabulary import VALUES, words
 
 _NUMBER = re.compile(r"[-+]?(?:0|[1-9]\d{0,30})(?:\.\d{0,30}|,00?)?(?:[eE][-+]?\d\d?)?")
+_PLAIN_FORMS = {0xFF01 + offset: 0x21 + offset for offset in range(94)} | {0xA0: " ", 0x200B: None, 0xFEFF: None}
+"""Full-width letters and invisible spaces."""
 
 
 @dataclass(frozen=True)
@@ -31,12 +33,12 @@ class Labels:
 
 def tidy(text: str) -> str:
     """One spelling for "1", "1.0", "1e+00" and "[1]". Codes with a leading zero stay as they are."""
-    text = unicodedata.normalize("NFC", text).strip()
+    text = unicodedata.normalize("NFC", text).translate(_PLAIN_FORMS).strip()
     if len(text) > 1 and text[0] == text[-1] == '"':
         text = text[1:-1].strip()
     if text.endswith((")", "]")) and len(text) < 120:
         text = re.sub(WRAPPER, r"\1", text).strip()
-    if _NUMBER.fullmatch(digits := unicodedata.normalize("NFKC", text).replace("−", "-")):
+    if _NUMBER.fullmatch(digits := text.replace("−", "-")):
         return f"{Decimal(digits.replace(',', '.')).normalize() + 0:f}"
     return text
 

@@ -93,6 +93,8 @@ def _counts_columns(row: list[str], body: list[list[str]]) -> bool:
 
 
 def _is_units_row(row: list[str], numeric: list[int], seen: Counter[tuple[int, str]]) -> bool:
+    if set(row) - {""} == {"-"} and all(row[column] for column in numeric if column < len(row)):
+        return True
     texts = [(column, cell) for column, cell in enumerate(row) if not numbers.is_gap(cell)]
     return any(column in numeric for column, _ in texts) and all(seen[c, cell.casefold()] == 1 for c, cell in texts)
 
@@ -104,21 +106,20 @@ def _title_note(filled: list[int], first: int) -> tuple[str, ...]:
 
 def trimmed(table: Table) -> Table:
     """Without blank rows, repeats of the header, and totals or remarks at the end."""
-    drop = _rows_like(table, dict.fromkeys(table.columns, ""))
+    blank = _rows_like(table, dict.fromkeys(table.columns, ""))
     repeats = _rows_like(table, {name: name for name in list(table.columns)[-2:]})
     notes = [f"Left out {len(repeats):,} repeats of the header."] if len(repeats) else []
     keep = np.ones(len(table), dtype=bool)
-    keep[drop] = keep[repeats] = False
-    last = np.flatnonzero(keep[-10_000:])[-_MOST_FOOTER_ROWS:] + max(len(table) - 10_000, 0)
-    for position in last[:0:-1]:
-        if not (kind := _footer_kind(table, int(position), keep)):
-            break
-        keep[position] = False
-        notes.append(f"Row {table.row_numbers[position]:,} holds {kind} and was left out.")
-    kept = int(keep.sum())
-    if not kept:
+    keep[blank] = keep[repeats] = False
+    if not (kept := int(keep.sum())):
         raise InputError("The file has a header but no rows of data.")
-    return (table.sliced(0, kept) if keep[:kept].all() else table.take(keep)).noted(*notes)
+    table = table.sliced(0, kept) if keep[:kept].all() else table.take(keep)
+    for _ in range(_MOST_FOOTER_ROWS):
+        if len(table) < 2 or not (kind := _footer_kind(table)):
+            break
+        notes.append(f"Row {table.row_numbers[-1]:,} holds {kind} and was left out.")
+        table = table.sliced(0, len(table) - 1)
+    return table.noted(*notes)
 
 
 def _rows_like(table: Table, cells: dict[str, str]) -> Array:
@@ -127,7 +128,7 @@ def _rows_like(table: Table, cells: dict[str, str]) -> Array:
     for name, wanted in cells.items():
         column = table.columns[name] if found is None else table.columns[name].take(found)
         if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
-            spellings = pa.array([wanted, f" {wanted}", f"{wanted} ", f"  {wanted}", f"   {wanted}"], column.type)
+            spellings = pa.array([wanted, f" {wanted}", f"{wanted} ", f" {wanted} "], column.type)
             alike = pc.is_in(column, spellings) if wanted else pc.or_(pc.equal(column, ""), pc.ascii_is_space(column))
             alike = alike.fill_null(not wanted)
         elif wanted:
@@ -141,11 +142,9 @@ def _rows_like(table: Table, cells: dict[str, str]) -> Array:
     return np.array([], dtype=int) if found is None else found.to_numpy().astype(int)
 
 
-def _footer_kind(table: Table, position: int, keep: Array) -> str | None:
-    row = {
-        name: (as_text(column[position : position + 1])[0].as_py() or "").strip()
-        for name, column in table.columns.items()
-    }
+def _footer_kind(table: Table) -> str | None:
+    """What the last row holds, if not data."""
+    row = {name: (as_text(column[-1:])[0].as_py() or "").strip() for name, column in table.columns.items()}
     filled = {name: cell for name, cell in row.items() if not numbers.is_gap(cell)}
 
     def is_unique(name: str) -> bool:
@@ -163,33 +162,31 @@ def _footer_kind(table: Table, position: int, keep: Array) -> str | None:
         if is_remark and is_unique(first):
             return "a remark"
     figures = [name for name, cell in filled.items() if numbers.looks_numeric(cell)]
-    if says("mean") and _sums_up(table, figures, position, keep, mean=True):
+    if says("mean") and _sums_up(table, figures, mean=True):
         return "averages"
-    return "totals" if len(figures) > 1 and _sums_up(table, figures, position, keep, mean=False) else None
+    return "totals" if len(figures) > 1 and _sums_up(table, figures, mean=False) else None
 
 
-def _sums_up(table: Table, columns: list[str], position: int, keep: Array, *, mean: bool) -> bool:
-    """Whether, in each of these columns, the row equals the sum (or mean) of those above."""
-    above = int(keep[:position].sum())
+def _sums_up(table: Table, columns: list[str], *, mean: bool) -> bool:
+    """Whether, in each of these columns, the last row equals the sum (or mean) of those above."""
+    above = len(table) - 1
     if not columns or above < (1 if mean else 5):
         return False
     try:
-        if not mean and above > 1000 and not _towers(table, columns[-2:], position):
+        if not mean and above > 1000 and not _towers(table, columns[-2:]):
             return False
         for name in columns:
             values = table.numbers(name)
-            expected = np.nansum(values[:position][keep[:position]]) / (above if mean else 1)
-            if not (abs(expected) > 1 or mean) or not np.isclose(
-                values[position], expected, rtol=5e-3 if mean else 1e-4
-            ):
+            expected = np.nansum(values[:-1]) / (above if mean else 1)
+            if not (mean or abs(expected) > 1) or not np.isclose(values[-1], expected, rtol=5e-3 if mean else 1e-4):
                 return False
     except InputError:
         return False
     return True
 
 
-def _towers(table: Table, columns: list[str], position: int) -> bool:
+def _towers(table: Table, columns: list[str]) -> bool:
     """A total is larger than the rows before it, which is far cheaper to check than the sums."""
-    near = table.sliced(position - 50, position + 1)
+    near = table.sliced(len(table) - 50, len(table))
     sizes = (np.nan_to_num(np.abs(near.numbers(name))) for name in columns)
     return all(size[-1] > size[:-1].max() for size in sizes)

@@ -1,5 +1,6 @@
 """Which column holds the actual values, which hold predictions, and what kind of task that makes."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -37,11 +38,15 @@ def named_predictions(table: Table) -> tuple[list[str], list[str]]:
     if _is_old_pycaret(table):
         sure.append("Label")
     # "yhat_lower" is an aside of "yhat", but "predicted_max_temp" is a prediction if nothing plainer is.
-    plain = [name for name in sure if not has(name, "aside")]
+    plain = [name for name in sure if not has(name, "aside") and not _is_quantile(name)]
     if not plain:
         plain = [name for name in sure if _partner(table, name) or is_named(name, "confidence")]
     plain += [name for name in sure if name not in plain and (is_named(name, "confidence") or _partner(table, name))]
     return plain, [name for name in maybe if not has(name, "aside")]
+
+
+def _is_quantile(name: str) -> bool:
+    return has(name, "predicted") and re.search(r"\bp (5|10|25|75|90|95|99)$", " ".join(words(name))) is not None
 
 
 def _is_old_pycaret(table: Table) -> bool:
@@ -85,6 +90,7 @@ def find_actuals(table: Table, reading: Reading, from_second_file: list[str] | N
         if name not in chosen
         and (name in paired or name not in sure)
         and (name.endswith(ACTUAL_MARK) or not has(name, "predicted", "probability"))
+        and not (words(name)[:1] == ("p",) and class_columns.holds_chances(table, name))
         and not table.is_date(name)
     ]
     usable = [

@@ -93,8 +93,10 @@ def _share(library: Library, entry: Entry, report: Report, sign_offs: list[SignO
         query["token"] = library.token("viewer")
         st.caption("Anyone with this link can read all reports and sign them off.")
     st.code(f"{address.scheme}://{address.netloc}{place.base_path()}/reports?{urlencode(query)}", None, wrap_lines=True)
-    texts = report.to_json().decode() + "".join(item.name + item.comment for item in sign_offs)
-    sharing.downloads(lambda: report, report.title, texts, sign_offs)
+    with st.form("export", border=False):
+        kind = sharing.format_buttons()
+    if kind:
+        sharing.offer(lambda: report, kind, sign_offs)
 
 
 @st.dialog("Manage this report")

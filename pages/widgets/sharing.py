@@ -49,9 +49,11 @@ def _about(space: Workspace, evaluation: Evaluation) -> dict[str, str]:
 @st.dialog("Save to the library")
 def save_dialog(space: Workspace, evaluation: Evaluation) -> None:
     session.require_analyst()
-    about = _about(space, evaluation)
-    st.caption("The report is frozen as it is now. It holds no rows, ids or feature values.")
-    if st.button("Save report", type="primary"):
+    with st.form("save", border=False, enter_to_submit=False):
+        about = _about(space, evaluation)
+        st.caption("The report is frozen as it is now. It holds no rows, ids or feature values.")
+        is_asked = st.form_submit_button("Save report", type="primary")
+    if is_asked:
         try:
             with st.spinner("Saving"):
                 report_id = place.library().save(snapshot.build(evaluation, **about))
@@ -65,8 +67,10 @@ def save_dialog(space: Workspace, evaluation: Evaluation) -> None:
 def export_dialog(page: str, space: Workspace, evaluation: Evaluation) -> None:
     report, settings = st.tabs(["Report", "Settings file"])
     with report:
-        about = _about(space, evaluation)
-        downloads(lambda: snapshot.build(evaluation, **about), about["title"], evaluation_texts(evaluation, about))
+        with st.form("export", border=False, enter_to_submit=False):
+            about, kind = _about(space, evaluation), format_buttons()
+        if kind:
+            offer(lambda: snapshot.build(evaluation, **about), kind)
     with settings:
         st.markdown("Columns, targets and costs, so that next month's file is judged alike: here, or with `--config`.")
         st.download_button(
@@ -84,31 +88,23 @@ def export_dialog(page: str, space: Workspace, evaluation: Evaluation) -> None:
                 views.say(str(error), "problem")
 
 
-def evaluation_texts(evaluation: Evaluation, about: dict[str, str]) -> str:
-    """The user's own words that a report of this evaluation would print."""
-    predictions, settings = evaluation.predictions, evaluation.settings
-    segments = (
-        name for column in evaluation.segment_columns for name in evaluation.subject.segments(column, anonymous=True)
-    )
-    parts = [*about.values(), *predictions.notes, *predictions.models, *predictions.actual_columns.values(), *segments]
-    parts += [*getattr(evaluation.sample, "classes", ()), predictions.negative or "", predictions.time_column or ""]
-    return " ".join([*parts, *(source.name for source in predictions.sources), settings.to_toml().decode()])
-
-
-def downloads(report: Callable[[], Report], title: str, texts: str, sign_offs: Sequence[SignOff] = ()) -> None:
-    """Each file is built on its click, when no message can be shown, so `texts` are checked for fonts beforehand."""
-    from metrics.export import pdf
-
-    problem = pdf.font_problem(texts)
+def format_buttons() -> str | None:
+    """Inside a form: the format that was just asked for."""
     with st.container(horizontal=True):
-        for kind, media_type in export.FORMATS.items():
+        asked = [kind for kind, label in _LABELS.items() if st.form_submit_button(label)]
+    return asked[0] if asked else None
 
-            def build(kind: str = kind) -> bytes:
-                return export.render(report(), kind, sign_offs)
 
-            disabled = kind == "pdf" and problem is not None
-            st.download_button(
-                _LABELS[kind], build, files.safe_name(title, kind), media_type, on_click="ignore", disabled=disabled
-            )
-    if problem:
-        views.say(problem, "problem")
+def offer(report: Callable[[], Report], kind: str, sign_offs: Sequence[SignOff] = ()) -> None:
+    """The file is built before its button shows, so that a missing font can be explained."""
+    try:
+        with st.spinner("Preparing the file"):
+            built = report()
+            content = export.render(built, kind, sign_offs)
+    except InputError as error:
+        views.say(str(error), "problem")
+    else:
+        name = files.safe_name(built.title, kind)
+        st.download_button(
+            f"Download the .{kind} file", content, name, export.FORMATS[kind], on_click="ignore", type="primary"
+        )

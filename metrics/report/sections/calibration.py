@@ -33,7 +33,7 @@ def blocks(evaluation: Evaluation) -> list[Block]:
         f"Probabilities average {percent(stated)}, against a true rate of {percent(observed)}."
     )
     fit, traced = curves.reliability(sample, conditions), curves.trace(sample, conditions)
-    top = min(1.0, 1.05 * max(fit.stated.max(), fit.observed.max(), 1e-9))
+    top = min(1.0, 1.05 * float(max(fit.stated.max(), fit.observed.max(), 1e-9)))
     steps = charts.line("Isotonic fit", fit.stated, fit.observed)
     series = [steps, Series("dots", "", steps.x, steps.y), charts.reference("Perfect", [0, 1], [0, 1])]
     reliability = Chart(

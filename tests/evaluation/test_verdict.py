@@ -1,0 +1,145 @@
+import numpy as np
+import pandas as pd
+import pytest
+from modelready import metrics
+from scipy.signal import lfilter
+
+from tests import support
+
+THIN = support.from_counts(tp=127, fn=63, fp=30, tn=780)
+
+
+@pytest.mark.parametrize(
+    ("targets", "status"),
+    [
+        ([], "no_targets"),
+        (["recall>=55%"], "ready"),
+        (["Recall ≥ 0.55", "fpr<=0.06"], "ready"),
+        (["recall>=0.6"], "not_proven"),
+        (["recall>=0.7"], "not_proven"),
+        (["recall>=0.75"], "not_ready"),
+        (["recall>=0.6", "precision>=0.95"], "not_ready"),
+    ],
+)
+def test_status(targets, status):
+    assert metrics.evaluate(THIN, targets=targets).verdict == status
+
+
+def test_it_says_which_way_it_leans_and_how_many_rows_would_settle_it():
+    [check] = metrics.evaluate(THIN, targets=["recall>=0.63"]).to_dict()["verdict"]["targets"]
+    assert check["leans"] == "met"
+    times = -(-check["more_rows"] // len(THIN)) + 1
+    assert metrics.evaluate(pd.concat([THIN] * times), targets=["recall>=0.63"]).verdict == "ready"
+    assert metrics.evaluate(pd.concat([THIN] * (times - 2)), targets=["recall>=0.63"]).verdict == "not_proven"
+
+
+@pytest.mark.parametrize(
+    ("frame", "options"),
+    [
+        (THIN, {"threshold": 0.95, "targets": ["precision>=0.01"]}),
+        (support.from_counts(3, 0, 0, 3), {"targets": ["roc_auc>=0.3"]}),
+        (support.from_counts(6, 0, 0, 300), {"targets": ["recall>=0.3"]}),
+        (support.regression(12), {"targets": ["mae<=1e6"]}),
+        (support.regression(), {"targets": ["max_error<=1e9"]}),
+    ],
+)
+def test_undefined_or_thin_evidence_never_passes(frame, options):
+    assert metrics.evaluate(frame, **options).verdict == "not_proven"
+
+
+def test_a_largest_error_can_still_miss():
+    assert metrics.evaluate(support.regression(), targets=["max_error<=5"]).verdict == "not_ready"
+
+
+def test_a_limit_on_a_lean_holds_on_both_sides():
+    frame = support.regression(noise=1)
+    assert (
+        metrics.evaluate(frame.assign(predicted=frame["predicted"] - 50), targets=["mean_error<=2"]).verdict
+        == "not_ready"
+    )
+
+
+def test_a_tunable_threshold_needs_more_than_a_bare_pass():
+    frame = support.binary(2000)
+    barely = metrics.evaluate(frame).metrics["precision"].low - 1e-4
+    [check] = metrics.evaluate(frame, targets=[f"precision>={barely}"]).to_dict()["verdict"]["targets"]
+    assert (check["status"], check["cause"]) == ("unproven", "tuned")
+
+
+@pytest.mark.parametrize(
+    ("skipped", "label", "status"),
+    [(5, 1, "ready"), (80, 1, "not_proven"), (80, 0, "ready"), (80, np.nan, "not_proven")],
+)
+def test_skipped_rows_block_a_pass_only_if_they_could_overturn_it(skipped, label, status):
+    gaps = pd.DataFrame({"actual": [label] * skipped, "score": np.nan, "note": "x"})
+    verdict = metrics.evaluate(pd.concat([THIN, gaps]), targets=["recall>=0.55"]).to_dict()["verdict"]
+    assert verdict["status"] == status
+    assert ("skipped" in verdict["reason"]) == (skipped == 80)
+
+
+def test_skipped_rows_count_against_a_tolerance():
+    frame = support.regression(noise=1)
+    frame.loc[:100, "predicted"] = np.nan
+    assert metrics.evaluate(frame, tolerance=500, targets=["within_tolerance>=90%"]).verdict == "not_proven"
+
+
+def test_a_target_in_every_segment_names_the_one_that_fails():
+    frame = pd.concat(
+        [
+            support.from_counts(900, 100, 50, 950).assign(site="big"),
+            support.from_counts(20, 40, 5, 55).assign(site="small"),
+        ]
+    )
+    assert metrics.evaluate(frame, targets=["recall>=0.8"]).verdict == "ready"
+    verdict = metrics.evaluate(frame, targets=["recall>=0.8 in every site"]).to_dict()["verdict"]
+    assert (verdict["status"], verdict["targets"][0]["segment"]) == ("not_ready", "small")
+    assert "site is small" in verdict["reason"]
+
+
+@pytest.mark.parametrize(
+    ("target", "remedy"),
+    [
+        ("recal>=0.5", '"recall"'),
+        ("recall>=80", "80%"),
+        ("recall<=0.8", "recall>="),
+        ("recall", "Write it like"),
+        ("recall>=high", "not a number"),
+        ("saving>=5", "costs"),
+        ("mae<=3", "no binary metric"),
+    ],
+)
+def test_bad_targets_name_the_remedy(target, remedy):
+    with pytest.raises(metrics.InputError, match=remedy):
+        metrics.evaluate(THIN, targets=[target])
+
+
+def test_a_tolerance_target_needs_the_users_margin():
+    with pytest.raises(metrics.InputError, match="--tolerance"):
+        metrics.evaluate(support.regression(), targets=["within_tolerance>=0.5"])
+
+
+def width(result, key):
+    return result.metrics[key].high - result.metrics[key].low
+
+
+def test_repeating_each_case_under_its_id_adds_no_evidence():
+    once = support.binary(300).assign(customer_id=range(300))
+    repeated = metrics.evaluate(pd.concat([once] * 9))
+    assert width(repeated, "recall") == pytest.approx(width(metrics.evaluate(once), "recall"), rel=0.08)
+    assert "customer_id" in repeated.to_dict()["cautions"][0]
+
+
+def test_streaks_over_time_widen_the_interval_and_independent_errors_do_not():
+    noise = np.random.default_rng(0).normal(size=1500)
+    frame = support.regression(1500).assign(date=pd.date_range("2020-01-01", periods=1500))
+    for errors, low, high in (
+        (noise, 1, 1),
+        (lfilter([1], [1, -0.8], noise), 2.3, 4.5),
+    ):  # √((1 + 0.8) / (1 − 0.8)) = 3
+        data = frame.assign(predicted=frame["actual"] + errors).sample(frac=1, random_state=0)
+        assert (
+            low
+            <= width(metrics.evaluate(data), "mean_error")
+            / width(metrics.evaluate(data.drop(columns="date")), "mean_error")
+            <= high
+        )

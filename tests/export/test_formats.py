@@ -1,0 +1,165 @@
+import csv
+import html
+import io
+import json
+import re
+import zipfile
+
+import numpy as np
+import plotly.graph_objects as go
+import pptx
+import pypdf
+import pytest
+import typst
+from modelready import metrics
+from modelready.metrics import export
+from modelready.metrics.export import figures, files, pdf, tables, views
+from modelready.metrics.report import panel
+from modelready.metrics.report.model import Chart, SignOff, Table
+
+from tests import support
+from tests.support import HOSTILE
+
+
+def hostile_binary():
+    frame = support.binary()
+    return frame.assign(actual=np.where(frame["actual"], HOSTILE, "ok"), site=[HOSTILE, "=1+1"] * 200)
+
+
+KINDS = {
+    "binary": (hostile_binary(), {"by": "site", "targets": ["recall>=0.7"], "cost_miss": 9, "cost_false_alarm": 1}),
+    "multiclass": (support.multiclass(classes=("a", "b", HOSTILE)), {}),
+    "regression": (
+        support.regression(4000).assign(date=np.datetime64("2026-01-01") + np.arange(4000) // 20),
+        {"tolerance": 300, "unit": "=1+1"},
+    ),
+    "comparison": (
+        support.binary().assign(**{HOSTILE: support.binary(gap=1)["score"]}),
+        {"predicted": ["score", HOSTILE]},
+    ),
+    "labels": (support.binary().round().rename(columns={"score": "predicted"}), {}),
+}
+
+
+def visible(markup):
+    return html.unescape(re.sub(r"<[^>]*>", "", re.sub(r"(?s)<(script|style).*?</\1>", "", markup)))
+
+
+def text_of(kind, content):
+    if kind == "html":
+        return visible(content.decode())
+    if kind == "pdf":
+        return "".join(page.extract_text() for page in pypdf.PdfReader(io.BytesIO(content)).pages)
+    shapes = [shape for slide in pptx.Presentation(io.BytesIO(content)).slides for shape in slide.shapes]
+    cells = [cell for shape in shapes if shape.has_table for row in shape.table.rows for cell in row.cells]
+    return "".join(item.text_frame.text for item in [*(shape for shape in shapes if shape.has_text_frame), *cells])
+
+
+def squeezed(text):
+    return re.sub(r"\s", "", text)
+
+
+@pytest.mark.parametrize("kind", export.FORMATS)
+@pytest.mark.parametrize("task", KINDS)
+def test_every_format_shows_the_pages_figures_and_keeps_text_literal(task, kind):
+    frame, options = KINDS[task]
+    result = metrics.evaluate(frame, title=HOSTILE, recommendation="Café advice", **options)
+    on_page = panel.build(result.evaluation)
+    content = export.render(result.report, kind, [SignOff("approved", "Zoë", False, "Fine by me", "2026-01-05")])
+    text = squeezed(text_of(kind, content))
+    expected = [HOSTILE, "Café advice", "Zoë (name typed)", result.report.sources[0].sha256, result.report.created[:10]]
+    expected += [on_page.text(slot) for slot in ("verdict.title", "verdict.reason", "summary", "money", "tp.count")]
+    expected += [
+        on_page.text(f"{card.key}.{part}") for card in on_page.cards if card.headline for part in ("value", "range")
+    ]
+    expected += [section.finding for section in result.report.sections]
+    assert [item for item in expected if squeezed(item) not in text] == []
+    if kind == "html":
+        assert b"<b>x</b>" not in content
+    if kind == "pptx":
+        deck = zipfile.ZipFile(io.BytesIO(content))
+        books = [zipfile.ZipFile(io.BytesIO(deck.read(name))) for name in deck.namelist() if name.endswith(".xlsx")]
+        assert bool(books) == (task != "labels") and not any(name.startswith("ppt/media") for name in deck.namelist())
+        assert not any(b"<f>" in book.read("xl/worksheets/sheet1.xml") for book in books)
+
+
+@pytest.mark.parametrize("task", KINDS)
+def test_charts_are_valid_plotly_with_inert_labels(task):
+    report = metrics.evaluate(KINDS[task][0], **KINDS[task][1]).report
+    blocks = [*report.panel.charts, *(block for section in report.sections for block in section.blocks)]
+    drawn = [go.Figure(figures.figure(block)).to_dict() for block in blocks if isinstance(block, Chart)]
+    assert all(
+        "<" not in str(figure["data"]) + str(figure["layout"]["xaxis"]) + str(figure["layout"]["yaxis"])
+        for figure in drawn
+    )
+    assert "<b>x</b>" not in json.loads(views.of_saved_panel(report, large=False))["html"]
+
+
+def test_html_stays_small_with_many_rows_segments_and_days():
+    frame = support.regression(300_000).assign(
+        site=np.arange(300_000) % 60, date=np.datetime64("2025-01-01") + np.arange(300_000) % 730
+    )
+    frame["site"] = "site " + frame["site"].astype(str)
+    report = metrics.evaluate(
+        frame, period="day", tolerance=300, targets=["within_tolerance>=0.5 in every site"]
+    ).report
+    assert len(export.render(report, "html")) < 6_000_000
+
+
+def test_page_one_stands_alone_even_when_crowded():
+    frame, options = KINDS["binary"]
+    report = metrics.evaluate(frame, recommendation="Many words. " * 200 + "THE END", **options).report
+    first = pypdf.PdfReader(io.BytesIO(export.render(report, "pdf"))).pages[0]
+    assert all(
+        squeezed(part) in squeezed(first.extract_text())
+        for part in ("Recall at least 70%", "Confusion matrix", "THE END")
+    )
+    assert not first.images
+
+
+def test_korean_prints_or_the_message_names_a_font(monkeypatch):
+    report = metrics.evaluate(support.binary(), title="사기 탐지").report
+    with monkeypatch.context() as patch:
+        patch.setattr(pdf, "_fonts", lambda: typst.Fonts(include_system_fonts=False))
+        assert export.render(
+            metrics.evaluate(hostile_binary(), title="Café", targets=["recall>=0.1", "f1>=0.99"]).report, "pdf"
+        )
+        with pytest.raises(metrics.InputError, match="Noto Sans CJK"):
+            export.render(report, "pdf")
+    try:
+        printed = export.render(report, "pdf")
+    except metrics.InputError:
+        pytest.skip("no Korean font; on Debian, install fonts-nanum")
+    assert "사기탐지" in squeezed(text_of("pdf", printed))
+
+
+def test_no_csv_cell_can_run_as_a_formula():
+    cells = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =x", "\t=x", "a;=x", "−3.5", "-1,200", "plain"]
+    [_, row] = csv.reader(io.StringIO(tables.to_csv(Table("", ["=h"], [cells])).decode("utf-8-sig")))
+    assert row == ["'=1+1", "'+A1", "'-2+3", "'@SUM(A1)", "' =x", "'\t'=x", "a;'=x", "-3.5", "-1,200", "plain"]
+
+
+def test_writing_is_atomic_and_spares_the_input(tmp_path):
+    source = tmp_path / "data.html"
+    support.binary().to_csv(source, index=False)
+    (tmp_path / "link.html").symlink_to(source)
+    before = source.read_bytes()
+    for name in ("data.html", "link.html"):
+        with pytest.raises(metrics.InputError, match="input"):
+            metrics.evaluate(source, output=tmp_path / name)
+
+    def failing():
+        yield b"half"
+        raise OSError(28, "No space left on device")
+
+    with pytest.raises(metrics.InputError, match="No space"):
+        files.write(source, failing())
+    assert source.read_bytes() == before
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["data.html", "link.html"]
+
+
+def test_a_result_displays_itself_in_a_notebook():
+    frame = re.fullmatch(
+        r'<iframe [^>]*srcdoc="([^"]*)"[^>]*></iframe>', metrics.evaluate(support.binary())._repr_html_()
+    )
+    assert 'data-metric="recall"' in html.unescape(frame[1])

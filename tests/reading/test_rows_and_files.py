@@ -1,0 +1,124 @@
+import gzip
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from modelready import metrics
+from modelready.metrics.reading import Dataset, Source, limits
+from modelready.metrics.settings import Reading
+
+from tests import support
+from tests.support import values
+
+FRAME = support.binary(100).assign(id=range(1000, 1100))
+SCORES, ACTUALS = FRAME[["id", "score"]].sample(frac=1, random_state=0), FRAME[["id", "actual"]]
+CLEAN = pytest.approx(values(metrics.evaluate(FRAME)))
+WORSE = FRAME.assign(score=support.binary(100, gap=0.3)["score"])
+
+
+def test_two_files_are_joined_by_id_not_by_order():
+    assert (
+        values(metrics.evaluate(SCORES, actuals=ACTUALS.assign(id=ACTUALS["id"] * 1.0).rename(columns={"id": "ID"})))
+        == CLEAN
+    )
+
+
+def test_kaggle_files_name_both_columns_alike():
+    assert (
+        values(
+            metrics.evaluate(
+                SCORES.rename(columns={"score": "Survived"}), actuals=ACTUALS.rename(columns={"actual": "Survived"})
+            )
+        )
+        == CLEAN
+    )
+
+
+def test_unmatched_and_duplicate_ids_are_reported():
+    found = metrics.evaluate(SCORES[SCORES["id"] >= 1003], actuals=pd.concat([ACTUALS[:-2], ACTUALS[10:11]])).to_dict()
+    assert found["rows"] == {"used": 95, "skipped": 5}
+    assert [item["count"] for item in found["reading"]["skipped"]] == [2, 3]
+    assert any("1 duplicate" in note for note in found["reading"]["notes"])
+    with pytest.raises(metrics.InputError, match=r"duplicate ids that disagree.*1000"):
+        metrics.evaluate(SCORES, actuals=pd.concat([ACTUALS, ACTUALS[:1].assign(actual=7)]))
+
+
+def test_row_numbers_are_no_key_unless_chosen():
+    with pytest.raises(metrics.Question, match="--id"):
+        metrics.evaluate(SCORES.rename(columns={"id": "index"}), actuals=ACTUALS.rename(columns={"id": "index"}))
+
+
+def test_files_dropped_together_find_their_roles():
+    sources = [
+        Source(name, frame.to_csv(index=False).encode())
+        for name, frame in (("a.csv", ACTUALS), ("b.csv", SCORES), ("c.csv", WORSE))
+    ]
+    assert Dataset.of_uploads(sources[:2]).actuals is sources[0]
+    assert list(Dataset.of_uploads([Source("b.csv", FRAME), sources[2]]).predictions(Reading()).models) == ["b", "c"]
+
+
+def test_filters():
+    frame = FRAME.assign(site=["a", "B", "c", "NA"] * 25, day=pd.date_range("2026-01-01", periods=100))
+    for where, rows in (
+        (["site=b"], 25),
+        (["site=a", "site=NA"], 50),
+        (["site!=a", "id>=1050"], 38),
+        (["day<2026-02-01"], 31),
+        ({"id": 1001}, 1),
+    ):
+        assert metrics.evaluate(frame, where=where).to_dict()["rows"]["used"] == rows
+    with pytest.raises(metrics.InputError, match='Its values are "a"'):
+        metrics.evaluate(frame, where="site=z")
+
+
+def test_models_from_columns_a_long_file_or_several_files_agree():
+    wide = metrics.evaluate(FRAME.assign(b=WORSE["score"]), predicted=["score", "b"])
+    long = metrics.evaluate(pd.concat([FRAME.assign(model="new"), WORSE.assign(model="b")[::-1]]), model_column="model")
+    files = metrics.evaluate([FRAME, WORSE[::-1]])
+    assert (
+        len(
+            {
+                tuple((item.difference, item.p) for item in result.evaluation.comparisons)
+                for result in (wide, long, files)
+            }
+        )
+        == 1
+    )
+
+
+def test_models_on_different_cases_are_not_paired():
+    with pytest.raises(metrics.InputError, match="different actual values"):
+        metrics.evaluate([FRAME.drop(columns="id"), WORSE.drop(columns="id")[::-1]])
+    assert metrics.evaluate([FRAME, WORSE[5:]]).to_dict()["rows"] == {"used": 95, "skipped": 5}
+
+
+def test_the_limits_are_at_least_those_promised():
+    assert limits.MOST_BYTES >= 2**30 and limits.MOST_ROWS >= 20_000_000
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the memory cap is set the Linux way")
+@pytest.mark.parametrize("kind", ["large", "gzip", "rows", "parquet"])
+def test_input_past_a_limit_is_refused_under_a_memory_cap(kind, tmp_path):
+    path = tmp_path / "big"
+    if kind == "large":
+        with path.open("wb") as file:
+            file.truncate(limits.MOST_BYTES + 1)
+    elif kind == "gzip":
+        path.write_bytes(gzip.compress(b"1,0.5\n" * 10_000_000) * 40)
+    elif kind == "rows":
+        path.write_bytes(b"actual,predicted\n" + b"1,1\n" * (limits.MOST_ROWS + 2))
+    else:
+        pd.DataFrame({"actual": np.zeros(limits.MOST_ROWS + 1, dtype=bool)}).to_parquet(path)
+    code = (
+        "import resource, sys; resource.setrlimit(resource.RLIMIT_DATA, (10**9, 10**9)); from modelready.metrics.cli"
+        " import main; sys.exit(main())"
+    )
+    run = subprocess.run(
+        [sys.executable, "-c", code, "evaluate", path],
+        capture_output=True,
+        text=True,
+        env={"OPENBLAS_NUM_THREADS": "1"},
+    )
+    assert (run.returncode, "limit of" in run.stderr) == (2, True), run.stderr

@@ -1,0 +1,97 @@
+import json
+
+import pytest
+from modelready import metrics
+from modelready.metrics.cli import main
+
+from tests import support
+
+FRAUD = str(support.SAMPLES / "fraud.csv")
+
+
+def test_the_command_and_python_give_the_same_result(capsys):
+    assert main(["evaluate", FRAUD, "--threshold", "0.1", "--target", "recall>=60%", "--by", "channel", "--json"]) == 0
+    assert (
+        json.loads(capsys.readouterr().out)
+        == metrics.evaluate(FRAUD, threshold=0.1, targets=["recall>=60%"], by="channel").to_dict()
+    )
+
+
+@pytest.mark.parametrize(
+    ("targets", "code"), [(["--target", "recall>=0.3"], 0), (["--target", "recall>=0.99"], 1), ([], 1)]
+)
+def test_gate(targets, code):
+    assert main(["evaluate", FRAUD, "--threshold", "0.1", "--gate", *targets]) == code
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        (["missing.csv"], "missing.csv"),
+        ([FRAUD, "--actual", "lable"], '"label"'),
+        ([FRAUD, "--threshold", "nan"], "--threshold"),
+        ([FRAUD, "--rate", "5"], "--rate"),
+        ([FRAUD, "--cost-miss", "-1"], "--cost-miss"),
+        ([FRAUD, "--cost-high", "1"], "regression"),
+        ([FRAUD, "--output", "report.docx"], ".pptx"),
+        ([FRAUD, "--output", "no/such/folder/report.html"], "Cannot write"),
+        ([FRAUD, "--config", FRAUD], "TOML"),
+        ([FRAUD, "--time", "channel"], "not a date"),
+    ],
+)
+def test_bad_options_exit_2_with_the_remedy_and_nothing_on_standard_output(arguments, named, capsys):
+    assert main(["evaluate", *arguments, "--json"]) == 2
+    printed = capsys.readouterr()
+    assert (printed.out, named in printed.err) == ("", True), printed.err
+
+
+def test_settings_saved_to_toml_judge_the_next_file_alike(tmp_path, capsys):
+    config = str(tmp_path / "settings.toml")
+    main(
+        [
+            "evaluate",
+            FRAUD,
+            "--goal",
+            "recall>=70%",
+            "--target",
+            "recall>=70%",
+            "--cost-miss",
+            "90",
+            "--save-config",
+            config,
+            "--json",
+        ]
+    )
+    first = json.loads(capsys.readouterr().out)
+    main(["evaluate", FRAUD, "--config", config, "--json"])
+    second = json.loads(capsys.readouterr().out)
+    assert [second[key] for key in ("threshold", "metrics", "verdict")] == [
+        first[key] for key in ("threshold", "metrics", "verdict")
+    ]
+    assert metrics.evaluate(FRAUD, config=config, threshold=0.9).verdict == "not_ready"
+
+
+def test_save_list_write_export_and_import(tmp_path, capsys, monkeypatch):
+    def listed():
+        capsys.readouterr()
+        main(["reports", "list", "--json"])
+        return json.loads(capsys.readouterr().out)
+
+    assert listed() == []
+    main(["evaluate", FRAUD, "--save", "--title", "Q3"])
+    [entry] = listed()
+    assert (entry["title"], entry["verdict"]) == ("Q3", "no_targets")
+    assert (
+        main(["reports", "write", entry["id"], str(tmp_path / "q3.pdf")])
+        == main(["reports", "export", str(tmp_path / "all.jsonl")])
+        == 0
+    )
+    monkeypatch.setenv("MODELREADY_HOME", str(tmp_path / "other"))
+    main(["reports", "import", str(tmp_path / "all.jsonl")])
+    assert listed() == [entry]
+
+
+def test_a_files_control_characters_do_not_reach_the_terminal(tmp_path, capsys):
+    support.binary().assign(site=["\x1b[2Jx", "y"] * 200).to_csv(tmp_path / "a.csv", index=False)
+    main(["evaluate", str(tmp_path / "a.csv"), "--by", "site"])
+    assert "\x1b" not in capsys.readouterr().out
