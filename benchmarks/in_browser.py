@@ -29,7 +29,7 @@ window.until = (done) => new Promise((resolve) => {
   check();
 });
 window.text = (selector) => [...document.querySelectorAll(selector)].findLast((node) => node.offsetParent)?.textContent;
-window.drawn = () => [...document.querySelectorAll("[data-chart]")].every((box) => !box.offsetParent || "drawn" in box.dataset);
+window.drawn = () => ![...document.querySelectorAll("[data-chart]:not([data-drawn])")].some((box) => box.offsetParent);
 """
 _FRAMES = (
     "() => { window.stamps = []; const tick = (now) => (stamps.push(now), requestAnimationFrame(tick));"
@@ -42,7 +42,8 @@ _VISITOR = """async () => {
     range.value = 20 + ((range.valueAsNumber + 7) % 60);
     const start = performance.now();
     for (const kind of ["input", "change"]) range.dispatchEvent(new Event(kind));
-    while (text("tr.mr-marked td") !== document.querySelector(".mr-typed").value) await new Promise((go) => setTimeout(go, 10));
+    const wanted = document.querySelector(".mr-typed").value;
+    while (text("tr.mr-marked td") !== wanted) await new Promise((go) => setTimeout(go, 10));
     times.push(performance.now() - start);
   }
   return times;

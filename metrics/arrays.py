@@ -70,7 +70,7 @@ def function(key: str) -> Callable[..., float | None]:
         settings = Settings().changed(
             **({"task": tasks[0]} if len(tasks) == 1 and tasks != ["binary"] else {}) | options
         )
-        if "binary" in tasks and (sample := _plain_binary(actual, predicted, settings)) is not None:
+        if "binary" in tasks and key != "saving" and (sample := _plain_binary(actual, predicted, settings)) is not None:
             return declared.estimate(sample, conditions_for(sample, settings, settings.threshold)).figure().value
         evaluation = _evaluation(actual, predicted, settings)
         if evaluation.task == "regression" and "regression" not in tasks:

@@ -31,7 +31,9 @@ class Reading(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, for
     where: Annotated[Names, _help("COL=VALUE or COL!=VALUE: keep these rows only; repeatable")] = ()
     pool: Annotated[Names, _help("model or train/test column whose rows may be pooled")] = ()
     model_column: Annotated[str | None, _help("column that names the model in a long file")] = None
-    id: Annotated[str | None, _help("column that identifies a case, for joins and repeated rows")] = None
+    id: Annotated[
+        str | None, _help("column that identifies a case, for joins and repeated rows; or several, as store,date")
+    ] = None
     time: Annotated[str | None, _help("date column, for the trend")] = None
     date_order: Annotated[Literal["day-first", "month-first"] | None, _help("how to read 01/02/2026")] = None
     decimal: Annotated[Literal["point", "comma"] | None, _help("the decimal mark")] = None
@@ -155,6 +157,8 @@ def _normalised(name: str, value: Any, default: Any) -> Any:
         if isinstance(value, Mapping):
             return [f"{key}={item}" for key, item in value.items()]
         return [str(item) for item in value] if isinstance(value, list | tuple) else [str(value)]
+    if name == "id" and isinstance(value, list | tuple):
+        return ",".join(value)
     if name in ("positive", "tolerance", "tolerance_low", "sheet"):
         return str(value)
     if name in ("rate", "threshold") and isinstance(value, str):

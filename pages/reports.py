@@ -28,6 +28,8 @@ def is_presenting() -> bool:
 def show() -> None:
     try:
         library = place.library()
+        with suppress(InputError), st.spinner("Preparing the samples"):  # a read-only library is still worth reading
+            samples.add_reports(library)
         if "id" in st.query_params:
             saved_report.show(library, st.query_params["id"], presenting=is_presenting())
         elif "project" in st.query_params:
@@ -66,8 +68,6 @@ def _row(entry: Entry, title: str, count: int = 1) -> dict[str, object]:
 
 def _overview(library: Library) -> None:
     views.heading("Reports", "The latest verdict on each project.")
-    with suppress(InputError), st.spinner("Preparing the sample reports"):  # a read-only library is still worth reading
-        samples.add_reports(library)
     with st.container(horizontal=True, vertical_alignment="center"):
         hidden: dict[str, Any] = {"label_visibility": "collapsed", "persist_state": "session"}
         words = (

@@ -46,7 +46,8 @@ function drawChart(box, chart, Plotly, currentStop) {
     else {
       // On a phone, a finger on a chart must scroll the page.
       const dragmode = matchMedia("(pointer: coarse)").matches ? false : "zoom";
-      Plotly.newPlot(plot, chart.figure.data, { ...chart.figure.layout, width, height, dragmode }, PLOT_CONFIG).then(() => {
+      const font = { size: Math.max(12, Math.round(0.8 * parseFloat(getComputedStyle(box).fontSize))) };
+      Plotly.newPlot(plot, chart.figure.data, { ...chart.figure.layout, width, height, dragmode, font }, PLOT_CONFIG).then(() => {
         plot.on("plotly_afterplot", fit);
         box.dataset.drawn = "";
         fit();

@@ -1,7 +1,7 @@
 """Two classes. Each class's scores are sorted once; every threshold is then a look-up."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -171,12 +171,23 @@ class BinarySample(Sample):
         if amounts is not None:
             amounts = np.append(amounts, np.full(len(skipped_actuals), amounts.max()))
         unknown = np.isnan(skipped_actuals)
-        cases = []
-        for guess in (True, False) if unknown.any() else (True,):
-            actual = np.where(unknown, guess, skipped_actuals == 1)
-            scores = np.append(self.scores, np.where(actual, lowest, highest))
-            cases.append(BinarySample(np.append(self.actual, actual), scores, self.has_scores, amounts))
-        return cases
+        guesses = [np.where(unknown, guess, skipped_actuals == 1) for guess in (True, False)[: 1 + unknown.any()]]
+        fillings = [(actual, np.where(actual, lowest, highest)) for actual in guesses]
+        fillings.append((guesses[-1], np.full(len(unknown), highest)))  # all flagged: the worst for the workload
+        return [
+            BinarySample(np.append(self.actual, actual), np.append(self.scores, scores), self.has_scores, amounts)
+            for actual, scores in fillings
+        ]
+
+    def at_rate_of(self, other: Sample, conditions: Conditions) -> Conditions:
+        if (
+            conditions.negative_weight is None
+            or not isinstance(other, BinarySample)
+            or not 0 < len(other.positives) < len(other)
+        ):
+            return conditions
+        odds = (len(sample.positives) / len(sample.negatives) for sample in (self, other))
+        return replace(conditions, negative_weight=conditions.negative_weight * next(odds) / next(odds))
 
 
 def outcome_shares(recall: Numbers, fpr: Numbers, rate: float) -> Counts:

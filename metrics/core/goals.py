@@ -12,7 +12,7 @@ from . import money, stops, targets
 from .binary import BinarySample, Counts
 from .estimate import Array, ratio
 from .sample import Conditions
-from .verdict import Verdicts
+from .verdict import Scope, Verdicts
 
 _FOLDS = 5
 
@@ -48,12 +48,12 @@ def suggest(
     if spelled == "targets":
         fitting = candidates[ready(conditions.moved(candidates))]
         if not len(fitting):
-            raise InputError("No threshold proves all the targets on this sample. Set targets, or relax one.")
+            raise InputError("No threshold proves all the targets on this sample. Relax one, or add rows.")
         return Suggestion(goal, _tidy(fitting[len(fitting) // 2], sample, conditions))
     if not re.search("[<>≥≤]", spelled):
         raise InputError(f'The goal "{goal}" is not known. Use targets, best-f1, lowest-cost, recall>=X or flags<=N.')
     target = targets.parse(spelled, "binary")
-    fitting = candidates[Verdicts([target], sample, conditions.moved(candidates)).ready]
+    fitting = candidates[Verdicts([target], [Scope(sample)], conditions.moved(candidates)).ready]
     if not len(fitting):
         raise InputError(f"No threshold proves {goal} on this sample. Ask for less, or add rows.")
     # Recall is bought with false alarms, so stop as soon as it suffices; other goals catch as much as they can.

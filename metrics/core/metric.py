@@ -44,6 +44,8 @@ class Metric:
     """Has a card on the first screen."""
     moves: bool = False
     """Depends on the slider."""
+    follows_rate: bool = False
+    """Depends on the share of positives, so a production rate restates it."""
     tuning_z: float = Z95
     """A metric that rises and falls along the slider gives luck many chances, so a pass needs this wider bound."""
     sides: tuple[str, str] = ("", "")

@@ -7,7 +7,7 @@ from .binary import BinarySample, Counts
 from .estimate import Array, Estimate, Numbers, ratio, undefined
 from .intervals import FEWEST_CASES, FEWEST_ROWS_FOR_MEAN, Moments
 from .regression import RegressionSample
-from .sample import Conditions, Costs
+from .sample import Conditions, Costs, Sample
 
 
 def outcome_costs(sample: BinarySample, conditions: Conditions) -> Counts:
@@ -19,7 +19,10 @@ def outcome_costs(sample: BinarySample, conditions: Conditions) -> Counts:
     return Counts(*(cost * conditions.volume for cost in per_case))
 
 
-def total_cost(sample: BinarySample, conditions: Conditions) -> Array:
+def total_cost(sample: Sample, conditions: Conditions) -> Array:
+    if isinstance(sample, RegressionSample):
+        return np.asarray(error_costs(sample, conditions).mean() * conditions.volume)
+    assert isinstance(sample, BinarySample)
     return np.asarray(sum(outcome_costs(sample, conditions)))
 
 

@@ -1,7 +1,7 @@
 """Three or more classes, held as codes into `classes`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -84,6 +84,12 @@ class MulticlassSample(Sample):
         probabilities = self.probabilities
         if probabilities is not None:
             probabilities = np.vstack([probabilities, np.eye(len(sizes))[predicted]])
-        confidence = None if self.confidence is None else np.append(self.confidence, np.ones(len(actual)))
-        actual, predicted = np.append(self.actual, actual), np.append(self.predicted, predicted)
-        return [MulticlassSample(actual, predicted, self.classes, probabilities, confidence)]
+        wrong = MulticlassSample(
+            np.append(self.actual, actual), np.append(self.predicted, predicted), self.classes, probabilities
+        )
+        if self.confidence is None:
+            return [wrong]
+        # Sure mistakes are the worst for accuracy, and unsure ones for the share automated.
+        return [
+            replace(wrong, confidence=np.append(self.confidence, np.full(len(actual), sure))) for sure in (1.0, 0.0)
+        ]

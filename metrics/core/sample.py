@@ -66,6 +66,10 @@ class Sample(ABC):
     def inflation(self) -> float:
         return self.dependence.inflation
 
+    def at_rate_of(self, other: "Sample", conditions: Conditions) -> Conditions:
+        """Conditions under which this sample has the production rate that `other` has under the given ones."""
+        return conditions
+
     @abstractmethod
     def influences(self) -> Iterator[Array]:
         """Per-row series that stand for the metrics when testing for dependence."""

@@ -41,8 +41,12 @@ def by_label(codes: Array, names: Sequence[str]) -> Groups:
     return Groups(renumbered[codes + 1], [*(names[code - 1] if code else BLANK for code in kept), POOLED])
 
 
-def by_number(values: Array, bins: int = 5) -> Groups:
-    """Ranges with round ends and about equally many rows."""
+def unpooled(codes: Array, names: Sequence[str]) -> Groups:
+    return Groups(codes + 1, [BLANK, *names])
+
+
+def ranges(values: Array, bins: int = 5) -> tuple[Array, list[str]]:
+    """Codes and names of ranges with round ends and about equally many rows."""
     known = values[np.isfinite(values)]
     quantiles = np.unique(np.quantile(known, np.linspace(0, 1, bins + 1)))
     room = np.minimum(np.diff(quantiles)[:-1], np.diff(quantiles)[1:]) / 8
@@ -51,7 +55,7 @@ def by_number(values: Array, bins: int = 5) -> Groups:
     shown = [f"{cut:,.12g}" for cut in cuts]
     between = [f"{low} to under {high}" for low, high in pairwise(shown)]
     names = [f"under {shown[0]}", *between, f"{shown[-1]} and over"]
-    return by_label(np.where(np.isfinite(values), np.searchsorted(cuts, values, "right"), -1), names)
+    return np.where(np.isfinite(values), np.searchsorted(cuts, values, "right"), -1), names
 
 
 def is_worse(metric: Metric, part: Estimate, others: Sequence[Estimate]) -> bool:

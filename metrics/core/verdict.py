@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from typing import Literal
@@ -43,6 +43,7 @@ class Check:
     target: Target
     outcome: Outcome
     figure: Figure
+    column: str | None
     segment: str | None
     more_rows: int | None
 
@@ -76,6 +77,7 @@ class Trial:
     sample: Sample
     conditions: Conditions
     worst_cases: Sequence[Sample] = ()
+    column: str | None = None
     segment: str | None = None
     looks: int = 1
     """The number of segments that could have missed by chance."""
@@ -95,12 +97,17 @@ class Trial:
         return self._at(self.target.metric.tuning_z if tunable else Z95)
 
     @cached_property
+    def disproof(self) -> Estimate:
+        """The interval that must miss the target."""
+        return self._at(stricter_z(self.looks))
+
+    @cached_property
     def outcomes(self) -> Array:
         target, estimate = self.target, self.estimate
-        value, disproof = estimate.value, self._at(stricter_z(self.looks))
+        value, disproof = estimate.value, self.disproof
         overturned = np.asarray(False)
         for case in self.worst_cases:
-            worst = target.metric.estimate(case, self.conditions).value
+            worst = target.metric.estimate(case, case.at_rate_of(self.sample, self.conditions)).value
             overturned = overturned | ~target.holds(worst, worst)
         steps: dict[int, Array] = {
             Outcome.UNDEFINED: ~np.isfinite(value),
@@ -116,13 +123,15 @@ class Trial:
 
     def check(self, stop: int) -> Check:
         outcome = Outcome(int(pick(self.outcomes, stop)))
-        return Check(self.target, outcome, self.estimate.figure(stop), self.segment, self._more_rows(outcome, stop))
+        return Check(
+            self.target, outcome, self.estimate.figure(stop), self.column, self.segment, self._more_rows(outcome, stop)
+        )
 
     def _more_rows(self, outcome: Outcome, stop: int) -> int | None:
         """If the value stays put, the interval shrinks with the square root of the rows."""
         if outcome not in (Outcome.TUNED, Outcome.LEANS_MET, Outcome.THIN, Outcome.LEANS_MISSED):
             return None
-        estimate = self.estimate if outcome is Outcome.LEANS_MISSED else self.proof
+        estimate = self.disproof if outcome is Outcome.LEANS_MISSED else self.proof
         value, rows = pick(estimate.value, stop), len(self.sample)
         edge = min(self.target.lowest, self.target.highest, key=lambda end: abs(end - value))
         reach = abs(pick(estimate.low if edge < value else estimate.high, stop) - value)
@@ -137,25 +146,34 @@ class Trial:
         return int(math.ceil(more / step) * step)
 
 
+@dataclass(frozen=True)
+class Scope:
+    """Rows that targets are judged on, with their worst cases and, by column and name, their segments."""
+
+    sample: Sample
+    worst_cases: Sequence[Sample] = ()
+    segments: Mapping[str, Mapping[str, "Scope"]] = field(default_factory=dict)
+    output: str | None = None
+
+
 class Verdicts:
     """The verdict at each stop in `conditions`."""
 
-    def __init__(
-        self,
-        targets: Sequence[Target],
-        sample: Sample,
-        conditions: Conditions,
-        worst_cases: Sequence[Sample] = (),
-        segments: Mapping[str, Mapping[str, tuple[Sample, Sequence[Sample]]]] | None = None,
-    ) -> None:
-        """`segments` holds, by column and name, each segment's rows and their worst cases."""
+    def __init__(self, targets: Sequence[Target], scopes: Sequence[Scope], conditions: Conditions) -> None:
+        """There is one scope, or one for each output of a regression."""
         self._shape = np.shape(conditions.at)
         self._trials: list[list[Trial]] = []
         for target in targets:
-            trials = [Trial(target, sample, conditions, worst_cases)]
-            if target.column is not None:
-                parts = (segments or {})[target.column]
-                trials += [Trial(target, part, conditions, worst, n, len(parts)) for n, (part, worst) in parts.items()]
+            trials = []
+            for scope in scopes:
+                output = scope.output and "output"
+                trials.append(Trial(target, scope.sample, conditions, scope.worst_cases, output, scope.output))
+                parts = scope.segments[target.column] if target.column else {}
+                column = f"output is {scope.output} and {target.column}" if output else target.column
+                trials += [
+                    Trial(target, p.sample, conditions, p.worst_cases, column, name, len(parts))
+                    for name, p in parts.items()
+                ]
             self._trials.append(trials)
 
     @cached_property
@@ -168,7 +186,7 @@ class Verdicts:
                 np.broadcast_to(trial.target.metric.badness(trial.estimate.value), self._shape) for trial in trials
             ]
             ranks = np.where(outcomes == outcomes.max(axis=0), np.nan_to_num(values, nan=0.0), -np.inf)
-            if len(trials) > 1:  # name a segment whenever one is as bad as the whole
+            if len(trials) > 1 and trials[0].segment is None:  # name a segment whenever one is as bad as the whole
                 ranks[0] = np.where(np.isfinite(ranks[1:]).any(axis=0), -np.inf, ranks[0])
             chosen.append(ranks.argmax(axis=0))
         return chosen

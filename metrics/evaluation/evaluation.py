@@ -12,7 +12,7 @@ from ..core.metric import Metric
 from ..core.regression import RegressionSample
 from ..core.sample import Conditions, Sample
 from ..core.trend import Trend
-from ..core.verdict import Verdict, Verdicts
+from ..core.verdict import Scope, Verdict, Verdicts
 from ..errors import InputError, ask
 from ..reading import Predictions, features
 from ..settings import Settings, parse_number
@@ -31,8 +31,13 @@ class Evaluation:
         earlier: "Evaluation | None" = None,
         *,
         anonymous: bool = False,
+        alone: bool = False,
     ) -> None:
-        """`earlier` lends its sorted and grouped rows. An `anonymous` evaluation names no id."""
+        """`earlier` lends its sorted and grouped rows. An `anonymous` evaluation names no id.
+
+        Every output of a regression must meet the targets, unless the one in view is judged `alone`.
+        """
+        self.alone = alone
         self.predictions, self.settings, self.anonymous = predictions, settings, anonymous
         self.task = predictions.task
         self.name = self._model(settings.model) if settings.model else next(iter(predictions.models))
@@ -57,8 +62,11 @@ class Evaluation:
         if settings.goal:
             if settings.threshold is not None:
                 raise InputError("Give either --threshold or --goal, not both.")
-            self.suggestion = self.suggest(settings.goal)
+            known = earlier.suggestion if earlier and is_alike and earlier.settings == settings else None
+            self.suggestion = known or self.suggest(settings.goal)
             self.conditions = self.conditions.moved(self.suggestion.threshold)
+        elif earlier and is_alike and (earlier.name, earlier.conditions) == (self.name, self.conditions):
+            self.suggestion = earlier.suggestion  # how the threshold was chosen stays known until it moves
 
     def _model(self, name: str) -> str:
         found = [model for model in self.predictions.models if model.casefold() == name.strip().casefold()]
@@ -75,20 +83,19 @@ class Evaluation:
         if metric.key not in self.metrics:
             raise InputError(f"{metric.name} needs {_NEEDS[metric.key]}, which this evaluation does not have.")
         if metric.key == "within_tolerance" and not self.settings.tolerance:
-            raise InputError("Within tolerance needs a margin that you chose. Set --tolerance, such as 5 or 10%.")
+            raise InputError("Within tolerance needs a margin that you chose, such as 5 or 10% (--tolerance).")
         return metric
 
     def _target(self, text: str) -> targets.Target:
         target = targets.parse(text, self.task)
-        self._usable(target.metric)
+        if self._usable(target.metric).unit == "money" and not self.settings.monthly_cases:
+            raise InputError(
+                "A target on money needs the cases a month (--monthly-cases), or a larger file alone would meet it."
+            )
         if target.column is None:
             return target
         column = self.predictions.table.find(target.column, "by", many=True)
-        if lost := self.subject.lost_segments(column):
-            raise InputError(
-                f'All rows of {lost} of the segments of "{column}" were skipped, so "{text}" cannot be judged. Fill'
-                " them in, or filter them out."
-            )
+        self.subject.judged_segments(column, anonymous=False)  # refuses a column that cannot be judged
         return replace(target, column=column)
 
     def _focus(self) -> Metric:
@@ -120,8 +127,15 @@ class Evaluation:
                 dict.fromkeys(name for names in predictions.predicted_columns.values() for name in names)
             )
         if ranked_sample(self.sample) is not None:
-            pinned |= {"threshold": self.at, "goal": None}
-        return self.settings.changed(**pinned)
+            pinned["threshold"] = self.at
+        return self.settings_without_goal().changed(**pinned)
+
+    def settings_without_goal(self) -> Settings:
+        """The goal replaced by the threshold that it gave each model."""
+        if not self.settings.goal:
+            return self.settings
+        own = {name: model.at for name, model in self.rivals.items() if ranked_sample(model.sample) is not None}
+        return self.settings.changed(goal=None, threshold=self.at, model_thresholds=own)
 
     def figures_of(self, sample: Sample) -> dict[str, Figure]:
         found = {
@@ -137,10 +151,18 @@ class Evaluation:
     def figures(self) -> dict[str, Figure]:
         return self.figures_of(self.sample)
 
+    @property
+    def _judges_outputs(self) -> bool:
+        return self.predictions.has_outputs and not self.alone
+
     def verdicts(self, conditions: Conditions) -> Verdicts:
-        columns = {target.column for target in self.targets if target.column}
-        parts = {column: self.subject.judged_segments(column, anonymous=self.anonymous) for column in columns}
-        return Verdicts(self.targets, self.sample, conditions, self.subject.worst_cases if self.targets else (), parts)
+        scopes, columns = [], {target.column for target in self.targets if target.column}
+        for model in (self.models.values() if self._judges_outputs else [self]) if self.targets else ():
+            parts = {column: model.subject.judged_segments(column, anonymous=self.anonymous) for column in columns}
+            scopes.append(
+                Scope(model.sample, model.subject.worst_cases, parts, model.name if self._judges_outputs else None)
+            )
+        return Verdicts(self.targets, scopes, conditions)
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -208,7 +230,9 @@ class Evaluation:
 
     @property
     def models(self) -> dict[str, "Evaluation"]:
-        return {self.name: self, **self.rivals}
+        """Each on its own."""
+        lead = self._rival(self.name, self.sample) if self._judges_outputs else self
+        return {self.name: lead, **self.rivals}
 
     def _rival(self, name: str, sample: Sample) -> "Evaluation":
         own, theirs = ranked_sample(self.sample), ranked_sample(sample)
@@ -228,7 +252,7 @@ class Evaluation:
                 threshold = self.at
         fitting = [t.text for t in self.targets if t.metric.applies(sample, self.conditions)]
         settings = self.settings.changed(model=name, threshold=threshold, goal=None, targets=fitting, metric=None)
-        return Evaluation(self.predictions, settings, self, anonymous=self.anonymous)
+        return Evaluation(self.predictions, settings, self, anonymous=self.anonymous, alone=True)
 
     @cached_property
     def comparisons(self) -> list[comparison.Difference]:

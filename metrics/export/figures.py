@@ -33,7 +33,6 @@ def figure(chart: Chart) -> dict[str, Any]:
         "xaxis": _axis(chart.x, label_step(chart), 14),
         "yaxis": _axis(chart.y, 1, 14 if chart.x.labels else 24),
         "margin": {"l": 8, "r": 18, "t": 12, "b": 8},
-        "font": {"size": 12, "family": "inherit"},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "showlegend": False,
@@ -48,7 +47,7 @@ def _literal(text: str) -> str:
 
 def _axis(axis: Axis, step: int, longest: int) -> dict[str, Any]:
     found: dict[str, Any] = {
-        "title": {"text": _literal(axis.title), "standoff": 6, "font": {"size": 12}},
+        "title": {"text": _literal(axis.title), "standoff": 6},
         "type": "linear",
         "range": [axis.low, axis.high],
         "automargin": True,

@@ -10,7 +10,8 @@ from ..core.estimate import Array
 from ..core.regression import RegressionSample
 from ..errors import InputError, Question, ask
 from ..settings import Reading
-from . import classification, models, roles, rows, vocabulary
+from . import actual_columns, classification, models, prediction_columns, rows, vocabulary
+from . import task as tasks
 from .classification import Draft
 from .predictions import Predictions
 from .table import Table
@@ -20,40 +21,41 @@ _LARGEST = 1e60
 
 
 def assemble(table: Table, reading: Reading, from_second_file: list[str] | None = None) -> Predictions:
-    actuals = roles.find_actuals(table, reading, from_second_file)
-    predicted = roles.find_predictions(table, reading, actuals)
+    actuals = actual_columns.find(table, reading, from_second_file)
+    predicted = prediction_columns.find(table, reading, actuals)
     for name in (*actuals, *predicted[:1]):
         if not table.probe(name):
             raise InputError(f'Every value in "{name}" is missing. Choose another column, or export it again.')
-    rows.refuse_pooling(table, reading, actuals[0], [*actuals, *predicted])
-    task, note = (reading.task, None) if reading.task else roles.guess_task(table, actuals[0], predicted)
+    time_column = _time_column(table, reading)
+    links = _links(table, reading, time_column)
+    rows.refuse_pooling(table, reading, [*actuals, *predicted])
+    task, note = (reading.task, None) if reading.task else tasks.guess(table, actuals[0], predicted)
     if len(actuals) > 1 and reading.task in (None, "regression"):
         task, note = "regression", None
     elif len(actuals) > 1:
         raise ask("Classification takes one column of actual values.", "actual", actuals, many=True)
     if task == "regression":
-        draft, actual_columns = _regression(table, reading, actuals, predicted)
+        draft, actual_of = _regression(table, reading, actuals, predicted)
     else:
         classes = models.Classes(table, actuals[0])
         draft = classification.draft(classes, models.group(table, reading, classes, predicted), reading)
-        actual_columns = dict.fromkeys(draft.models, actuals[0])
+        actual_of = dict.fromkeys(draft.models, actuals[0])
     gaps = {**table.unmatched, _gap(actuals[0]): np.isnan(draft.actual)}
     gaps |= _model_gaps(
         draft, np.any(list(gaps.values()), axis=0), optional=not reading.predicted and len(actuals) == 1
     )
-    time_column = _time_column(table, reading)
-    links = _links(table, reading, time_column)
     found = Predictions(
         table,
         np.ones(len(table), dtype=bool),
         draft.actual,
         {name: replace(sample, links=links) for name, sample in draft.models.items()},
-        {name: actual_columns[name] for name in draft.models},
+        {name: actual_of[name] for name in draft.models},
         {name: draft.columns[name] for name in draft.models},
         (*table.notes, *filter(None, [note]), *dict.fromkeys(draft.notes)),
         positive=draft.positive,
         negative=draft.negative,
         is_one_against_rest=draft.is_one_against_rest,
+        left_out=tuple(name for name in draft.columns if name not in draft.models),
         time_column=time_column,
     ).without(gaps)
     if not found.used.any():
@@ -90,7 +92,7 @@ def _regression(
         predicted = [name for name in predicted if not vocabulary.has(name, "probability")] or predicted
         predicted = [name for name in predicted if vocabulary.has(name, "predicted")] or predicted
     if not predicted:
-        raise roles.ask_for_predictions(table, actuals[0])
+        raise prediction_columns.question(table, actuals[0])
     pairs = _pairs(table, reading, actuals, predicted)
     draft = Draft(table.numbers(actuals[0]))
     for name, actual in pairs.items():
@@ -144,7 +146,7 @@ def _reads_as_dates(table: Table, name: str) -> bool:
 def _links(table: Table, reading: Reading, time_column: str | None) -> tuple[Link, ...]:
     """The columns along which rows may depend on each other: ids that repeat, and time."""
     links = []
-    ids = [table.find(reading.id, "id")] if reading.id else [name for name in table.columns if vocabulary.is_id(name)]
+    ids = table.find_key(reading.id) if reading.id else [name for name in table.columns if vocabulary.is_id(name)]
     for name in ids[:4]:
         if (codes := _repeats(table, name)) is not None:
             links.append(Link(name, codes))

@@ -1,6 +1,6 @@
 """Columns that each hold the score of one class: "p0", ".pred_yes", "prob_setosa" or just "setosa"."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import InputError
 from . import labels, limits
 from .table import Table
-from .vocabulary import has, stem, words
+from .vocabulary import VALUES, has, stem, words
 
 
 @dataclass(frozen=True)
@@ -30,25 +30,20 @@ def holds_chances(table: Table, name: str) -> bool:
     return not ((values < 0) | (values > 1)).any()
 
 
-def is_probability_of(name: str, table: Table, predictions: list[str]) -> bool:
-    """Whether the column is named after a predicted class."""
-    predicted = {words(cell) for other in predictions for cell in set(table.probe(other))}
-    return words(name) in predicted and holds_chances(table, name)
-
-
 def find(table: Table, candidates: list[str], classes: Sequence[str], actual: str) -> list[ClassColumns]:
     """Each model's class columns. With two classes one column will do; with more, all are needed."""
-    spellings = _spellings(classes)
+    spellings = _spellings(classes, actual, candidates)
     groups: dict[tuple[str, ...], dict[str, str]] = {}
     for name in candidates:
         parts = words(name)
         if name == actual or parts[:2] == ("raw", "prediction"):
             continue
-        splits = [(parts[cut:], parts[:cut]) for cut in range(len(parts))]
-        splits += [(parts[:cut], parts[cut:]) for cut in range(len(parts) - 1, 0, -1)]
+        # Every run of words may be the class: the longest first, then the last.
+        spans = ((end - size, end) for size in range(len(parts), 0, -1) for end in range(len(parts), size - 1, -1))
+        splits = [(parts[a:b], parts[:a] + parts[b:]) for a, b in spans if parts[a:b] in spellings]
         exact = [label for label in classes if name == label or name.endswith((f"_{label}", f" {label}"))]
         for own, rest in splits:
-            if own in spellings and _is_score_prefix(rest) and table.is_numeric(name):
+            if _is_score_prefix(rest) and table.is_numeric(name):
                 label = next((found for found in exact if words(found) == own), spellings[own])  # "A" and "A+"
                 groups.setdefault(rest, {}).setdefault(label, name)
                 break
@@ -56,20 +51,23 @@ def find(table: Table, candidates: list[str], classes: Sequence[str], actual: st
     for prefix, columns in groups.items():
         is_complete = len(columns) == len(classes) > 1
         is_named = has(" ".join(prefix), "predicted", "probability", "score")
-        if (is_complete or (len(classes) <= 2 and (is_named or _has_fractions(table, columns)))) and _are_scores(
-            table, columns, is_named
-        ):
+        if (
+            is_complete or (len(classes) <= 2 and (is_named or has_fractions(table, columns.values())))
+        ) and _are_scores(table, columns, is_named):
             found.append(ClassColumns(prefix, columns | _unseen_classes(table, candidates, prefix, columns)))
     complete = [group for group in found if len(group.columns) >= len(classes)]
     return found if complete else _by_position(table, [n for n in candidates if n != actual], classes) or found
 
 
-def _spellings(classes: Sequence[str]) -> dict[tuple[str, ...], str]:
+def _spellings(classes: Sequence[str], actual: str, candidates: list[str]) -> dict[tuple[str, ...], str]:
     found: dict[tuple[str, ...], str] = {}
     if len(classes) == 2 and (positive := labels.conventional_positive(list(classes))):
         negative = next(name for name in classes if name != positive)
-        found = {(word,): positive for word in ("1", "yes", "positive", "pos")}
-        found |= {(word,): negative for word in ("0", "no", "negative", "neg")}
+        found = {(word,): positive for word in ("1", "yes", "true", "positive", "pos")}
+        found |= {(word,): negative for word in ("0", "no", "false", "negative", "neg")}
+        negated = {(word, *stem(actual)) for word in VALUES["negation"]} & {stem(name) for name in candidates}
+        if stem(actual) and negated:  # "churn_prob" beside "no_churn_prob"
+            found |= {stem(actual): positive} | dict.fromkeys(negated, negative)
     for name in classes:
         found[words(name.split(":")[-1])] = found[("x", *words(name))] = name  # Weka's "2:yes", R's "X1"
     found |= {words(name): name for name in classes}
@@ -83,10 +81,8 @@ def _is_score_prefix(rest: tuple[str, ...]) -> bool:
     return rest in ((), ("class",)) or (is_score and not has(text, "actual", "aside"))
 
 
-def _has_fractions(table: Table, columns: dict[str, str]) -> bool:
-    return any(
-        not labels.tidy(cell).lstrip("-").isdecimal() for name in columns.values() for cell in table.probe(name)[:50]
-    )
+def has_fractions(table: Table, columns: Iterable[str]) -> bool:
+    return any(not labels.tidy(cell).lstrip("-").isdecimal() for name in columns for cell in table.probe(name)[:50])
 
 
 def _are_scores(table: Table, columns: dict[str, str], is_named: bool) -> bool:
@@ -94,7 +90,7 @@ def _are_scores(table: Table, columns: dict[str, str], is_named: bool) -> bool:
     names = list(columns.values())
     if is_named and all(has(name, "probability") or "p" in words(name) for name in names):
         return True
-    if not _has_fractions(table, columns):
+    if not has_fractions(table, columns.values()):
         return False
     # "pred_1" to "pred_3" may be three models' guesses at a rating, but those would not stay between 0 and 1.
     return all(holds_chances(table, name) for name in names[:5]) or (is_named and has(names[0], "score"))
@@ -108,7 +104,7 @@ def _unseen_classes(
         return {}
     size = len(prefix)
     others = [n for n in candidates if n not in columns.values() and words(n)[:size] == prefix and words(n)[size:]]
-    others = [name for name in others if table.is_numeric(name) and _has_fractions(table, {name: name})]
+    others = [name for name in others if table.is_numeric(name) and has_fractions(table, [name])]
     if others and not adds_up(table, list(columns.values()), 0.002) and adds_up(table, [*columns.values(), *others]):
         return {" ".join(words(name)[size:]): name for name in others}
     return {}
@@ -125,7 +121,7 @@ def _by_position(table: Table, candidates: list[str], classes: Sequence[str]) ->
     families: dict[tuple[str, ...], list[str]] = {}
     for name in candidates:
         is_named = has(name, "predicted", "probability", "score") and words(name)[:2] != ("raw", "prediction")
-        if is_named and stem(name) and table.is_numeric(name) and _has_fractions(table, {name: name}):
+        if is_named and stem(name) and table.is_numeric(name) and has_fractions(table, [name]):
             families.setdefault(words(name)[: words(name).index(stem(name)[0])], []).append(name)
     found = []
     for prefix, names in families.items():
@@ -138,5 +134,7 @@ def _by_position(table: Table, candidates: list[str], classes: Sequence[str]) ->
         if order is None and numbered and len(names) == len(classes):
             order = list(classes) if all(labels.order(name)[0] < np.inf for name in classes) else sorted(classes)
         if order:
+            if len(names) == 2 and has(names[0], "event") and not has(names[1], "event"):  # "prob_fraud" is class 1
+                names = names[::-1]
             found.append(ClassColumns(prefix, dict(zip(order, names, strict=True)), by_position=True))
     return found

@@ -63,8 +63,8 @@ def _one_score_for_many(classes: Classes, score: str) -> InputError:
     return Question(
         f'"{score}" is one score, but "{classes.actual}" has {len(classes.names):,} classes ({listed(classes.names)}). '
         f"The rarest is in {classes.table.cell(classes.actual, rarest).replace('Column', 'column', 1)}.",
-        "Correct or filter out stray labels, set one class against the rest with --task binary --positive LABEL, "
-        "or use --task regression.",
+        "Correct stray labels or leave them out with --where, set one class against the rest with --task binary"
+        " --positive LABEL, or use --task regression.",
         answers,
     )
 
@@ -164,12 +164,22 @@ def _binary(classes: Classes, models: list[ModelColumns], reading: Reading) -> D
             found.notes.append(f'"{column}" is the score of the other class, so it was reversed.')
         else:
             values = score.values
+        if model.by_position and len(model.by_class) == 2:
+            _refuse_wrong_order(
+                model, BinarySample(actual == positive, values).take((actual >= 0) & np.isfinite(values)), name
+            )
         found.notes += _position_note(model, actual)
         if model.label and score is not None and score.predicted is None:
             found.notes += _cut_note(classes, model.label, values, positive)
         found.models[column] = BinarySample(actual == positive, values, has_scores=score is not None)
         found.columns[column], found.gaps[column] = used, {column: np.isnan(values)}
     return found
+
+
+def _refuse_wrong_order(model: ModelColumns, sample: BinarySample, positive: str) -> None:
+    if 0 < len(sample.positives) < len(sample) and sample.area[0] < 0.5:
+        question = f'The names do not say which column is the probability of class "{positive}". Which is it?'
+        raise ask(question, "predicted", model.by_class.values(), many=True)
 
 
 def _opposite(values: Array) -> Array:
@@ -187,6 +197,8 @@ def _scores(classes: Classes, model: ModelColumns, reading: Reading) -> _Scores 
     if model.score is None:
         return None
     values = table.numbers(model.score)
+    if "%" in model.score and (values > 1).any() and not (values > 100).any():  # the sign is in the header instead
+        values = np.round(values / 100, 15)
     if model.label is None:
         if reading.scores == "confidence":
             raise InputError("Confidence scores need a column of predicted labels too. Add it with --predicted.")

@@ -8,7 +8,7 @@ import msgspec
 
 from ..errors import InputError
 from ..settings import Reading
-from . import containers, excel, joining, rivals, roles, rows, vocabulary
+from . import containers, excel, joining, prediction_columns, rivals, rows, vocabulary
 from .assembly import assemble
 from .predictions import Predictions
 from .source import Source
@@ -31,7 +31,7 @@ class Dataset:
         if len(sources) < 2:
             return Dataset(sources)
         heads = [containers.open_table(source, Reading()) for source in sources]
-        plain = [s for s, table in zip(sources, heads, strict=True) if not any(roles.named_predictions(table))]
+        plain = [s for s, table in zip(sources, heads, strict=True) if not any(prediction_columns.named(table))]
         if len(plain) > 1:  # as on Kaggle, where both files name the column alike
             plain = [source for source in plain if vocabulary.has(source.name, "actual", "target")]
         if len(plain) != 1:

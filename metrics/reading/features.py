@@ -12,16 +12,19 @@ from .table import Table
 
 _MOST_NUMERIC_CODES = 12
 _MOST_SEARCHED = 40
+_MOST_JUDGED = 300
 
 
-def _is_measure(table: Table, name: str) -> bool:
+def _is_measure(table: Table, name: str, most_codes: int = _MOST_NUMERIC_CODES) -> bool:
     """Numbers to put in ranges, as opposed to codes such as store 7 or postcode 01234."""
-    if not table.is_numeric(name) or vocabulary.is_id(name):
+    if not table.is_numeric(name) or vocabulary.names_a_person(name):
         return False
     cells = set(table.probe(name))
     if any(len(cell) > 1 and cell[0] == "0" and cell[1].isdecimal() for cell in cells):
         return False
-    if len(cells) <= _MOST_NUMERIC_CODES and table.spellings(name) <= _MOST_NUMERIC_CODES:
+    if vocabulary.has(name, "code") and set(vocabulary.words(name)) <= vocabulary.COLUMNS["code"] | {"no", "number"}:
+        return False
+    if len(cells) <= most_codes and table.spellings(name) <= most_codes:
         return False
     try:
         return bool(np.isfinite(table.numbers(name)).any())
@@ -29,16 +32,30 @@ def _is_measure(table: Table, name: str) -> bool:
         return False
 
 
-def groups(table: Table, name: str, date_order: str | None) -> segments.Groups:
-    """Every row's segment: its label, its range of numbers, or its month."""
+def groups(table: Table, name: str, date_order: str | None, *, pooled: bool) -> segments.Groups:
+    """Every row's segment: its label, its range of numbers, or its month.
+
+    A target on every segment is judged unpooled, or a failing one could hide among others.
+    """
+    by_label = segments.by_label if pooled else segments.unpooled
     if table.is_date(name):
         months = table.dates(name, date_order).astype("datetime64[M]")
         distinct, codes = np.unique(months, return_inverse=True)
-        return segments.by_label(np.where(np.isnat(months), -1, codes), [str(month) for month in distinct])
-    if _is_measure(table, name):
-        return segments.by_number(table.numbers(name))
+        return by_label(np.where(np.isnat(months), -1, codes), [str(month) for month in distinct])
+    if _is_measure(table, name, _MOST_NUMERIC_CODES if pooled else segments.MOST_SEGMENTS):
+        return by_label(*segments.ranges(table.numbers(name)))
+    if not pooled and table.spellings(name) > _MOST_JUDGED:
+        raise InputError(
+            f'"{name}" has over {_MOST_JUDGED} values, too many to require a target in each. Choose a coarser column.'
+        )
     found = table.categories(name)
-    return segments.by_label(found.codes, found.names)
+    return by_label(found.codes, found.names)
+
+
+def identifies(table: Table, name: str, chosen_id: str | None) -> bool:
+    """Whether a column's values could point to a person or a case, and so stay out of reports that travel."""
+    is_key = chosen_id is not None and name in table.find_key(chosen_id)
+    return is_key or vocabulary.names_a_person(name) or any("@" in cell for cell in table.probe(name)[:20])
 
 
 def segment_columns(predictions: Predictions) -> list[str]:
@@ -71,7 +88,7 @@ def searchable(predictions: Predictions, rows: Array) -> dict[str, Feature]:
     names = [
         name
         for name in segment_columns(predictions)
-        if not vocabulary.is_id(name) and vocabulary.COLUMNS["outcome"].isdisjoint(vocabulary.words(name))
+        if not vocabulary.names_a_person(name) and not vocabulary.has(name, "outcome")
     ][:_MOST_SEARCHED]
     positions = predictions.positions[rows]
     mask = np.zeros(len(predictions.table), dtype=bool)

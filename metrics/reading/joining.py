@@ -8,10 +8,9 @@ import pyarrow.compute as pc
 
 from ..core.estimate import Array
 from ..errors import InputError, ask, listed
-from . import vocabulary
+from . import prediction_columns, vocabulary
 from .table import Table
-
-ACTUAL_MARK, PREDICTED_MARK = " (actual)", " (predicted)"
+from .vocabulary import ACTUAL_MARK, PREDICTED_MARK
 
 
 def key_codes(tables: list[Table], columns: list[list[str]]) -> list[Array]:
@@ -38,23 +37,7 @@ def join(predictions: Table, actuals: Table, chosen_id: str | None) -> tuple[Tab
     unused[matches[matches >= 0]] = unused[repeats] = False
     extra = np.flatnonzero(unused)
     from_right = np.append(matches, extra)
-    shared = {vocabulary.words(name) for name in predictions.columns} & {
-        vocabulary.words(name) for name in actuals.columns
-    }
-    columns, theirs = {}, []
-    for name, column in predictions.columns.items():
-        mark = PREDICTED_MARK if vocabulary.words(name) in shared and name not in pairs else ""
-        columns[name + mark] = pa.chunked_array([*column.chunks, pa.nulls(len(extra), column.type)])
-    for name, column in actuals.columns.items():
-        if name not in pairs.values():
-            theirs.append(name + (ACTUAL_MARK if vocabulary.words(name) in shared else ""))
-            columns[theirs[-1]] = column.take(pa.array(from_right, mask=from_right < 0))
-    for name in [name for name in columns if name.endswith(PREDICTED_MARK)]:
-        twin = name.removesuffix(PREDICTED_MARK) + ACTUAL_MARK
-        if twin in theirs and len(theirs) > 1 and _same(columns[name], columns[twin], matches >= 0):
-            columns[name.removesuffix(PREDICTED_MARK)] = columns.pop(twin)  # a feature that both files carry
-            theirs[theirs.index(twin)] = name.removesuffix(PREDICTED_MARK)
-            del columns[name]
+    columns, theirs = _side_by_side(predictions, actuals, pairs, from_right)
     notes = [f"Joined the two files on {listed(pairs)}: {int((matches >= 0).sum()):,} rows match."]
     if len(repeats):
         notes.append(f"The file of actual values has {len(repeats):,} duplicate rows; each counts once.")
@@ -69,9 +52,29 @@ def join(predictions: Table, actuals: Table, chosen_id: str | None) -> tuple[Tab
     return joined.noted(*actuals.notes, *notes), theirs
 
 
-def _same(first: pa.ChunkedArray, second: pa.ChunkedArray, matched: Array) -> bool:
-    rows = pa.array(np.flatnonzero(matched))
-    return bool(first.take(rows).equals(second.take(rows)))
+def _side_by_side(
+    predictions: Table, actuals: Table, keys: dict[str, str], from_right: Array
+) -> tuple[dict[str, pa.ChunkedArray], list[str]]:
+    """A column that both files have is kept once, unless it is the prediction in one and the actual in the other."""
+    padding = len(from_right) - len(predictions)
+    columns = {n: pa.chunked_array([*c.chunks, pa.nulls(padding, c.type)]) for n, c in predictions.columns.items()}
+    twins = {vocabulary.words(name): name for name in predictions.columns}
+    their_names = {vocabulary.words(name) for name in actuals.columns}
+    is_named = any(vocabulary.words(n) not in their_names for ns in prediction_columns.named(predictions) for n in ns)
+    matched, theirs = pa.array(np.flatnonzero(from_right[: len(predictions)] >= 0)), []
+    for name, column in actuals.columns.items():
+        twin = twins.get(vocabulary.words(name))
+        if name in keys.values() or (twin and vocabulary.is_named(name, "index") and actuals.is_index(name)):
+            continue
+        joined = column.take(pa.array(from_right, mask=from_right < 0))
+        if twin:
+            own = columns.pop(twin)
+            is_copy = len(actuals.columns) > len(keys) + 1 and own.take(matched).equals(joined.take(matched))
+            if not (is_named or is_copy):
+                columns[twin + PREDICTED_MARK], name = own, name + ACTUAL_MARK
+        columns[name] = joined
+        theirs.append(name)
+    return columns, theirs
 
 
 def _key_columns(predictions: Table, actuals: Table, chosen: str | None) -> dict[str, str]:
@@ -79,11 +82,18 @@ def _key_columns(predictions: Table, actuals: Table, chosen: str | None) -> dict
     theirs = {vocabulary.words(name): name for name in actuals.columns}
     shared = {name: theirs[vocabulary.words(name)] for name in predictions.columns if vocabulary.words(name) in theirs}
     if chosen:
-        return {predictions.find(chosen, "id"): actuals.find(chosen, "id")}
+        return dict(zip(predictions.find_key(chosen), actuals.find_key(chosen), strict=True))
     ids = {name: other for name, other in shared.items() if vocabulary.is_id(name)}
     dated = {name: other for name, other in shared.items() if predictions.is_date(name)}
     if ids or dated:
-        return ids if ids and _is_unique(actuals, list(ids.values())) else ids | dated
+        described = {n: o for n, o in shared.items() if not predictions.is_numeric(n) or vocabulary.has(n, "code")}
+        described = {n: o for n, o in described.items() if not vocabulary.has_role(n) and dated}
+        keys = (
+            key
+            for key in (ids, ids | dated, ids | dated | described)
+            if key and _is_unique(actuals, list(key.values()))
+        )
+        return next(keys, ids | dated)
     # Two files' own row numbers match whether or not their rows do, so they are a key only if the user says so.
     unique = {n: o for n, o in shared.items() if not vocabulary.is_named(n, "index") and _is_unique(actuals, [o])}
     if len(unique) == 1 and (len(shared) == 1 or not predictions.is_numeric(next(iter(unique)))):

@@ -38,6 +38,7 @@ def tidy(text: str) -> str:
         text = text[1:-1].strip()
     if text.endswith((")", "]")) and len(text) < 120:
         text = re.sub(WRAPPER, r"\1", text).strip()
+    text = re.sub(r"^LABEL_(?=\d+$)", "", text)  # Hugging Face
     if _NUMBER.fullmatch(digits := text.replace("−", "-")):
         return f"{Decimal(digits.replace(',', '.')).normalize() + 0:f}"
     return text
@@ -51,8 +52,9 @@ def order(name: str) -> tuple[float, str]:
     return (float(name) if _NUMBER.fullmatch(name) else np.inf), name.casefold()
 
 
-def encode(encoded: pa.DictionaryArray, gaps: frozenset[str]) -> Labels:
+def encode(encoded: pa.DictionaryArray, gaps: frozenset[str] | None = None) -> Labels:
     spellings = [tidy(text) for text in encoded.dictionary.cast(pa.string()).to_pylist()]
+    gaps = _gaps_among({text.casefold() for text in spellings}) if gaps is None else gaps
     first: dict[str, str] = {}
     for spelling in spellings:
         if spelling.casefold() not in gaps:
@@ -61,6 +63,15 @@ def encode(encoded: pa.DictionaryArray, gaps: frozenset[str]) -> Labels:
     places = {name.casefold(): place for place, name in enumerate(names)}
     table = np.array([*(places.get(spelling.casefold(), -1) for spelling in spellings), -1], dtype=np.int32)
     return Labels(table[encoded.indices.fill_null(-1).to_numpy()], tuple(names))
+
+
+def _gaps_among(keys: set[str]) -> frozenset[str]:
+    """What counts as a gap in a column of classes: a dash does among 0 and 1, and NA does not beside EU."""
+    dashes = VALUES["gap_in_numbers"] - {"none"}
+    rest = keys - VALUES["gap"] - dashes
+    are_coded = len(rest) > 1 and all(convention(name) is not None or _NUMBER.fullmatch(name) for name in rest)
+    gaps = VALUES["gap"] | dashes if are_coded and "+" not in rest else VALUES["gap"]
+    return gaps - {"na"} if rest & VALUES["region"] else gaps
 
 
 def convention(name: str) -> bool | None:

@@ -1,5 +1,6 @@
 """Finding the table among titles, units, blank rows and totals."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 
@@ -10,11 +11,13 @@ import pyarrow.compute as pc
 from ..core.estimate import Array
 from ..errors import InputError
 from . import numbers, vocabulary
-from .table import Table, as_text
+from .table import Table, as_text, is_typed_number
 
 HEAD_ROWS = 80
 _MOST_TITLE_ROWS = 40
-_MOST_FOOTER_ROWS = 6
+_MOST_FOOTER_ROWS = 8
+_MOST_PIVOT_ROWS = 200_000
+_MOST_SUBTOTALS = 2_000
 
 
 @dataclass(frozen=True)
@@ -119,7 +122,38 @@ def trimmed(table: Table) -> Table:
             break
         notes.append(f"Row {table.row_numbers[-1]:,} holds {kind} and was left out.")
         table = table.sliced(0, len(table) - 1)
+    if len(totals := _subtotals(table)):
+        notes.append(
+            f"Left out totals in row {', '.join(map(str, table.row_numbers[totals][:10]))}{' …' * (len(totals) > 10)}."
+        )
+        table = table.take(~np.isin(np.arange(len(table)), totals))
     return table.noted(*notes)
+
+
+def _subtotals(table: Table) -> Array:
+    """Rows among the data that say "total" and do add up their neighbours. "Colgate Total" is a product."""
+    pattern, names = rf"(?i)(^|\s)({'|'.join(sorted(vocabulary.VALUES['total']))})(:?\s*$|\s)", list(table.columns)
+    marked = np.zeros(len(table), dtype=bool)
+    for name in names[:3] if len(table) <= _MOST_PIVOT_ROWS else ():
+        if not is_typed_number(table.columns[name]):
+            marked |= pc.match_substring_regex(table.text(name), pattern).fill_null(False).to_numpy()
+    rows, adds_up = np.flatnonzero(marked), np.zeros(int(marked.sum()), dtype=bool)
+    for name in names[:50] if 0 < len(rows) <= _MOST_SUBTOTALS else ():
+        try:
+            values = np.nan_to_num(table.numbers(name)) if table.is_numeric(name) else np.zeros(len(table))
+        except InputError:
+            continue
+        if np.count_nonzero(values[rows]) == 0 or len(np.unique(values)) <= 2:  # flags add up by chance
+            continue
+        # A row that only happens to say "total" belongs to its block, so each sum runs from the last true total.
+        running, start = np.append(0, np.cumsum(values)), 0
+        for place, row in enumerate(rows.tolist()):
+            end = rows[place + 1] if place + 1 < len(rows) else len(table)
+            sums = [running[row] - running[start]] * bool(row - start > 1 or adds_up[:place].any())
+            sums += [running[stop] - running[row + 1] for stop in (end, len(table)) if stop - row > 2]
+            adds_up[place] |= values[row] != 0 and any(math.isclose(values[row], s, rel_tol=1e-5) for s in sums)
+            start = row + 1 if adds_up[place] else start
+    return rows[adds_up]
 
 
 def _rows_like(table: Table, cells: dict[str, str]) -> Array:
@@ -150,9 +184,9 @@ def _footer_kind(table: Table) -> str | None:
     def is_unique(name: str) -> bool:
         return pc.sum(pc.equal(pc.utf8_trim_whitespace(table.text(name)), row[name])).as_py() == 1
 
-    def says(kind: str) -> bool:
-        texts = {name: cell.casefold().rstrip(": ") for name, cell in filled.items()}
-        return any(text in vocabulary.VALUES[kind] and is_unique(name) for name, text in texts.items())
+    def says(kind: str) -> list[str]:
+        texts = {name: cell.casefold().rstrip(": ").removeprefix("grand ") for name, cell in filled.items()}
+        return [name for name, text in texts.items() if text in vocabulary.VALUES[kind] and is_unique(name)]
 
     if says("total"):
         return "totals"
@@ -162,8 +196,15 @@ def _footer_kind(table: Table) -> str | None:
         if is_remark and is_unique(first):
             return "a remark"
     figures = [name for name, cell in filled.items() if numbers.looks_numeric(cell)]
-    if says("mean") and _sums_up(table, figures, mean=True):
-        return "averages"
+    for name in says("statistic"):  # "Average" may be a class, and "Max" a customer
+        above = {
+            cell.strip().casefold()
+            for cell in as_text(table.columns[name][-_MOST_FOOTER_ROWS:-1]).fill_null("").to_pylist()
+        }
+        follows_total = any(cell.removeprefix("grand ") in vocabulary.VALUES["total"] for cell in above)
+        is_sparse = any(table.is_numeric(other) for other in row if other not in figures)
+        if figures and (follows_total or is_sparse or _sums_up(table, figures, mean=True)):
+            return "a summary"
     return "totals" if len(figures) > 1 and _sums_up(table, figures, mean=False) else None
 
 

@@ -4,12 +4,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ..core.binary import BinarySample
 from ..core.estimate import Array
-from ..errors import InputError, listed
+from ..errors import InputError, Question, listed
 from ..settings import Reading
-from . import class_columns, labels, limits, roles
+from . import class_columns, labels, limits, prediction_columns
 from .table import Table
-from .vocabulary import has, stem
+from .vocabulary import has, is_named, stem, words
 
 
 @dataclass
@@ -94,68 +95,95 @@ class Classes:
 
 def group(table: Table, reading: Reading, classes: Classes, predictions: list[str]) -> list[ModelColumns]:
     label_columns = [name for name in predictions if classes.holds_labels(name)]
-    guessed = not reading.predicted
-    if guessed:  # "prediction_reason" holds text, but not classes
-        fitting = [
-            name for name in label_columns if any(classes.place(cell) is not None for cell in set(table.probe(name)))
-        ]
-        label_columns, predictions = (
-            fitting or label_columns[: len(label_columns) == len(predictions)],
-            [n for n in predictions if n not in label_columns],
-        )
+    scores = [name for name in predictions if name not in label_columns]
+    if not reading.predicted:  # "prediction_reason" holds text, but not classes
+        fitting = [name for name in label_columns if any(classes.place(c) is not None for c in set(table.probe(name)))]
+        label_columns = fitting or ([] if scores else label_columns[:1])
     for name in label_columns:
         _learn_classes(table, classes, name)
-    candidates = list(table.columns) if guessed else predictions
-    candidates = [
-        name
-        for name in candidates
-        if name not in label_columns or has(name, "probability") or "p" in name.lower().split("_")[:1]
-    ]
-    models = []
-    for found in class_columns.find(table, candidates, classes.names, classes.actual):
-        names = list(found.columns.values())
-        if (
-            len(names) == 2
-            and not has(names[0], "probability")
-            and class_columns.holds_chances(table, names[0])
-            and not class_columns.adds_up(table, names)
-        ):
-            continue  # "score_0" and "score_1" that do not add up are two models
-        models.append(ModelColumns(stem(" ".join(found.prefix)), by_class=found.columns, by_position=found.by_position))
-    taken = {name for model in models for name in model.columns}
-    label_columns = [name for name in label_columns if name not in taken]
-    models += [
-        ModelColumns(stem(name), score=name) for name in predictions if name not in taken and name not in label_columns
-    ]
-    order = {name: place for place, name in enumerate(predictions)}
-    models.sort(key=lambda model: min(order.get(name, -1) for name in model.columns))
-    # A chosen score still needs its label column, which may show it to be a confidence.
-    helpers = (
-        []
-        if guessed
-        else [
-            n
-            for n in roles.named_predictions(table)[0]
-            if n not in predictions and n != classes.actual and classes.holds_labels(n)
-        ]
+    labelled = {name for name in label_columns if not has(name, "probability") and words(name)[:1] != ("p",)}
+    models = _by_class(
+        table, classes, [n for n in (predictions if reading.predicted else table.columns) if n not in labelled]
     )
-    for name in [*label_columns, *helpers]:
-        free = [model for model in models if model.label is None]
-        same = [model for model in free if model.stem == stem(name)]
-        if (
-            not same
-            and len(models) == len(free) == 1
-            and len(label_columns or helpers) == 1
-            and not (stem(name) and free[0].stem)
-        ):
-            same = free
-        if same:
-            same[0].label = name
+    taken = {name for model in models for name in model.columns}
+    models += [ModelColumns(stem(name), score=name) for name in scores if name not in taken]
+    label_columns = [name for name in label_columns if name not in taken]
+    # A chosen score still needs its label column, which may show it to be a confidence.
+    unchosen = [
+        n for n in prediction_columns.named(table)[0] if reading.predicted and n not in (*predictions, classes.actual)
+    ]
+    for name in [*label_columns, *filter(classes.holds_labels, unchosen)]:
+        if owner := _owner(name, models, classes, reading):
+            owner.label = name
         elif name in label_columns:
             models.append(ModelColumns(stem(name), label=name))
     if not models:
-        raise roles.ask_for_predictions(table, classes.actual)
+        raise prediction_columns.question(table, classes.actual)
+    order = {name: place for place, name in enumerate(predictions)}
+    models.sort(key=lambda model: _rank(model, order, is_chosen=bool(reading.predicted)))
+    if not reading.scores:
+        _ask_if_confidence(table, classes, models[0])
     return models
+
+
+def _rank(model: ModelColumns, order: dict[str, int], *, is_chosen: bool) -> tuple[bool, bool, int]:
+    """Unless the user chose, a model with scores leads, provided that they are surely predictions."""
+    is_doubtful = model.columns == [model.score] and prediction_columns.is_doubtful(model.columns[0])
+    place = min(order.get(name, -1) for name in model.columns)
+    return (False, False, place) if is_chosen else (is_doubtful, model.columns == [model.label], place)
+
+
+def _by_class(table: Table, classes: Classes, candidates: list[str]) -> list[ModelColumns]:
+    models = []
+    for found in class_columns.find(table, candidates, classes.names, classes.actual):
+        names = list(found.columns.values())
+        are_scores = (
+            len(names) == 2 and not has(names[0], "probability") and class_columns.holds_chances(table, names[0])
+        )
+        if not are_scores or class_columns.adds_up(table, names):  # else "score_0" and "score_1" are two models
+            models.append(
+                ModelColumns(stem(" ".join(found.prefix)), by_class=found.columns, by_position=found.by_position)
+            )
+    return models
+
+
+def _owner(label: str, models: list[ModelColumns], classes: Classes, reading: Reading) -> ModelColumns | None:
+    """The scores that a column of labels was made from."""
+    free = [model for model in models if model.label is None]
+    named = [model for model in free if model.stem == stem(label)]
+    if not named and len(free) == 1 and (reading.scores or not (stem(label) and free[0].stem)):
+        named = free
+    for model in named:
+        if not (model.score and prediction_columns.is_doubtful(model.score)) or reading.scores:
+            return model
+        scores, predicted = classes.table.numbers(model.score), classes.codes(label)
+        known = np.isfinite(scores) & (predicted >= 0)
+        ranked = BinarySample(predicted[known] == 1, scores[known])
+        if len(classes.names) == 2 and 0 < len(ranked.positives) < len(ranked) and abs(ranked.area[0] - 0.5) > 0.45:
+            return model
+    return None
+
+
+def _ask_if_confidence(table: Table, classes: Classes, model: ModelColumns) -> None:
+    """Scores that all lie from 0.5 to 1 may be confidence in a column of labels that has no telling name."""
+    if model.score is None or model.label or len(classes.names) != 2:
+        return
+    scores = table.numbers(model.score)
+    if len(scores) < 10 or ((scores < 0.5) | (scores > 1)).any():
+        return
+    others = [n for n in table.columns if n not in (classes.actual, model.score) and 0 < len(set(table.probe(n))) <= 2]
+    answers: dict[str, dict[str, object]] = {
+        f'Confidence in "{name}"': {"predicted": (model.score, name), "scores": "confidence"}
+        for name in others
+        if all(classes.place(cell) is not None for cell in set(table.probe(name)))
+    }
+    if answers or is_named(model.score, "confidence"):
+        raise Question(
+            f'Every "{model.score}" is at least 0.5. Is it the probability of the positive class, or confidence in a'
+            " label?",
+            "Choose with --scores probability, or with --scores confidence and --predicted for both columns.",
+            answers | {"Probability of the positive class": {"scores": "probability"}},
+        )
 
 
 def _learn_classes(table: Table, classes: Classes, column: str) -> None:

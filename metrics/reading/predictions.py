@@ -30,8 +30,8 @@ class Predictions:
     table: Table
     used: Array
     """Which of the table's rows the samples hold."""
-    all_actuals: Array
-    """For every row of the table, coded as in the samples; NaN where unknown."""
+    first_actuals: Array
+    """For every row of the table, coded as in the first sample; NaN where unknown."""
     models: dict[str, Sample]
     actual_columns: dict[str, str]
     predicted_columns: dict[str, list[str]]
@@ -40,6 +40,8 @@ class Predictions:
     positive: str | None = None
     negative: str | None = None
     is_one_against_rest: bool = False
+    left_out: tuple[str, ...] = ()
+    """Rival models that nobody chose, and that have gaps."""
     time_column: str | None = None
     sources: tuple[Source, ...] = field(default=())
 
@@ -65,6 +67,10 @@ class Predictions:
     def other_columns(self) -> list[str]:
         taken = {*self.actual_columns.values(), *(name for names in self.predicted_columns.values() for name in names)}
         return [name for name in self.table.columns if name not in taken]
+
+    def skipped_actuals(self, model: str) -> Array:
+        values = self.table.numbers(self.actual_columns[model]) if self.has_outputs else self.first_actuals
+        return values[~self.used]
 
     def of_used(self, values: Array) -> Array:
         return values[self.used] if self.skipped else values

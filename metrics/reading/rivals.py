@@ -57,7 +57,7 @@ def _actuals(sample: Sample) -> Array:
 def _keys(parts: dict[str, Predictions], reading: Reading) -> tuple[list[Array], str]:
     tables = [part.table for part in parts.values()]
     shared = [name for name in tables[0].columns if all(name in table.columns for table in tables)]
-    ids = [tables[0].find(reading.id, "id")] if reading.id else [name for name in shared if vocabulary.is_id(name)]
+    ids = tables[0].find_key(reading.id) if reading.id else [name for name in shared if vocabulary.is_id(name)]
     ids = [name for name in ids if name != reading.model_column]
     dated = [name for name in shared if tables[0].is_date(name)]
     for columns in (ids, ids + dated):

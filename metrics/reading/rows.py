@@ -62,8 +62,8 @@ def _column(table: Table, name: str) -> str:
         ) from None
 
 
-def refuse_pooling(table: Table, reading: Reading, actual: str, in_use: list[str]) -> None:
-    """Ask before mixing the rows of several models, or training rows with test rows."""
+def refuse_pooling(table: Table, reading: Reading, in_use: list[str]) -> None:
+    """Ask before mixing several models' rows, or training with test rows. `in_use` starts with the actual."""
     asked = [
         *reading.pool,
         *in_use,
@@ -71,7 +71,7 @@ def refuse_pooling(table: Table, reading: Reading, actual: str, in_use: list[str
     ]
     answered = {vocabulary.words(name) for name in asked}
     for name in table.columns:
-        if vocabulary.words(name) in answered or not (kind := _long_kind(table, name, actual)):
+        if vocabulary.words(name) in answered or not (kind := _long_kind(table, name, in_use[0])):
             continue
         values = table.categories(name).names
         answers: dict[str, dict[str, object]] = {
@@ -87,10 +87,11 @@ def refuse_pooling(table: Table, reading: Reading, actual: str, in_use: list[str
 
 
 def _long_kind(table: Table, name: str, actual: str) -> str | None:
-    named = next((role for role in ("model", "maybe_model", "split") if vocabulary.is_named(name, role)), None)
+    named = next((role for role in ("model", "split") if vocabulary.is_named(name, role)), None)
+    named = named or ("maybe_model" if vocabulary.has(name, "maybe_model") else None)
     splits = vocabulary.VALUES["split"]
     cells = {
-        " ".join(word for word in vocabulary.words(cell) if word not in ("set", "data"))
+        " ".join(word for word in vocabulary.words(cell) if word not in ("set", "data") and not word.isdecimal())
         for cell in set(table.probe(name)[::8])
     }
     is_flag = vocabulary.words(name)[:1] == ("is",) and " ".join(vocabulary.words(name)[1:]) in splits

@@ -63,6 +63,10 @@ class Table:
             raise ask(f'There is no column "{name}".', setting, self.columns, many=many)
         return alike[0]
 
+    def find_key(self, names: str) -> list[str]:
+        """One id column, or several as "store,date"."""
+        return [self.find(name, "id") for name in ([names] if names in self.columns else names.split(","))]
+
     def _once(self, key: tuple[Any, ...], parse: Callable[[], T]) -> T:
         if key not in self._parsed:
             self._parsed[key] = parse()
@@ -160,17 +164,17 @@ class Table:
                 "Use --task regression if they are amounts, or choose another column.",
                 {"Treat them as amounts": {"task": "regression"}},
             )
-        return self._once(("classes", name), lambda: labels.encode(self._encoded(name), vocabulary.VALUES["gap"]))
+        return self._once(("classes", name), lambda: labels.encode(self._encoded(name)))
 
     def categories(self, name: str) -> Labels:
         """Like `classes`, but only a blank is a gap: NA may be North America."""
         return self._once(("categories", name), lambda: labels.encode(self._encoded(name), frozenset([""])))
 
     def ids(self, name: str) -> pa.ChunkedArray:
-        """Text to match on, null where blank. A spreadsheet's 100.0 is 100."""
+        """Text to match on, null where blank. A spreadsheet's 100.0 is 100, and a day is its midnight."""
         texts = pc.utf8_trim_whitespace(self.text(name))
-        if pc.any(pc.match_substring(texts, ".0")).as_py():
-            texts = pc.replace_substring_regex(texts, r"^(\d+)\.0+$", r"\1")
+        if self.is_date(name) or pc.any(pc.match_substring(texts, ".0")).as_py():
+            texts = pc.replace_substring_regex(texts, r"^(\d+)\.0+$|[ T]00:00(:00(\.0+)?)?$", r"\1")
         return pc.if_else(pc.equal(texts, ""), None, texts).cast(pa.string())
 
     def dates(self, name: str, order: str | None) -> Array:

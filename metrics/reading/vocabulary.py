@@ -10,6 +10,9 @@ _DATA = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(enco
 COLUMNS: dict[str, frozenset[str]] = {role: frozenset(words) for role, words in _DATA["columns"].items()}
 VALUES: dict[str, frozenset[str]] = {kind: frozenset(words) for kind, words in _DATA["values"].items()}
 
+ACTUAL_MARK, PREDICTED_MARK = " (actual)", " (predicted)"
+"""Added to a name that both files of a join use."""
+
 _ROLE_WORDS = frozenset().union(
     *(COLUMNS[r] for r in ("actual", "target", "predicted", "probability", "score", "filler"))
 )
@@ -21,6 +24,8 @@ _INSIDE = re.compile(f"({'|'.join(_UNSPACED)})")
 @lru_cache(maxsize=20_000)
 def words(name: str) -> tuple[str, ...]:
     name = re.sub(r"(?<=\d)\.0+\b", "", unicodedata.normalize("NFKC", name[:200]))
+    for prefix, meaning in _DATA["prefixes"].items():
+        name = re.sub(prefix, meaning, name)
     spaced = _INSIDE.sub(r" \1 ", _BREAKS.sub(" ", name))
     return tuple(re.findall(r"(?:(?<![^\W_])-(?=\d))?[^\W_]+", spaced.casefold()))
 
@@ -47,3 +52,11 @@ def has_role(name: str) -> bool:
 def is_id(name: str) -> bool:
     parts = words(name)
     return bool(parts) and not COLUMNS["id"].isdisjoint((parts[0], parts[-1]))
+
+
+def is_bookkeeping(name: str) -> bool:
+    return is_named(name, "bookkeeping")
+
+
+def names_a_person(name: str) -> bool:
+    return is_id(name) or (has(name, "person") and set(words(name)) <= COLUMNS["person"] | COLUMNS["person_detail"])

@@ -159,7 +159,7 @@ class SignOff(Struct):
     @property
     def headline(self) -> str:
         action = {"approved": "Approved", "rejected": "Rejected", "changes": "Changes requested"}[self.decision]
-        return f"{action} by {self.name} (name {'verified' if self.verified else 'typed'})"
+        return f"{action} by {self.name} ({'verified name' if self.verified else 'typed name, not verified'})"
 
     @property
     def summary(self) -> str:
@@ -176,6 +176,8 @@ class Report(Struct, kw_only=True):
     task: str
     rows: int
     skipped: int
+    scope: list[str]
+    """The filters, and which of several models this is."""
     key_figure: str
     sources: list[Origin]
     settings: dict[str, Any]
@@ -191,7 +193,14 @@ class Report(Struct, kw_only=True):
     def byline(self) -> str:
         rows = f"{self.rows:,} rows" + (f", {self.skipped:,} skipped" if self.skipped else "")
         project = self.project if self.project != self.title else ""
-        parts = project, self.author, self.created[:10], ", ".join(source.name for source in self.sources), rows
+        parts = (
+            project,
+            self.author,
+            self.created[:10],
+            ", ".join(source.name for source in self.sources),
+            *self.scope,
+            rows,
+        )
         return " · ".join(filter(None, parts))
 
     def to_json(self) -> bytes:

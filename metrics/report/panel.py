@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..core import cautions, stops
+from ..core import cautions, money, stops
 from ..core.binary import BinarySample, Counts
 from ..core.estimate import Array, Estimate, pick, ratio
 from ..core.metric import Metric
@@ -117,11 +117,13 @@ class _Frames:
         self.fill(f"{key}.sentence", lambda s: words.sentence(metric, figures[s], self.stops[s]), moves=moves)
         self.fill(f"{key}.unit", lambda s: words.unit if metric.unit == "units" else "", moves=False)
 
+        restated = self.evaluation.settings.rate and metric.follows_rate
+
         def note(stop: int) -> str:
             figure = figures[stop]
             if figure.value is None:
                 return ""
-            parts = [figure.note, figure.reason]
+            parts = [figure.note, figure.reason, "At the production rate" * bool(restated)]
             if metric.as_accuracy:
                 parts.insert(0, f"As accuracy: {percent(1 - figure.value)}")
             return " · ".join(filter(None, parts))
@@ -158,10 +160,11 @@ class _Frames:
                 self.estimates["saving"],
                 self.estimates.get("precision"),
             )
+            costs = money.total_cost(sample, conditions)
             self.fill(
                 "money",
                 lambda s: sentences.saving(
-                    saving.figure(s), words, rule, precision.figure(s).value if precision else None
+                    saving.figure(s), words, rule, pick(costs, s), precision.figure(s).value if precision else None
                 ),
             )
         if not self.has_slider:

@@ -45,7 +45,8 @@ def as_dict(evaluation: Evaluation) -> dict[str, Any]:
         "comparisons": [asdict(item) for item in evaluation.comparisons],
     }
     if evaluation.comparisons:
-        found["best_model"] = compare.ranking(evaluation)[2]
+        _, order, contender = compare.ranking(evaluation)
+        found["best_model"] = None if contender else order[0]
     if predictions.has_outputs:
         found["r2_across_outputs"] = evaluation.r2_across_outputs
     if evaluation.suggestion:

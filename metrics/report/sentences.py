@@ -10,7 +10,7 @@ from .wording import Wording, count, counted, exact, exact_percent, lowered, per
 
 TITLES = {"ready": "Ready", "not_ready": "Not ready", "not_proven": "Not proven yet", "no_targets": "No targets set"}
 ICONS = {"ready": "✓", "not_ready": "✗", "not_proven": "?", "no_targets": "○"}
-STANDINGS = {"met": "✓ Met", "missed": "✗ Missed", "unproven": "? Unproven"}
+STANDINGS = {"met": "✓ Met", "missed": "✗ Not met", "unproven": "? Unproven"}
 _MANY_SKIPPED = 0.01
 
 
@@ -19,6 +19,7 @@ def verdict_reason(evaluation: Evaluation, verdict: Verdict, words: Wording, at:
         reason = _without_targets(evaluation, words)
     else:
         reason = _check_reason(evaluation, verdict.deciding, words, at)
+        reason += f" {note}" if (note := verdict.deciding.figure.note) else ""
         if (total := len(verdict.checks)) > 1:
             met = sum(check.outcome is Outcome.MET for check in verdict.checks)
             every = "Both" if total == 2 else f"All {total}"
@@ -41,13 +42,16 @@ def _without_targets(evaluation: Evaluation, words: Wording) -> str:
     if figure.value is None:
         return f"The model cannot be set against {rule}. {figure.reason}"
     standing = {True: "clearly beats", False: "is worse than", None: "does not clearly beat"}[beats]
+    model = f"The output “{evaluation.name}”" if evaluation.predictions.has_outputs else "The model"
     evidence = f"{lowered(metric.name)} {words.value(metric, figure.value)} against {words.value(metric, baseline)}"
-    return f"The model {standing} {rule} ({evidence}). Set targets to learn whether it is ready."
+    return f"{model} {standing} {rule} ({evidence}). Set targets to learn whether it is ready."
 
 
 def _check_reason(evaluation: Evaluation, check: Check, words: Wording, at: float) -> str:
     metric, figure, outcome = check.target.metric, check.figure, check.outcome
-    place = "" if check.segment is None else f"Where {check.target.column} is {check.segment}: "
+    place = "" if check.segment is None else f"Where {check.column} is {check.segment}: "
+    if evaluation.settings.rate and metric.follows_rate:
+        place = f"In production, {lowered(place)}" if place else "In production: "
     if outcome is Outcome.UNDEFINED:
         return f"{place}{metric.name} cannot be measured, so its target is unproven. {figure.reason}"
     said = words.sentence(metric, figure, at)
@@ -69,6 +73,8 @@ def _check_reason(evaluation: Evaluation, check: Check, words: Wording, at: floa
         return f"{opening}. {figure.reason}"
     if outcome is Outcome.THIN or not allows:
         return f"{opening}, but there are too few cases to tell.{lean}{more}"
+    if figure.low is not None and figure.high is not None and check.target.fails(figure.low, figure.high):
+        return f"{opening}. Its range ({allows}) misses that, but among so many segments one could by chance.{more}"
     return f"{opening}, but this sample allows {allows}.{lean}{more}"
 
 
@@ -76,7 +82,7 @@ def decisions(counts: Counts, words: Wording, on_threshold: int, strict: bool) -
     tp, fp, fn, tn = map(float, counts)
     text = (
         f"Flags {count(tp + fp)} of {counted(tp + fp + fn + tn, 'case')}: catches {count(tp)} of {count(tp + fn)} "
-        f"{words.positive}, misses {count(fn)}, and raises {counted(fp, 'false alarm')}."
+        f"{words.positive} cases, misses {count(fn)}, and raises {counted(fp, 'false alarm')}."
     )
     if on_threshold:
         rows = f"{counted(on_threshold, 'row')} exactly on the threshold"
@@ -100,19 +106,20 @@ def blanket_rule(evaluation: Evaluation) -> str:
     if not isinstance(evaluation.sample, BinarySample):
         return "always predicting the mean"
     nothing, everything = money.blanket_costs(evaluation.sample, evaluation.conditions)
-    return "flagging nothing" if nothing <= everything else "flagging everything"
+    return "flagging nothing" if nothing <= everything else "checking every case"
 
 
-def saving(figure: Figure, words: Wording, rule: str, precision: float | None = None) -> str:
+def saving(figure: Figure, words: Wording, rule: str, cost: float, precision: float | None = None) -> str:
     if figure.value is None:
         return f"Money cannot be stated. {figure.reason}"
-    sign = -1 if figure.value < 0 else 1
-    text = f"{'Loses' if sign < 0 else 'Saves'} about {words.money(abs(figure.value))} {words.per}"
+    text = f"{'Loses' if figure.value < 0 else 'Saves'} about {words.money(abs(figure.value))} {words.per}"
     if figure.low is not None and figure.high is not None:
-        low, high = sorted((sign * figure.low, sign * figure.high))
-        text += f" (range {words.money(low)} to {words.money(high)})"
+        low, high = (words.money(size) for size in sorted((abs(figure.low), abs(figure.high))))
+        either = f"from losing {words.money(-figure.low)} to saving {words.money(figure.high)}"
+        text += f" ({either})" if figure.low < 0 < figure.high else f" (range {low} to {high})"
     text += f" against {rule}"
-    return f"{text}." if precision is None else f"{text}; {_in_small_numbers(1 - precision)} alerts are false."
+    text += "." if precision is None else f"; {_in_small_numbers(1 - precision)} alerts are false."
+    return f"{text} Remaining cost: {words.money(cost)} {words.per}."
 
 
 def _in_small_numbers(share: float) -> str:
@@ -202,11 +209,16 @@ def _regression_risks(sample: RegressionSample, figures: dict[str, Figure], word
     return found
 
 
+def _goal_name(goal: str) -> str:
+    named = {"targets": "the targets", "best-f1": "the best F1", "lowest-cost": "the lowest cost"}
+    return named.get(goal, goal.replace(">=", " of at least ").replace("<=", " at most "))
+
+
 def suggestion(evaluation: Evaluation, words: Wording) -> str:
     found = evaluation.suggestion
     if found is None:
         return ""
-    text = f"Threshold {exact(found.threshold)} chosen for the goal “{found.goal}”."
+    text = f"Threshold {exact(found.threshold)} was chosen for {_goal_name(found.goal)}."
     if found.metric is None:
         return (
             text

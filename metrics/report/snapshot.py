@@ -37,6 +37,7 @@ def build(
         task=evaluation.task,
         rows=len(evaluation.sample),
         skipped=evaluation.predictions.skipped_count,
+        scope=[f"model: {evaluation.name}"] * (len(evaluation.predictions.models) > 1) + data.filters(evaluation),
         key_figure=_key_figure(evaluation, words),
         sources=[Origin(source.name, source.sha256) for source in evaluation.predictions.sources],
         settings=data.shared_settings(evaluation),

@@ -5,6 +5,8 @@ from typing import Any
 
 import streamlit as st
 
+from metrics.report.wording import exact_percent
+
 from .workspace import Workspace
 
 
@@ -16,12 +18,14 @@ def bound(
     return {"key": key, "on_change": lambda: workspace.request(**{setting: convert(st.session_state[key])}, **also)}
 
 
-def number(workspace: Workspace, label: str, setting: str, *, whole: bool = False, **options: Any) -> None:
+def number(
+    workspace: Workspace, label: str, setting: str, *, whole: bool = False, percent: bool = False, **options: Any
+) -> None:
     value, zero = getattr(workspace.settings, setting), 0 if whole else 0.0
-    shown = value if whole or value else None
-    st.number_input(
-        label, zero, value=shown, step=zero + 1, format="%d" if whole else "%g", **options, **bound(workspace, setting)
-    )
+    tied = bound(workspace, setting, lambda typed: f"{typed}%" if percent and typed else typed or None)
+    # Only a field that starts empty can be emptied again, so the value goes in through the state.
+    st.session_state.setdefault(tied["key"], (float(exact_percent(value)) if percent else value) if value else None)
+    st.number_input(label, zero, value=None, step=zero + 1, format="%d" if whole else "%g", **options, **tied)
 
 
 def text(workspace: Workspace, label: str, setting: str, **options: Any) -> None:

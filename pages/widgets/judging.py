@@ -4,7 +4,7 @@ import streamlit as st
 
 from metrics.core.regression import RegressionSample
 from metrics.evaluation import Evaluation
-from metrics.reading import features
+from metrics.reading import features, vocabulary
 from metrics.report.sections.errors import margin_for
 from metrics.report.wording import Wording, exact, exact_percent
 
@@ -52,6 +52,8 @@ def targets(space: Workspace, evaluation: Evaluation) -> None:
         st.number_input(f"{label} (%)" if suffix else label, value=None, format="%g", key="target:value")
         if needs_margin:
             st.text_input("Of a margin of", key="target:margin", placeholder="5, or 10%")
+        if metric.key == "within_tolerance":
+            st.caption("This is judged at the slider's margin, and follows it.")
         if columns := features.segment_columns(evaluation.predictions):
             st.selectbox(
                 "Required in every", columns, None, key="target:column", placeholder="Optional: a segment column"
@@ -100,9 +102,13 @@ def tolerance(space: Workspace, evaluation: Evaluation) -> None:
 
     with st.container(width=340):
         key = f"relative:{space.revision}:{relative}"
-        st.toggle("In percent of the actual value", relative, key=key, on_change=hold, args=(0.8, not relative))
+        held = float(evaluation.metrics["within_tolerance"].estimate(sample, evaluation.conditions).value)
+        hint = "Switching gives one ± margin that holds the same share of predictions."
+        st.toggle(
+            "In percent of the actual value", relative, key=key, help=hint, on_change=hold, args=(held, not relative)
+        )
         with st.form("hold", border=False), st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-            st.number_input("Find the margin that holds (%)", 1.0, 100.0, 90.0, 1.0, "%g", key="hold:share")
+            st.number_input("Find the ± margin that holds (%)", 1.0, 100.0, 90.0, 1.0, "%g", key="hold:share")
             st.form_submit_button("Set", on_click=lambda: hold(st.session_state["hold:share"] / 100, relative))
         low = controls.bound(space, "tolerance_low", set_low)
         st.text_input(
@@ -119,7 +125,11 @@ def costs(space: Workspace, evaluation: Evaluation) -> None:
         else:
             controls.number(space, "Cost of a miss", "cost_miss", width=160)
             table = evaluation.predictions.table
-            if amounts := [name for name in features.segment_columns(evaluation.predictions) if table.is_numeric(name)]:
+            if amounts := [
+                name
+                for name in features.segment_columns(evaluation.predictions)
+                if table.is_numeric(name) and not vocabulary.names_a_person(name)
+            ]:
                 controls.choice(
                     space,
                     "Plus the amount in",
@@ -134,16 +144,5 @@ def costs(space: Workspace, evaluation: Evaluation) -> None:
         controls.text(space, "Currency", "currency", max_chars=5, width=90)
         controls.number(space, "Cases a month", "monthly_cases", whole=True, width=170)
         if evaluation.task == "binary":
-            rate = space.settings.rate
-            st.number_input(
-                "Positives in production (%)",
-                0.0,
-                100.0,
-                rate and float(exact_percent(rate)),
-                format="%g",
-                width=220,
-                help=(
-                    "If the test set was rebalanced. Precision, workload, money and targets are restated at this rate."
-                ),
-                **controls.bound(space, "rate", lambda value: f"{value}%" if value else None),
-            )
+            hint = "If the test set was rebalanced. Precision, workload, money and targets are restated at this rate."
+            controls.number(space, "Positives in production (%)", "rate", percent=True, width=220, help=hint)

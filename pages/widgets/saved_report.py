@@ -28,6 +28,8 @@ def show(library: Library, report_id: str, *, presenting: bool) -> None:
                 st.button("Leave", on_click=st.query_params.from_dict, args=({"id": report_id},), type="tertiary")
             else:
                 _actions(library, entry, report, sign_offs)
+    if st.session_state.pop("signed", False):
+        st.toast("Your sign-off is recorded.")
     panel = markup.of_saved_panel(report, large=presenting)
     views.show(panel, "saved")
     if presenting:
@@ -53,22 +55,22 @@ def show(library: Library, report_id: str, *, presenting: bool) -> None:
 
 def _actions(library: Library, entry: Entry, report: Report, sign_offs: list[SignOff]) -> None:
     if st.button("Sign off", type="primary"):
-        _sign_off(library, entry)
+        _sign_off(library, entry, report)
     st.button("Present", on_click=st.query_params.update, kwargs={"view": "present"})
     if st.button("Share"):
         _share(library, entry, report, sign_offs)
     if session.is_analyst() and st.button("Manage"):
         _manage(library, entry)
-    st.button("All reports", on_click=st.query_params.clear)
+    st.button("All reports", on_click=st.query_params.clear, type="tertiary")
 
 
 @st.dialog("Sign off")
-def _sign_off(library: Library, entry: Entry) -> None:
+def _sign_off(library: Library, entry: Entry, report: Report) -> None:
+    saved = ", at ".join(filter(None, [report.panel.text("verdict.title"), report.panel.setting.lower()]))
+    views.say(f"You are signing off the report as it was saved: {saved}.", "notice")
     verified = session.signed_name()
     with st.form("sign-off", border=False, enter_to_submit=False):
-        decision = st.radio(
-            "Your decision on the saved setting", list(_DECISIONS), None, lambda key: _DECISIONS[key], horizontal=True
-        )
+        decision = st.radio("Your decision", list(_DECISIONS), None, lambda key: _DECISIONS[key], horizontal=True)
         name = verified or st.text_input("Your name", max_chars=200)
         comment = st.text_area("Comment", max_chars=4000)
         st.caption("A sign-off cannot be edited. A later one is added to the history.")
@@ -79,6 +81,7 @@ def _sign_off(library: Library, entry: Entry) -> None:
             raise InputError("Choose a decision.")
         if session.visitor().role is not None:
             library.sign_off(entry.id, decision, name[:200], comment, verified=bool(verified))
+            st.session_state["signed"] = True
         st.rerun()
     except InputError as error:
         views.say(str(error), "problem")
@@ -93,10 +96,7 @@ def _share(library: Library, entry: Entry, report: Report, sign_offs: list[SignO
         query["token"] = library.token("viewer")
         st.caption("Anyone with this link can read all reports and sign them off.")
     st.code(f"{address.scheme}://{address.netloc}{place.base_path()}/reports?{urlencode(query)}", None, wrap_lines=True)
-    with st.form("export", border=False):
-        kind = sharing.format_buttons()
-    if kind:
-        sharing.offer(lambda: report, kind, sign_offs)
+    sharing.downloads(lambda _: report, sign_offs=sign_offs)
 
 
 @st.dialog("Manage this report")

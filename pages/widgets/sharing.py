@@ -51,7 +51,10 @@ def save_dialog(space: Workspace, evaluation: Evaluation) -> None:
     session.require_analyst()
     with st.form("save", border=False, enter_to_submit=False):
         about = _about(space, evaluation)
-        st.caption("The report is frozen as it is now. It holds no rows, ids or feature values.")
+        st.caption(
+            "The report is frozen as it is now. It holds no rows or ids; of other columns, only the segments and"
+            " filters that you chose."
+        )
         is_asked = st.form_submit_button("Save report", type="primary")
     if is_asked:
         try:
@@ -67,10 +70,7 @@ def save_dialog(space: Workspace, evaluation: Evaluation) -> None:
 def export_dialog(page: str, space: Workspace, evaluation: Evaluation) -> None:
     report, settings = st.tabs(["Report", "Settings file"])
     with report:
-        with st.form("export", border=False, enter_to_submit=False):
-            about, kind = _about(space, evaluation), format_buttons()
-        if kind:
-            offer(lambda: snapshot.build(evaluation, **about), kind)
+        downloads(lambda about: snapshot.build(evaluation, **about), lambda: _about(space, evaluation))
     with settings:
         st.markdown("Columns, targets and costs, so that next month's file is judged alike: here, or with `--config`.")
         st.download_button(
@@ -88,23 +88,29 @@ def export_dialog(page: str, space: Workspace, evaluation: Evaluation) -> None:
                 views.say(str(error), "problem")
 
 
-def format_buttons() -> str | None:
-    """Inside a form: the format that was just asked for."""
-    with st.container(horizontal=True):
-        asked = [kind for kind, label in _LABELS.items() if st.form_submit_button(label)]
-    return asked[0] if asked else None
-
-
-def offer(report: Callable[[], Report], kind: str, sign_offs: Sequence[SignOff] = ()) -> None:
+def downloads(
+    report: Callable[[dict[str, str]], Report],
+    fields: Callable[[], dict[str, str]] = dict,
+    sign_offs: Sequence[SignOff] = (),
+) -> None:
     """The file is built before its button shows, so that a missing font can be explained."""
-    try:
-        with st.spinner("Preparing the file"):
-            built = report()
-            content = export.render(built, kind, sign_offs)
-    except InputError as error:
-        views.say(str(error), "problem")
-    else:
-        name = files.safe_name(built.title, kind)
-        st.download_button(
-            f"Download the .{kind} file", content, name, export.FORMATS[kind], on_click="ignore", type="primary"
-        )
+    form = st.empty()
+    with form.form("export", border=False, enter_to_submit=False):
+        about = fields()
+        with st.container(horizontal=True):
+            asked = [kind for kind, label in _LABELS.items() if st.form_submit_button(label)]
+    for kind in asked:
+        try:
+            with st.spinner("Preparing the file"):
+                built = report(about)
+                content = export.render(built, kind, sign_offs)
+        except InputError as error:
+            views.say(str(error), "problem")
+        else:
+            # In place of the form, whose later edits the file would not hold.
+            with form.container(horizontal=True):
+                name = files.safe_name(built.title, kind)
+                st.download_button(
+                    f"Download the .{kind} file", content, name, export.FORMATS[kind], on_click="ignore", type="primary"
+                )
+                st.button("Back")

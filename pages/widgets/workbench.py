@@ -57,7 +57,7 @@ def _header(page: str, space: Workspace, evaluation: Evaluation) -> None:
         f", {predictions.skipped_count:,} skipped" if predictions.skipped else ""
     )
     read_as = [f"{role}: {name}" for role, name in data.mapping(evaluation) if (role, name) != ("task", "binary")]
-    filters = [f"where {condition}" for condition in space.settings.where]
+    filters = data.filters(evaluation) + [f"{name} has gaps and is not compared" for name in predictions.left_out]
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="stretch", key="title"):
             views.heading(snapshot.default_title(evaluation), " · ".join([rows, *read_as, *filters]))

@@ -11,7 +11,7 @@ from metrics.errors import InputError, Question
 from metrics.evaluation import Evaluation
 from metrics.evaluation.conditions import ONLY_FOR, ranked_sample
 from metrics.export import views
-from metrics.reading import Dataset
+from metrics.reading import Dataset, Predictions
 from metrics.report import panel, sentences
 from metrics.report.wording import Wording
 from metrics.settings import Settings
@@ -41,6 +41,7 @@ class Workspace:
         """The title, project, author and recommendation typed so far."""
         self._panel: LivePanel | None = None
         self._requests: dict[str, Any] | None = {}
+        self._put_aside: dict[tuple[str, str | None], dict[str, Any]] = {}
         self._keeps_panel = False
         self._lock = threading.RLock()  # a rerun can start while the one that it replaces is still working
 
@@ -94,21 +95,13 @@ class Workspace:
         before = self.evaluation
         predictions = self.dataset.predictions(settings.reading)
         if before and predictions is not before.predictions:
-            stale: list[str] = []
-            if predictions.task != before.task:
-                stale += [*ONLY_FOR, "targets", "metric"]
-            if (predictions.positive, list(predictions.models)) != (
-                before.predictions.positive,
-                list(before.predictions.models),
-            ):
-                stale += ["model", "model_thresholds", "threshold"]
-            # Settings of the old task, or on the old scores' scale, no longer mean anything.
-            kept = {"positive", *changes}
-            settings = settings.changed(**dict.fromkeys(name for name in stale if name not in kept))
+            settings = settings.changed(
+                **{n: v for n, v in self._carried_over(before, predictions).items() if n not in changes}
+            )
         evaluation = Evaluation(predictions, settings, before)
-        if evaluation.suggestion:
+        if settings.goal:
             self.message = sentences.suggestion(evaluation, Wording.of(evaluation)), "notice"
-            settings = settings.changed(goal=None, threshold=evaluation.at)
+            settings = evaluation.settings_without_goal()
             evaluation = Evaluation(predictions, settings, evaluation)
         if not self._keeps_panel or self._panel is None:
             live = panel.build(evaluation)
@@ -116,6 +109,22 @@ class Workspace:
                 views.of_panel(live, settings.features), secrets.token_hex(8), live.slider.shown if live.slider else []
             )
         self.evaluation, self.settings, self.question, self.tab_views = evaluation, settings, None, {}
+
+    def _carried_over(self, before: Evaluation, after: Predictions) -> dict[str, Any]:
+        """Settings lose their meaning with another task, class or model. They are put aside until that one is back."""
+        old = before.predictions
+        if (after.task, after.positive) != (old.task, old.positive):
+            names = [name for name in (*ONLY_FOR, "targets", "metric", "model") if name != "positive"]
+            self._put_aside[old.task, old.positive] = {name: getattr(before.settings, name) for name in names}
+            fresh = dict.fromkeys(
+                names if after.task != old.task else ("threshold", "model", "model_thresholds", "rate")
+            )
+            stays = {"model": before.settings.model} if before.name in after.models else {}
+            return self._put_aside.get((after.task, after.positive), fresh | stays)
+        if list(after.models) == list(old.models):
+            return {}
+        keeps_lead = next(iter(after.models)) == before.name
+        return dict.fromkeys(("model", "model_thresholds", *(() if keeps_lead else ("threshold",))))
 
     @property
     def panel(self) -> LivePanel:

@@ -131,7 +131,7 @@ def test_the_verdict_moves_with_the_slider_and_a_suggestion_meets_it(visit, serv
     driving.add_target(page, "90")
     title = page.locator('[data-slot="verdict.title"]')
     expect(title).to_have_text("Not ready")
-    expect(page.get_by_text("Ready here")).to_be_visible()
+    expect(page.get_by_text("Green settings pass")).to_be_visible()
     top = page.locator("input[type=range]").bounding_box()["y"]
     hold_slider(page, 0.1)
     assert (title.inner_text(), page.locator("input[type=range]").bounding_box()["y"]) == ("Ready", top)

@@ -77,7 +77,7 @@ def test_the_whole_path_under_a_sub_path(visit, tmp_path):
         click(viewer, "Back to the saved 0.5")
         expect(title).to_have_text("Ready")
         sign_off(viewer, "Mina")
-        expect(viewer.locator(".mr-page-detail")).to_contain_text("Approved by Mina (name typed)")
+        expect(viewer.locator(".mr-page-detail")).to_contain_text("Approved by Mina (typed name, not verified)")
         assert viewer.get_by_role("button", name="Manage").count() == 0
         click(viewer, "Share")
         assert "token" not in viewer.locator("code").inner_text()
@@ -174,6 +174,17 @@ def test_browsing_versions_presenting_archiving_and_deleting(visit, server):
     assert json.loads(server.run("reports", "list", "--json", "--archived")) == []
 
 
+def test_a_sample_link_works_on_a_fresh_library_and_presents_on_one_screen(visit, tmp_path):
+    with driving.Server(tmp_path) as server:
+        for width, height in ((1280, 720), (1920, 1080)):
+            page = visit(
+                f"{server.url}/reports?id=sample-fraud-2&view=present", viewport={"width": width, "height": height}
+            )
+            page.locator("[data-drawn]").nth(1).wait_for()
+            box = page.locator(".mr-plots").bounding_box()
+            assert box["y"] + box["height"] <= height
+
+
 def test_a_failed_save_keeps_the_work_on_screen(visit, tmp_path):
     with driving.Server(tmp_path) as server:
         server.run("reports", "list")
@@ -226,7 +237,7 @@ def test_oidc_signs_off_with_a_verified_name_and_keeps_the_deep_link(visit, oidc
     viewer = visit(analyst.url)
     click(viewer, "Sign in")
     sign_off(viewer)
-    expect(viewer.locator(".mr-page-detail")).to_contain_text("Approved by Bo <bo@team.example> (name verified)")
+    expect(viewer.locator(".mr-page-detail")).to_contain_text("Approved by Bo <bo@team.example> (verified name)")
     assert viewer.request.put(f"{server.url}/_stcore/upload_file/a/b").text() == "Only analysts can upload."
     assert client().get(f"{server.url}/media/any.pdf").status_code == 401
     assert client().get(links(server.run("links", "--url", server.url))["Analyst"]).cookies.keys() <= {

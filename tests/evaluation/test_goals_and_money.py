@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from modelready import metrics
+from modelready.metrics.evaluation import Evaluation
 from scipy import stats
 from sklearn import metrics as sk
 
@@ -69,6 +70,13 @@ def test_meeting_my_targets_or_saying_that_nothing_does():
     assert metrics.evaluate(FRAME, goal="targets", targets=["recall>=0.85", "precision>=0.5"]).verdict == "ready"
     with pytest.raises(metrics.InputError, match="No threshold"):
         metrics.evaluate(FRAME, goal="targets", targets=["recall>=0.95", "precision>=0.95"])
+
+
+def test_a_goal_that_is_pinned_keeps_each_models_own_threshold():
+    first = metrics.evaluate(FRAME.assign(b=S / 10), predicted=["score", "b"], goal="best-f1").evaluation
+    pinned = Evaluation(first.predictions, first.settings_without_goal(), first)
+    assert [model.at for model in pinned.models.values()] == [model.at for model in first.models.values()]
+    assert "cross-validated" in metrics.Result(pinned).report.panel.risks[0]
 
 
 def test_the_margin_for_a_share_holds_it():

@@ -113,6 +113,47 @@ def test_bad_targets_name_the_remedy(target, remedy):
         metrics.evaluate(THIN, targets=[target])
 
 
+@pytest.mark.parametrize(("column", "groups", "name"), [("site", 100, "site 99"), ("unit", 30, "29")])
+def test_a_failing_segment_cannot_hide_in_a_pool_or_a_range(column, groups, name):
+    frame, codes = support.regression(100 * groups, noise=1), np.arange(100 * groups) % groups
+    frame["predicted"] += 9 * (codes == groups - 1)
+    frame[column] = [f"site {code}" for code in codes] if column == "site" else codes
+    verdict = metrics.evaluate(frame, targets=[f"mae<=4 in every {column}"]).to_dict()["verdict"]
+    assert (verdict["status"], verdict["targets"][0]["segment"]) == ("not_ready", name)
+
+
+def test_every_output_must_meet_the_targets_with_its_own_skipped_rows():
+    a, b = support.regression(noise=50), support.regression(noise=50, seed=1) / 1000
+    frame = pd.DataFrame({"a": a["actual"], "b": b["actual"], "a_pred": a["predicted"], "b_pred": b["predicted"]})
+    assert metrics.evaluate(frame, targets=["r2>=0.99"]).verdict == "ready"
+    found = metrics.evaluate(frame.assign(b_pred=5.0), targets=["r2>=0.99"]).to_dict()
+    assert [part["verdict"]["status"] for part in (found, *found["models"])] == ["not_ready", "ready", "not_ready"]
+    assert "output is b_pred" in found["verdict"]["reason"]
+    frame.loc[:250, "b_pred"] = np.nan
+    assert metrics.evaluate(frame, targets=["r2>=0.998"]).to_dict()["models"][1]["verdict"]["status"] == "not_proven"
+
+
+@pytest.mark.parametrize(("target", "rate"), [("precision>=40%", 0.01), ("flagged<=8%", None)])
+def test_skipped_positives_count_against_restated_precision_and_the_workload(target, rate):
+    frame = support.from_counts(500, 0, 200, 19_800)
+    assert metrics.evaluate(frame, rate=rate, targets=[target]).verdict == "ready"
+    frame = pd.concat([frame, pd.DataFrame({"actual": [1] * 1500})])
+    assert metrics.evaluate(frame, rate=rate, targets=[target]).verdict == "not_proven"
+
+
+def test_rows_without_probabilities_are_not_automated():
+    frame = support.multiclass()
+    frame.loc[:200, "prob_cat"] = np.nan
+    assert metrics.evaluate(frame, threshold=0.3, targets=["automated>=90%"]).verdict == "not_proven"
+
+
+def test_a_money_target_needs_a_volume_and_a_mape_verdict_counts_its_zeros():
+    with pytest.raises(metrics.InputError, match="--monthly-cases"):
+        metrics.evaluate(THIN, cost_miss=5, targets=["saving>=1"])
+    frame = pd.concat([support.regression(), pd.DataFrame({"actual": [0] * 50, "predicted": 80})])
+    assert "Leaves out 50 rows" in metrics.evaluate(frame, targets=["mape<=50%"]).to_dict()["verdict"]["reason"]
+
+
 def test_a_tolerance_target_needs_the_users_margin():
     with pytest.raises(metrics.InputError, match="--tolerance"):
         metrics.evaluate(support.regression(), targets=["within_tolerance>=0.5"])

@@ -67,7 +67,13 @@ def test_every_format_shows_the_pages_figures_and_keeps_text_literal(task, kind)
     on_page = panel.build(result.evaluation)
     content = export.render(result.report, kind, [SignOff("approved", "Zoë", False, "Fine by me", "2026-01-05")])
     text = squeezed(text_of(kind, content))
-    expected = [HOSTILE, "Café advice", "Zoë (name typed)", result.report.sources[0].sha256, result.report.created[:10]]
+    expected = [
+        HOSTILE,
+        "Café advice",
+        "Zoë (typed name, not verified)",
+        result.report.sources[0].sha256,
+        result.report.created[:10],
+    ]
     expected += [on_page.text(slot) for slot in ("verdict.title", "verdict.reason", "summary", "money", "tp.count")]
     expected += [
         on_page.text(f"{card.key}.{part}") for card in on_page.cards if card.headline for part in ("value", "range")

@@ -60,7 +60,7 @@ def test_sign_offs_are_appended_and_the_list_shows_the_latest(library):
         ("changes", False),
         ("approved", True),
     ]
-    assert library.entry(report_id).sign_off == "Approved by Bo (name verified)"
+    assert library.entry(report_id).sign_off == "Approved by Bo (verified name)"
     for wrong in ((report_id, "approved", " "), (report_id, "maybe", "Ana"), ("none", "approved", "Ana")):
         with pytest.raises(metrics.InputError):
             library.sign_off(*wrong)

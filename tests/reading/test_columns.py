@@ -25,6 +25,19 @@ def evaluate(columns, **options):
 
 
 CLASSIFIERS = {
+    "datarobot": {"is_bad": Y, "is_bad_1_PREDICTION": S, "is_bad_0_PREDICTION": 1 - S, "is_bad_PREDICTION": P},
+    "class in the middle": {"y_true": Y, "class_1_prob": S, "class_0_prob": 1 - S},
+    "an outcome and its negation": {"churn": Y, "churn_prob": S, "no_churn_prob": 1 - S},
+    "an event first": {"label": Y, "prob_fraud": S, "prob_legit": 1 - S},
+    "hugging face": {
+        "sentiment": named(Y, "negative", "positive"),
+        "label": named(P, "NEGATIVE", "POSITIVE"),
+        "score": SURE,
+    },
+    "hugging face codes": {"label": Y, "predicted_label": named(P, "LABEL_0", "LABEL_1"), "score": SURE},
+    "spss modeler": {"churn": named(Y, "No", "Yes"), "$R-churn": named(P, "No", "Yes"), "$RC-churn": SURE},
+    "knime": {"Churn": Y, "Prediction (Churn)": P, "Prediction (Churn) (Confidence)": SURE},
+    "percent in the header": {"Actual": Y, "Predicted": P, "Probability (%)": (100 * S).round(2)},
     "scikit-learn": {"y_pred": P, "y_proba": S, "y_test": Y},
     "scores called y_pred": {"Unnamed: 0": range(120), "y_true": Y, "y_pred": S},
     "kaggle": {"id": range(120), "target": Y, "oof": S},
@@ -110,6 +123,11 @@ def test_pinned_settings_read_the_file_alike(tool, tmp_path):
 
 A, F = support.regression(120).T.values
 REGRESSIONS = {
+    "mlr3": {"row_ids": range(1, 121), "truth": A, "response": F, "se": AGE},
+    "pycaret, named outcome": {"age": AGE, "children": AGE % 4, "charges": A, "prediction_label": F},
+    "pycaret 2": {"age": AGE, "charges": A, "Label": F},
+    "tidymodels, resampled": {".pred": F, ".row": AGE, "price": A, ".config": "Model1"},
+    "accuracy is no model": {"Actual": A, "Forecast": F, "Forecast Accuracy": F / A},
     "prophet": {
         "ds": pd.date_range("2026-01-01", periods=120),
         "trend": A / 2,
@@ -207,6 +225,14 @@ def test_a_chosen_confidence_column_is_still_recognised():
         ({"actual": named(Y), "score": 1 - S}, "--positive"),
         ({"sex": AGE % 2, "age": AGE, "prediction_label": P, "prediction_score": SURE}, "--actual"),
         ({"a": A, "b": F}, "--actual"),
+        ({"x": AGE, "y": AGE / 9, "price": A, "predicted": F}, '--actual: "price"'),
+        ({"class": AGE % 5, "survived": Y, "predicted": P}, '--actual: "survived"'),
+        ({"actual_lag1": np.roll(A, 1), "sales": A, "prediction": F}, '--actual: "sales"'),
+        ({"label": Y, "prob_good": S, "prob_poor": 1 - S}, "--predicted"),
+        ({"actual": Y, "top": P, "score": SURE}, "--scores"),
+        ({"actual": Y, "confidence": SURE}, "--scores"),
+        ({"actual": Y, "score": S, "Partition": ["1_Training", "2_Testing"] * 60}, "--where"),
+        ({"actual": np.tile(Y, 2), "score": np.tile(S, 2), "run_name": np.repeat(["a", "b"], 120)}, "--model-column"),
         ({"label": Y, "a": S, "b": 1 - S}, "--predicted"),
         ({"label": Y, "target": P, "score": S}, "--actual"),
         ({"predict": P, "p0": 1 - S, "p1": S}, "--actuals"),
@@ -224,6 +250,15 @@ def test_ambiguity_is_a_question_never_a_guess(columns, option):
     for answer in list(getattr(raised.value, "answers", {}).values())[-1:]:
         if "actual" not in answer:
             assert evaluate(columns, **answer).metrics
+
+
+def test_an_input_called_score_does_not_displace_the_prediction():
+    for columns in (
+        {"risk_score": AGE * 10, "y_true": Y, "y_pred": P},
+        {"label": Y, "risk_score": AGE / 99, "prediction": S},
+    ):
+        found = evaluate(columns).to_dict()
+        assert (found["positive"], found["metrics"]["recall"]["value"]) == ("1", sk.recall_score(Y, P))
 
 
 def test_a_payment_method_is_not_a_model():

@@ -45,6 +45,23 @@ def test_unmatched_and_duplicate_ids_are_reported():
         metrics.evaluate(SCORES, actuals=pd.concat([ACTUALS, ACTUALS[:1].assign(actual=7)]))
 
 
+def test_columns_in_both_files_do_not_confuse_the_join(tmp_path):
+    for name, frame in (("scores", SCORES.reset_index(drop=True)), ("actuals", ACTUALS)):
+        frame.assign(age=frame["id"] % 7).to_csv(tmp_path / name)
+    assert values(metrics.evaluate(tmp_path / "scores", actuals=tmp_path / "actuals")) == CLEAN
+
+
+@pytest.mark.parametrize("options", [{}, {"id": ["store", "date"]}])
+def test_a_key_of_two_columns(options):
+    frame = support.regression(60).assign(
+        store=[1, 2, 3] * 20, date=np.repeat(pd.date_range("2026-01-01", periods=20), 3)
+    )
+    forecasts = frame.drop(columns="actual").assign(date=frame["date"].dt.strftime("%Y-%m-%d"))[::-1]
+    assert metrics.evaluate(forecasts, actuals=frame.drop(columns="predicted"), **options).metrics[
+        "mae"
+    ].value == pytest.approx(values(metrics.evaluate(frame))["mae"])
+
+
 def test_row_numbers_are_no_key_unless_chosen():
     with pytest.raises(metrics.Question, match="--id"):
         metrics.evaluate(SCORES.rename(columns={"id": "index"}), actuals=ACTUALS.rename(columns={"id": "index"}))

@@ -163,6 +163,37 @@ def test_gaps_are_counted_with_reason_and_row_and_only_in_the_columns_used():
     ]
 
 
+def test_a_dash_among_flags_is_a_gap_and_na_beside_eu_is_a_class():
+    assert read("actual,score\n-,0.9\n1,0.8\n0,0.1\n").to_dict()["rows"] == {"used": 2, "skipped": 1}
+    assert read("actual,predicted\nNA,EU\nEU,EU\nAPAC,NA\nNA,NA\n").metrics["accuracy"].value == 0.5
+
+
+@pytest.mark.parametrize("layout", ["first", "subtotals", "statistics"])
+def test_totals_anywhere_are_left_out_but_not_a_product_called_total(layout):
+    rows = FRAME.assign(item=["Colgate Total", *(f"item {at}" for at in range(39))])[["item", "actual", "predicted"]]
+
+    def summary(name, part, how="sum"):
+        return pd.DataFrame([{"item": name, **part[["actual", "predicted"]].agg(how).round(2)}])
+
+    parts = {
+        "first": [summary("Total", rows), rows],
+        "subtotals": [
+            rows[:15],
+            summary("North Total", rows[:15]),
+            rows[15:],
+            summary("South Total", rows[15:]),
+            summary("Grand Total", rows),
+        ],
+        "statistics": [
+            rows,
+            summary("Total", rows),
+            summary("Average", rows, "mean"),
+            pd.DataFrame([{"item": "MAPE", "predicted": 0.1}]),
+        ],
+    }
+    assert values(read(pd.concat(parts[layout]).to_csv(index=False))) == CLEAN
+
+
 def test_none_and_average_are_classes():
     found = read("actual,predicted\nNone,None\nGood,None\nPoor,Poor\nGood,Good\nAverage,Average\n").to_dict()
     assert (found["rows"]["used"], found["metrics"]["accuracy"]["value"]) == (5, 0.8)

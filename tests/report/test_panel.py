@@ -98,6 +98,28 @@ def test_cautions_speak_up_when_they_apply_and_only_then(actual, predicted, said
     assert len(found) == len(said) and all(part in text for part, text in zip(said, found, strict=True)), found
 
 
+@pytest.mark.parametrize(("column", "options"), [("email", {}), ("account_number", {}), ("who", {"id": "who"})])
+def test_ids_under_other_names_stay_out_of_a_report(column, options):
+    frame = support.binary().assign(**{column: [f"SECRET-{at % 20}" for at in range(400)]})
+    assert b"SECRET" not in metrics.evaluate(frame, by=column, where=f"{column}!=SECRET-3", **options).report.to_json()
+
+
+def test_a_report_says_which_rows_and_which_model_it_covers():
+    frame = support.binary().assign(site=list("abcd") * 100, new_score=0.5)
+    assert (
+        "model: new_score · where site=a or site=b"
+        in metrics.evaluate(frame, model="new_score", where=["site=a", "site=b"]).report.byline
+    )
+
+
+def test_metrics_that_a_production_rate_changes_are_declared_so():
+    plain, restated = (
+        metrics.evaluate(support.binary(), rate=rate, cost_miss=3, cost_review=1) for rate in (None, 0.01)
+    )
+    for key, metric in plain.evaluation.metrics.items():
+        assert (plain.metrics[key].value != pytest.approx(restated.metrics[key].value)) == metric.follows_rate, key
+
+
 def test_a_report_holds_no_ids_or_feature_values():
     frame = support.binary(600).assign(
         customer_id=[f"ID-SECRET-{at % 20}" for at in range(600)], town=["SECRET-A", "SECRET-B"] * 300, pay=777123.25

@@ -17,28 +17,31 @@ _BESIDE = {
 
 
 def ranking(evaluation: Evaluation) -> tuple[Metric, list[str], str | None]:
-    """The deciding metric, the models from best to worst, and the winner if it really beats every other."""
-    metric = evaluation.metrics[evaluation.comparisons[0].metric]
+    """The deciding metric, the models from best to worst, and the best one that the leader does not really beat."""
+    metric, models = evaluation.metrics[evaluation.comparisons[0].metric], evaluation.models
 
     def badness(name: str) -> float:
-        value = evaluation.models[name].figures[metric.key].value
+        value = models[name].figures[metric.key].value
         return float("inf") if value is None else float(metric.badness(value))
 
-    order = sorted(evaluation.models, key=badness)
-    duels = [item for item in evaluation.comparisons if item.metric == metric.key and order[0] in (item.a, item.b)]
-    return metric, order, order[0] if all(duel.is_real for duel in duels) else None
+    order = sorted(models, key=badness)
+    settled = [{item.a, item.b} for item in evaluation.comparisons if item.metric == metric.key and item.is_real]
+    return metric, order, next((name for name in order[1:] if {order[0], name} not in settled), None)
 
 
 def finding(evaluation: Evaluation) -> str:
-    (metric, order, winner), words = ranking(evaluation), Wording.of(evaluation)
-    first, second = (words.with_unit(metric, evaluation.models[name].figures[metric.key].value) for name in order[:2])
-    if winner:
-        return f"“{winner}” is better: {lowered(metric.name)} {first}, against {second} for “{order[1]}”."
-    return f"Too close to call: {lowered(metric.name)} is {first} for “{order[0]}” and {second} for “{order[1]}”."
+    (metric, order, contender), words = ranking(evaluation), Wording.of(evaluation)
+    best, other = order[0], contender or order[1]
+    first, second = (
+        words.with_unit(metric, evaluation.models[name].figures[metric.key].value) for name in (best, other)
+    )
+    if contender is None:
+        return f"“{best}” is better: {lowered(metric.name)} {first}, against {second} for “{other}”."
+    return f"Too close to call: {lowered(metric.name)} is {first} for “{best}” and {second} for “{other}”."
 
 
 def blocks(evaluation: Evaluation) -> list[Block]:
-    (metric, order, winner), words, models = ranking(evaluation), Wording.of(evaluation), evaluation.models
+    (metric, order, contender), words, models = ranking(evaluation), Wording.of(evaluation), evaluation.models
     chart = charts.ranges(
         f"{metric.name} by model", metric, [(n, models[n].figures[metric.key], False) for n in order], {}
     )
@@ -51,7 +54,7 @@ def blocks(evaluation: Evaluation) -> list[Block]:
     if scored:
         found += live_charts.ranking_curves(scored, evaluation.conditions)
     table = _model_table(evaluation, "Ranking", order, metric, words)
-    table.marked = [0] if winner else []
+    table.marked = [] if contender else [0]
     columns = ["Pair", "Metric", "Difference", "95% range", "Test", "p", "p, allowing for all pairs", "Finding"]
     rows = [_difference_row(evaluation.metrics[item.metric], item) for item in evaluation.comparisons]
     return [*found, table, Table("Differences on the same rows", columns, rows, [0, 1, 4, 7])]
@@ -118,4 +121,9 @@ def output_blocks(evaluation: Evaluation) -> list[Block]:
     chart = charts.ranges(
         "R² by output", metric, [(name, model.figures["r2"], False) for name, model in models.items()], {}
     )
-    return [Text(lead, "lead"), chart, table, Text(f"The verdict at the top is for “{evaluation.name}” alone.", "note")]
+    return [
+        Text(lead, "lead"),
+        chart,
+        table,
+        Text(f"Every output must meet the targets. The cards and charts above show “{evaluation.name}”.", "note"),
+    ]

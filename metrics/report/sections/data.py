@@ -1,5 +1,6 @@
 """The rows themselves, how they were read, and how the numbers were made."""
 
+import re
 from typing import Any
 
 import msgspec
@@ -8,7 +9,7 @@ import numpy as np
 from ...core.regression import RegressionSample
 from ...evaluation import Evaluation
 from ...evaluation.conditions import ranked_sample
-from ...reading import vocabulary
+from ...reading import features
 from ...reading.table import Table as ReadTable
 from ...settings import option_name
 from ..model import Block, Table, Text
@@ -88,15 +89,23 @@ def worst_row_blocks(evaluation: Evaluation) -> list[Block]:
 def shared_settings(evaluation: Evaluation) -> dict[str, Any]:
     """The settings that differ from the defaults, without any id that a filter names."""
     settings = msgspec.to_builtins(evaluation.settings)
-    if "where" in settings:
-        columns = (
-            text.replace("!", "=").replace("<", "=").replace(">", "=").partition("=")[0] for text in settings["where"]
-        )
-        settings["where"] = [
-            f"{c.strip()}=…" if vocabulary.is_id(c) else text
-            for c, text in zip(columns, settings["where"], strict=True)
-        ]
+    table = evaluation.predictions.table
+    for place, text in enumerate(filters := list(settings.get("where", ()))):
+        column = table.find(re.split("[=!<>]", text)[0].strip(), "where")
+        filters[place] = f"{column}=…" if features.identifies(table, column, evaluation.settings.id) else text
+        settings["where"] = filters
+    others = [text for text in settings.pop("model_thresholds", ()) if text.rpartition("=")[0] != evaluation.name]
+    if others and not evaluation.settings.equal_workload:
+        settings["model_thresholds"] = others
     return {name: list(value) if isinstance(value, tuple) else value for name, value in settings.items()}
+
+
+def filters(evaluation: Evaluation) -> list[str]:
+    """As they apply: values for one column are alternatives."""
+    by_column: dict[str, list[str]] = {}
+    for text in shared_settings(evaluation).get("where", ()):
+        by_column.setdefault(text if re.search("[!<>]", text) else text.partition("=")[0], []).append(text)
+    return [f"where {' or '.join(texts)}" for texts in by_column.values()]
 
 
 def method_blocks(evaluation: Evaluation) -> list[Block]:

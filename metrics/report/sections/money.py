@@ -17,7 +17,11 @@ def blocks(evaluation: Evaluation) -> list[Block]:
         return [Text("Enter what mistakes cost to see the model in money.", "lead")]
     sample, words, precision = evaluation.sample, Wording.of(evaluation), evaluation.figures.get("precision")
     lead = sentences.saving(
-        evaluation.figures["saving"], words, sentences.blanket_rule(evaluation), precision.value if precision else None
+        evaluation.figures["saving"],
+        words,
+        sentences.blanket_rule(evaluation),
+        float(money.total_cost(sample, evaluation.conditions)),
+        precision.value if precision else None,
     )
     if isinstance(sample, RegressionSample):
         return [Text(lead, "lead"), _error_table(evaluation, sample, words)]
@@ -30,9 +34,10 @@ def blocks(evaluation: Evaluation) -> list[Block]:
     tp, fp, fn, tn = (words.money(float(cost)) for cost in cells)
     predictions = evaluation.predictions
     matrix = [[f"Actual {predictions.negative}", tn, fp], [f"Actual {predictions.positive}", fn, tp]]
-    totals = {"With the model": float(sum(cells)), "Flagging nothing": nothing, "Flagging everything": everything}
+    totals = {"With the model": float(sum(cells)), "Flagging nothing": nothing, "Checking every case": everything}
     return [
         *found,
+        Text(_unit_costs(evaluation, words), "note"),
         Table(f"Cost of each outcome, {words.per}", ["", "Not flagged", "Flagged"], matrix),
         Table(
             f"Total cost, {words.per}",
@@ -43,13 +48,23 @@ def blocks(evaluation: Evaluation) -> list[Block]:
     ]
 
 
+def _unit_costs(evaluation: Evaluation, words: Wording) -> str:
+    settings = evaluation.settings
+    miss = [words.money(settings.cost_miss)] * bool(settings.cost_miss or not settings.amount)
+    miss += [f"its “{settings.amount}”"] * bool(settings.amount)
+    return (
+        f"A miss costs {' plus '.join(miss)}, a false alarm {words.money(settings.cost_false_alarm)}, "
+        f"and reviewing any flag {words.money(settings.cost_review)}."
+    )
+
+
 def _cost_curve(evaluation: Evaluation, sample: BinarySample, words: Wording, blanket: float) -> Chart:
     at, cuts = evaluation.at, np.union1d(stops.thresholds(sample), evaluation.at)
     costs = money.total_cost(sample, evaluation.conditions.moved(cuts))
     here, x = costs[np.searchsorted(cuts, at)], threshold_axis(sample, at)
     # Flagging everything can cost a hundred times more, which would flatten the part that matters.
     y = charts.axis(
-        f"Cost {words.per} ({words.currency})", [min(costs.max(), 1.6 * blanket), blanket, here], from_zero=True
+        f"Cost {words.per} ({words.currency})", [min(costs.max(), 4 * blanket), blanket, here], from_zero=True
     )
     rule = sentences.blanket_rule(evaluation).capitalize()
     series = [charts.line("With the model", cuts, costs), charts.reference(rule, [x.low, x.high], [blanket] * 2)]

@@ -27,10 +27,8 @@ def finding(evaluation: Evaluation, segments: list[Segment]) -> str:
         return f"No segment of {columns} is clearly worse than the rest on {lowered(metric.name)}."
     worst, overall = weak[0], words.with_unit(metric, evaluation.figures[metric.key].value)
     others = f" {len(weak) - 1} more {'is' if len(weak) == 2 else 'are'} also worse." if len(weak) > 1 else ""
-    return (
-        f"The model is really worse where {worst.column} is {worst.name}: {lowered(metric.name)} "
-        f"{words.with_unit(metric, worst.figure.value)}, against {overall} overall.{others}"
-    )
+    said = lowered(words.sentence(metric, worst.figure, evaluation.at))[:-1]
+    return f"Really worse where {worst.column} is {worst.name}: {said}, against {overall} overall.{others}"
 
 
 def gaps(evaluation: Evaluation, segments: list[Segment]) -> dict[str, list[tuple[str, Figure]]]:

@@ -65,11 +65,12 @@ def blocks(evaluation: Evaluation) -> list[Block]:
         for s in shown
     ]
     columns = ["Threshold", "Precision", "Recall", "False-positive rate", "Caught", "False alarms", "Missed", "Cleared"]
+    columns[1] += " in production" * bool(evaluation.settings.rate)
     table = Table("Thresholds", columns, rows, [], [shown.index(here)])
 
     tp, fp = np.asarray(counts.tp), np.asarray(counts.fp)
-    further = np.flatnonzero(tp >= min(tp[here] + max(0.1 * len(sample.positives), 1), len(sample.positives)))
-    if tp[here] == len(sample.positives) or not len(further):
+    further = np.flatnonzero(tp >= min(tp[here] + max(0.1 * len(sample.positives), 1), tp.max()))
+    if tp[here] == tp.max():
         lead = f"At {exact(at)}, every {words.positive} case that can be caught is caught."
     else:
         lower = further[-1]
