@@ -13,7 +13,7 @@ from . import inputs
 PEERS = {
     "evidently": ["evidently==0.7.23", "pandas<3"],
     "skore": ["skore==0.28.0"],
-    "rapidstats": ["rapidstats==0.4.2", "numpy"],
+    "rapidstats": ["rapidstats==0.4.2", "numpy", "pyarrow"],
 }
 # A child inherits its parent's peak memory, so each command is started from a small, fresh process.
 _MEASURE = """

@@ -43,7 +43,7 @@ _VISITOR = """async () => {
     const start = performance.now();
     for (const kind of ["input", "change"]) range.dispatchEvent(new Event(kind));
     const wanted = document.querySelector(".mr-typed").value;
-    while (text("tr.mr-marked td") !== wanted) await new Promise((go) => setTimeout(go, 10));
+    while (text("tr.mr-marked td:first-child") !== wanted) await new Promise((go) => setTimeout(go, 10));
     times.push(performance.now() - start);
   }
   return times;

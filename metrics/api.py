@@ -117,7 +117,11 @@ def evaluate(
         settings = settings.changed(threshold=None, goal=None)  # either one overrides both in the file
     settings = settings.changed(**options)
     sources = [Source.of(item) for item in (data if isinstance(data, list | tuple) else [data])]
-    predictions = Dataset(sources, None if actuals is None else Source.of(actuals)).predictions(settings.reading)
+    dataset = Dataset(sources, None if actuals is None else Source.of(actuals))
+    dataset.tables(settings.reading)
+    for source in sources:
+        source.release()
+    predictions = dataset.predictions(settings.reading)
     result = Result(
         Evaluation(predictions, settings), title=title, project=project, author=author, recommendation=recommendation
     )

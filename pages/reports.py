@@ -11,14 +11,13 @@ from metrics.errors import InputError
 from metrics.export import views as markup
 from metrics.library import Entry, Library
 from metrics.report import versions
-from metrics.report.sentences import TITLES
+from metrics.report.sentences import TASKS, TITLES
 
 from .server import place
 from .widgets import saved_report, session, views
 
 _PAGE = 40
 _HIDDEN = "samples_hidden"
-_TASKS = {"binary": "Two classes", "multiclass": "Several classes", "regression": "Regression"}
 
 
 def is_presenting() -> bool:
@@ -61,7 +60,7 @@ def _row(entry: Entry, title: str, count: int = 1) -> dict[str, object]:
         "Sample" * entry.sample,
         entry.title if entry.title != title else "",
         entry.author,
-        _TASKS.get(entry.task, ""),
+        TASKS.get(entry.task, ""),
     )
     return {"entry": entry, "title": title, "detail": " · ".join(filter(None, detail)), "versions": count}
 
@@ -88,7 +87,7 @@ def _overview(library: Library) -> None:
             **hidden,
         )
         task = st.selectbox(
-            "Task", list(_TASKS), None, _TASKS.__getitem__, "reports:task", placeholder="Any task", width=190, **hidden
+            "Task", list(TASKS), None, TASKS.__getitem__, "reports:task", placeholder="Any task", width=190, **hidden
         )
 
         def remember() -> None:

@@ -1,6 +1,7 @@
 """The `modelready` command. Exit 0: done. Exit 1: `--gate` was not passed. Exit 2: bad input or options."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -20,6 +21,16 @@ def build_parser() -> argparse.ArgumentParser:
     reports.add_options(commands.add_parser("reports", help="list, export and import saved reports"))
     serve.add_link_options(commands.add_parser("links", help="print or rotate the secret links of a shared server"))
     return parser
+
+
+def script() -> int:
+    """The installed command. An evaluation is over in a second, so scanning for garbage, at exit too, only slows it."""
+    if sys.argv[1:2] == ["evaluate"]:
+        gc.disable()
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and nothing here needs them
+    code = main()
+    gc.freeze()
+    return code
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -48,12 +48,16 @@ def run(options: argparse.Namespace) -> int:
         export.format_of(name)
     given = {name: value for name in Settings.__struct_fields__ if (value := getattr(options, name)) is not None}
     about = {name: getattr(options, name) for name in _ABOUT}
+    if sys.stderr.isatty():
+        print("Reading and evaluating…", end="\r", file=sys.stderr, flush=True)
     result = api.evaluate(options.files, actuals=options.actuals, config=options.config, **about, **given)
     evaluation = result.evaluation
     if options.json:
         printed = json.dumps(result.to_dict(), allow_nan=False, indent=2)
     else:
-        printed = text.render(evaluation, brief=bool(options.output))
+        printed = text.render(evaluation, result.report if options.output else None)
+    if sys.stderr.isatty():
+        print(" " * 23, end="\r", file=sys.stderr, flush=True)
     for name in options.output:
         result.export(name)
         print(f"Wrote {name}", file=sys.stderr)

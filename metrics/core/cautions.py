@@ -42,7 +42,7 @@ def mape_is_inflated(sample: RegressionSample, figures: Mapping[str, Figure]) ->
     mape = figures["mape"].value
     if mape is None or mape < 0.1:
         return None
-    overall = float(np.abs(sample.errors).sum()) / float(np.abs(sample.actual).sum())
+    overall = float(sample.sizes.sum()) / float(np.abs(sample.actual).sum())
     sizes = np.abs(sample.actual[sample.actual != 0])
     near_zero = sizes < 0.1 * max(sizes.mean(), float(np.abs(sample.predicted).mean()))
     blame = regression.absolute_percentage_error(sample)[near_zero].sum() / (mape * len(sizes))
@@ -59,8 +59,8 @@ def rmse_outliers(sample: RegressionSample) -> tuple[int, float] | None:
     few = max(len(sample) // 100, 1)
     if len(sample) < 20:
         return None
-    squares = np.square(sample.sizes / (sample.sizes[-1] or 1))
+    squares = np.square(sample.sorted_sizes / (sample.sorted_sizes[-1] or 1))
     if squares[-few:].sum() <= (0.5 if len(sample) >= 100 else 0.75) * squares.sum():
         return None
     few = max(int((squares[-few:] > 25 * squares[:-few].mean()).sum()), 1)
-    return few, float(np.sqrt(squares[:-few].mean()) * sample.sizes[-1])
+    return few, float(np.sqrt(squares[:-few].mean()) * sample.sorted_sizes[-1])

@@ -66,6 +66,10 @@ def histogram(values: Array, edges: Array) -> Array:
     return np.histogram(values, len(edges) - 1, (edges[0], edges[-1]))[0]
 
 
+def sorted_histogram(ordered: Array, edges: Array) -> Array:
+    return np.diff(np.append(np.searchsorted(ordered, edges[:-1]), len(ordered)))
+
+
 def density(x: Array, y: Array, x_range: tuple[float, float], y_range: tuple[float, float], cells: int) -> Array:
     """Row counts on a grid, one row of the result for each step of y."""
 

@@ -23,7 +23,7 @@ class Link:
     codes: Array
     ordered: bool = False
 
-    def take(self, rows: Array) -> "Link":
+    def take(self, rows: Array | slice) -> "Link":
         return Link(self.column, self.codes[rows], self.ordered)
 
 
@@ -34,12 +34,13 @@ class Dependence:
 
 
 def time_link(column: str, times: Array) -> Link:
-    known = ~np.isnat(times)
+    seconds, known = times.astype("datetime64[s]", copy=False).view(np.int64), ~np.isnat(times)
     codes = np.full(len(times), -1, dtype=np.int32)
     if known.any():
-        seconds = times[known].astype("datetime64[s]").view(np.int64)
-        seconds = seconds - seconds.min()
-        codes[known] = seconds // (seconds.max() // _MOST_TIME_STEPS + 1)
+        first, last = int(seconds.min(where=known, initial=seconds.max())), int(seconds.max())  # NaT is the lowest
+        np.floor_divide(
+            seconds - first, (last - first) // _MOST_TIME_STEPS + 1, out=codes, where=known, casting="unsafe"
+        )
     return Link(column, codes, ordered=True)
 
 
@@ -56,21 +57,23 @@ def measure(links: Iterable[Link], series: Iterable[Array]) -> Dependence:
 
 def _design_effect(link: Link, values: Array) -> float:
     centred = values - values.mean()
-    scale = np.abs(centred).max()
+    scale = max(centred.max(), -centred.min())
     if not 0 < scale < np.inf:
         return 1.0
     centred /= scale
-    slots = link.codes + 1
+    slots = np.add(link.codes, 1, dtype=np.intp)
     sums = np.bincount(slots, centred)[1:]
     centred *= centred
     squares = np.bincount(slots, centred)[1:]
+    centred *= centred
+    fourth_powers = centred.sum(where=slots > 0) if link.codes.min() < 0 else centred.sum()
     sums, squares = sums[squares > 0], squares[squares > 0]
     if len(sums) < _FEWEST_GROUPS:
         return 1.0
     limit = -special.ndtri(_CHANCE)
     independent, variance = squares.sum(), np.square(sums).sum()
     # Products of different rows in a group: their sum is near zero if the rows are independent.
-    pairs = 2 * (np.square(squares).sum() - np.square(centred[slots > 0]).sum())
+    pairs = 2 * (np.square(squares).sum() - fourth_powers)
     freedom = max(2 * independent**2 / pairs, 1.0) if pairs > 0 else np.inf
     visible = np.isfinite(freedom) and variance / independent > special.chdtri(freedom, _CHANCE) / freedom
     width = 1

@@ -1,12 +1,14 @@
 """Numeric predictions. Metrics are means of per-row losses, and margins are look-ups in sorted errors."""
 
+import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from .estimate import Array, Numbers, ratio
+from .estimate import Array, Numbers
 from .intervals import Moments
 from .sample import Conditions, Sample
 
@@ -20,14 +22,21 @@ class RegressionSample(Sample):
     made_up: int = 0
     """Rows at the end that stand for skipped ones, and so are within no margin."""
 
-    @cached_property
+    @property
     def errors(self) -> Array:
         """Positive where the model predicts too high."""
         return self.predicted - self.actual
 
-    @cached_property
+    @property
     def sizes(self) -> Array:
-        return np.sort(np.abs(self.errors))
+        errors = self.errors  # quick to redo, and large to keep
+        return np.abs(errors, out=errors)
+
+    @cached_property
+    def sorted_sizes(self) -> Array:
+        sizes = self.sizes
+        sizes.sort()
+        return sizes
 
     @cached_property
     def is_constant(self) -> bool:
@@ -52,8 +61,10 @@ class RegressionSample(Sample):
 
         A few units in the last place are forgiven, so that 1.1 against 1.0 is inside 0.1, as it was written.
         """
-        slack = 2 * np.finfo(float).eps * (np.abs(self.actual) + np.abs(self.predicted))
-        needed = np.maximum(np.abs(self.errors) - slack, 0)
+        slack = np.abs(self.actual)
+        slack += np.abs(self.predicted)
+        slack *= 2 * np.finfo(float).eps
+        needed = np.maximum(np.subtract(self.sizes, slack, out=slack), 0, out=slack)
         if relative:
             with np.errstate(divide="ignore", over="ignore"):
                 np.divide(needed, np.abs(self.actual), out=needed, where=needed > 0)
@@ -67,8 +78,10 @@ class RegressionSample(Sample):
     def sides(self, relative: bool) -> tuple[Array, Array]:
         """Sorted needed margins of the rows predicted too high (or exactly), and too low."""
         if relative not in self._sides:
-            needed, high = self.needed_margins(relative), self.errors >= 0
-            self._sides[relative] = np.sort(needed.compress(high)), np.sort(needed.compress(~high))
+            needed, high = self.needed_margins(relative), self.predicted >= self.actual
+            self._sides[relative] = needed.compress(high), needed.compress(~high)
+            for side in self._sides[relative]:
+                side.sort()
         return self._sides[relative]
 
     def outside(self, conditions: Conditions) -> tuple[Numbers, Numbers]:
@@ -82,27 +95,33 @@ class RegressionSample(Sample):
 
     def rows_within(self, conditions: Conditions) -> Array:
         low_margin = conditions.at if conditions.low_margin is None else conditions.low_margin
-        return self.needed_margins(conditions.relative) <= np.where(self.errors >= 0, conditions.at, low_margin)
+        return self.needed_margins(conditions.relative) <= np.where(
+            self.predicted >= self.actual, conditions.at, low_margin
+        )
 
     def margin_holding(self, share: float, relative: bool) -> float:
         """The smallest margin, the same on both sides, that holds this share of the rows."""
-        needed = np.concatenate(self.sides(relative))
-        rank = max(int(np.ceil(share * len(self) - 1e-9)) - 1, 0)
-        return float(np.partition(needed, rank)[rank])
+        wanted, sides = max(math.ceil(share * len(self) - 1e-9), 1), self.sides(relative)
+
+        def held(margin: float) -> int:
+            return sum(int(np.searchsorted(side, margin, "right")) for side in sides)
+
+        places = (bisect_left(side, wanted, key=held) for side in sides)
+        return min(float(side[place]) for side, place in zip(sides, places, strict=True) if place < len(side))
 
     def influences(self) -> Iterator[Array]:
         yield self.errors
-        yield np.abs(self.errors)
+        yield self.sizes
 
     def losses(self, conditions: Conditions) -> Array:
-        return np.abs(self.errors)
+        return self.sizes
 
     def worst_cases(self, skipped_actuals: Array) -> list["RegressionSample"]:
         """No error is impossible, so skipped rows get the largest one seen, too high and too low."""
         actual = np.append(self.actual, np.nan_to_num(skipped_actuals, nan=self.actual.mean()))
         added = actual[len(self) :]
         return [
-            RegressionSample(actual, np.append(self.predicted, added + sign * self.sizes[-1]), len(added))
+            RegressionSample(actual, np.append(self.predicted, added + sign * self.sizes.max()), len(added))
             for sign in (1, -1)
         ]
 
@@ -112,30 +131,36 @@ def signed_error(sample: RegressionSample) -> Array:
 
 
 def absolute_error(sample: RegressionSample) -> Array:
-    return np.abs(sample.errors)
+    return sample.sizes
 
 
 def squared_error(sample: RegressionSample) -> Array:
-    return np.square(sample.errors)
+    errors = sample.errors
+    return np.square(errors, out=errors)
 
 
 def percentage_error(sample: RegressionSample) -> Array:
     """(y − p)/y, without the rows where y is 0."""
     usable = sample.actual != 0
-    if usable.all():
-        return -sample.errors / sample.actual
-    return -sample.errors[usable] / sample.actual[usable]
+    with np.errstate(over="ignore"):
+        shares = sample.errors / sample.actual if usable.all() else sample.errors[usable] / sample.actual[usable]
+    return np.negative(shares, out=shares)
 
 
 def absolute_percentage_error(sample: RegressionSample) -> Array:
-    return np.abs(percentage_error(sample))
+    shares = percentage_error(sample)
+    return np.abs(shares, out=shares)
 
 
 def symmetric_percentage_error(sample: RegressionSample) -> Array:
-    return np.nan_to_num(ratio(np.abs(sample.errors), np.abs(sample.actual) + np.abs(sample.predicted)), copy=False)
+    scale = np.abs(sample.actual)
+    scale += np.abs(sample.predicted)
+    return np.divide(sample.sizes, scale, out=scale, where=scale > 0)
 
 
 def unexplained_influence(sample: RegressionSample) -> Array:
     """Each row's pull on the logarithm of MSE over variance, which is 1 − R²."""
     model, baseline = squared_error(sample), squared_error(sample.mean_model)
-    return model / model.mean() - baseline / baseline.mean()
+    model /= model.mean()
+    baseline /= baseline.mean()
+    return np.subtract(model, baseline, out=model)

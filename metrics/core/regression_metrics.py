@@ -65,12 +65,12 @@ def _rmse(sample: RegressionSample, conditions: Conditions, z: float) -> Estimat
 
 
 def _median(sample: RegressionSample, conditions: Conditions, z: float) -> Estimate:
-    return intervals.median(sample.sizes, z, sample.inflation)
+    return intervals.median(sample.sorted_sizes, z, sample.inflation)
 
 
 def _largest(sample: RegressionSample, conditions: Conditions, z: float) -> Estimate:
     """New rows can always be worse, so the interval has no upper end."""
-    largest = float(sample.sizes[-1])
+    largest = float(sample.sorted_sizes[-1])
     return Estimate(largest, largest, math.inf, len(sample), False, "No sample can bound the largest future error.")
 
 

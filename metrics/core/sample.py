@@ -53,7 +53,7 @@ class Sample(ABC):
     def __len__(self) -> int:
         return len(self.actual)
 
-    def take(self, rows: Array) -> Self:
+    def take(self, rows: Array | slice) -> Self:
         values = {item.name: getattr(self, item.name) for item in fields(self)}
         arrays: dict[str, Any] = {name: value[rows] for name, value in values.items() if isinstance(value, np.ndarray)}
         return replace(self, **arrays, links=tuple(link.take(rows) for link in self.links))

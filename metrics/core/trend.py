@@ -35,26 +35,31 @@ class Timeline:
     """A sample cut into periods. The recent ones are the last quarter of them, whatever the results."""
 
     def __init__(self, sample: Sample, times: Array, step: str | None) -> None:
-        dated = np.flatnonzero(~np.isnat(times))
-        if not len(dated):
+        days, dated = times.astype("datetime64[D]").view(np.int64), ~np.isnat(times)
+        if not dated.any():
             raise InputError("The date column has no dates. Choose another with --time.")
-        days = times[dated].astype("datetime64[D]").view(np.int64)
-        first, span = days.min(), int(days.max() - days.min())
-        self.step = step or ("day" if span <= 45 else "week" if span <= 280 else "month")
-        calendar = np.arange(first, first + span + 1)
+        last = int(days.max())  # NaT is the lowest
+        first = int(days.min(where=dated, initial=last))
+        self.step = step or ("day" if last - first <= 45 else "week" if last - first <= 280 else "month")
+        calendar = np.arange(first, last + 1)
         if self.step == "week":
             calendar -= (calendar + 3) % 7  # day 0 was a Thursday; weeks start on Monday
-        starts, codes = np.unique(calendar.astype("datetime64[D]").astype(_UNITS[self.step]), return_inverse=True)
-        codes = codes[days - first]
-        if np.count_nonzero(np.bincount(codes)) > _MOST_PERIODS:
+        starts, of_day = np.unique(calendar.astype("datetime64[D]").astype(_UNITS[self.step]), return_inverse=True)
+        days[~dated] = last + 1
+        days -= first
+        codes = np.append(of_day, len(starts)).astype(np.min_scalar_type(len(starts)))[days]
+        del days
+        ends = np.append(0, np.cumsum(np.bincount(codes, minlength=len(starts) + 1)))
+        spans = {str(start): (a, b) for start, a, b in zip(starts, ends, ends[1:], strict=False) if b > a}
+        if len(spans) > _MOST_PERIODS:
             raise InputError(f"By {self.step}, the trend has over {_MOST_PERIODS} periods. Choose a longer --period.")
-        rows = segments.Groups(codes, [str(start) for start in starts]).rows()
-        self.undated = len(times) - len(dated)
-        self.parts = {start: sample.take(dated[members]) for start, members in rows.items()}
-        cut = len(rows) - max(len(rows) // 4, 1)
-        names, members = list(rows), list(rows.values())
-        halves = {names[0]: members[:cut], names[cut]: members[cut:]} if cut else {}
-        self.halves = {start: sample.take(dated[np.concatenate(part)]) for start, part in halves.items()}
+        # In order of time, each period and each half is a slice of one copy.
+        ordered, names = sample.take(np.argsort(codes, kind="stable")), list(spans)
+        self.undated = int(ends[-1] - ends[-2])
+        self.parts = {start: ordered.take(slice(*span)) for start, span in spans.items()}
+        recent = names[-max(len(names) // 4, 1)]
+        halves = {names[0]: slice(0, spans[recent][0]), recent: slice(spans[recent][0], ends[-2])}
+        self.halves = {start: ordered.take(rows) for start, rows in halves.items() if len(names) > 1}
 
     def trend(self, metric: Metric, conditions: Conditions) -> Trend:
         periods, halves = (

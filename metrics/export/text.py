@@ -5,7 +5,7 @@ import unicodedata
 
 from ..evaluation import Evaluation
 from ..report import panel, results, sections, sentences
-from ..report.model import Table, Text
+from ..report.model import Report, Table, Text
 from ..report.sections import data
 from ..report.wording import Wording
 from . import tables
@@ -14,8 +14,13 @@ _WIDTH = 110
 _MOST_ROWS = 40
 
 
-def render(evaluation: Evaluation, *, brief: bool = False) -> str:
-    live, words, predictions = panel.build(evaluation), Wording.of(evaluation), evaluation.predictions
+def render(evaluation: Evaluation, written: Report | None = None) -> str:
+    """Beside a `written` report, which has the detail, only its panel is printed."""
+    live, words, predictions = (
+        written.panel if written else panel.build(evaluation),
+        Wording.of(evaluation),
+        evaluation.predictions,
+    )
     rows = f"{len(evaluation.sample):,} rows" + (
         f" ({predictions.skipped_count:,} skipped)" if predictions.skipped else ""
     )
@@ -29,7 +34,7 @@ def render(evaluation: Evaluation, *, brief: bool = False) -> str:
     said = (live.text(slot) for slot in ("no_slider", "summary", "workload", "money"))
     for sentence in filter(None, (setting, sentences.suggestion(evaluation, words), *said)):
         lines += _wrapped(sentence)
-    for caution in results.all_cautions(evaluation, words):
+    for caution in dict.fromkeys([*live.risks, *results.all_cautions(evaluation, words)]):
         lines += _wrapped(f"Caution. {caution}")
     figures = tables.figures(live)
     blocks = [
@@ -45,7 +50,7 @@ def render(evaluation: Evaluation, *, brief: bool = False) -> str:
         "Outputs": True,
         "Classes": True,
     }
-    for title, build in ({} if brief else sections.available(evaluation)).items():
+    for title, build in ({} if written else sections.available(evaluation)).items():
         if title not in ("Money", "Worst rows", "Data", "Trade-off") and (title != "Over time" or evaluation.trend):
             found = build(evaluation)
             blocks.append(Text(f"{title}. {found[0].text}" if isinstance(found[0], Text) else title))

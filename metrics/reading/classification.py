@@ -81,7 +81,7 @@ def _multiclass(classes: Classes, models: list[ModelColumns]) -> Draft:
             predicted = classes.codes(model.label)
             gaps[model.label] = predicted < 0
         elif probabilities is not None:
-            predicted = np.argmax(probabilities, axis=1)
+            predicted = _likeliest(probabilities)
         else:
             missing = listed(name for name in classes.names if name not in model.by_class)
             raise InputError(f"There is no probability column for the class {missing}. Add it, or a predicted label.")
@@ -97,6 +97,14 @@ def _multiclass(classes: Classes, models: list[ModelColumns]) -> Draft:
     return found
 
 
+def _likeliest(probabilities: Array) -> Array:
+    """The first largest of each row. `argmax` is ten times slower across an array stored by column."""
+    largest, places = probabilities.max(axis=1), np.zeros(len(probabilities), dtype=np.int32)
+    for place in reversed(range(probabilities.shape[1])):
+        places[probabilities[:, place] == largest] = place
+    return places
+
+
 def _position_note(model: ModelColumns, actual: Array, probabilities: Array | None = None) -> list[str]:
     """Matching columns to classes by their order is a guess, so it must fit the data."""
     if not model.by_position:
@@ -104,7 +112,7 @@ def _position_note(model: ModelColumns, actual: Array, probabilities: Array | No
     if probabilities is not None:
         known = actual >= 0
         k = probabilities.shape[1]
-        matrix = np.bincount(actual[known] * k + probabilities.argmax(axis=1)[known], minlength=k * k).reshape(k, k)
+        matrix = np.bincount(actual[known] * k + _likeliest(probabilities)[known], minlength=k * k).reshape(k, k)
         from scipy.optimize import linear_sum_assignment
 
         if matrix[linear_sum_assignment(matrix, maximize=True)].sum() > np.trace(matrix) + 0.1 * known.sum() + 3:
@@ -133,7 +141,9 @@ def _binary(classes: Classes, models: list[ModelColumns], reading: Reading) -> D
     positive, reason = _positive(classes, actual, scores[0], reading)
     others = [name for place, name in enumerate(classes.names) if place != positive]
     name = classes.names[positive]
-    found = Draft(np.where(actual < 0, np.nan, actual == positive), positive=name)
+    is_positive = actual == positive
+    found = Draft(is_positive * 1.0, positive=name)
+    found.actual[actual < 0] = np.nan
     found.negative = others[0] if len(others) == 1 else f"not {name}"
     found.notes.append(f'The positive class is "{name}", {reason}.')
     if len(others) > 1:
@@ -166,12 +176,12 @@ def _binary(classes: Classes, models: list[ModelColumns], reading: Reading) -> D
             values = score.values
         if model.by_position and len(model.by_class) == 2:
             _refuse_wrong_order(
-                model, BinarySample(actual == positive, values).take((actual >= 0) & np.isfinite(values)), name
+                model, BinarySample(is_positive, values).take((actual >= 0) & np.isfinite(values)), name
             )
         found.notes += _position_note(model, actual)
         if model.label and score is not None and score.predicted is None:
             found.notes += _cut_note(classes, model.label, values, positive)
-        found.models[column] = BinarySample(actual == positive, values, has_scores=score is not None)
+        found.models[column] = BinarySample(is_positive, values, has_scores=score is not None)
         found.columns[column], found.gaps[column] = used, {column: np.isnan(values)}
     return found
 

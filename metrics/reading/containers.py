@@ -29,6 +29,8 @@ def open_table(source: Source, reading: Reading) -> Table:
         limits.check_shape(*source.content.shape)
         table = _typed(frames.arrow_columns(source.content))
     limits.check_shape(len(table), len(table.columns))
+    if len(table) > 2_000_000:
+        pa.default_memory_pool().release_unused()
     return vectors.expanded(replace(table, decimal=reading.decimal))
 
 

@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 import msgspec
 
-from ..errors import InputError
+from ..errors import InputError, Question
 from ..settings import Reading
 from . import containers, excel, joining, prediction_columns, rivals, rows, vocabulary
 from .assembly import assemble
@@ -30,7 +30,10 @@ class Dataset:
         """Files dropped together are rival models, unless just one of them can only be the actual values."""
         if len(sources) < 2:
             return Dataset(sources)
-        heads = [containers.open_table(source, Reading()) for source in sources]
+        try:
+            heads = [containers.open_table(source, Reading()) for source in sources]
+        except Question:  # it is asked again, with a picker, when the files are read
+            return Dataset(sources)
         plain = [s for s, table in zip(sources, heads, strict=True) if not any(prediction_columns.named(table))]
         if len(plain) > 1:  # as on Kaggle, where both files name the column alike
             plain = [source for source in plain if vocabulary.has(source.name, "actual", "target")]

@@ -76,6 +76,17 @@ def from_text(column: str, texts: pa.ChunkedArray, order: str | None) -> Array:
     return parsed[codes]
 
 
+def from_encoded(column: str, encoded: pa.DictionaryArray, order: str | None) -> Array:
+    """Each different text is read once."""
+    codes = encoded.indices.fill_null(-1).to_numpy()
+    try:
+        return np.append(from_text(column, pa.chunked_array([encoded.dictionary]), order), np.datetime64("NaT", "s"))[
+            codes
+        ]
+    except NotADateError as error:
+        raise NotADateError(int(np.argmax(codes == error.position))) from None
+
+
 def _is_day_first(column: str, spelled: list[str], order: str | None) -> bool:
     found = [match for text in spelled if (match := _YEAR_LAST.fullmatch(text))]
     if order or not found:

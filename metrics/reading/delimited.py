@@ -15,12 +15,14 @@ import pyarrow.csv
 
 from ..errors import InputError, ask
 from . import layout, limits, numbers
-from .table import Table, distinct_names
+from .table import Table, as_text, distinct_names, is_typed_number
 
 ENCODINGS = ("utf-8", "utf-16", "cp949", "cp1252", "shift_jis", "gb18030", "big5", "cp1250", "cp1251", "mac_roman")
 """Offered to the user, who may name any other."""
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 _HEAD_BYTES = 2_000_000
+_TYPED_BYTES = 2_000_000
+"""Above this size, plainly written columns are parsed as they are read, which halves time and memory."""
 
 
 def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
@@ -56,10 +58,11 @@ def read(text: bytes, separator: str | None = None) -> Table:
     width = widths.most_common(1)[0][0] if widths else len(header.names or "")
     limits.check_shape(0, width)
     if len(text) / (sum(map(len, lines)) / len(lines)) * max(width, 16) > limits.MOST_CELLS / 8:
-        limits.check_shape(max(text.count(b"\n"), text.count(b"\r")) - header.body_start - 1, width)
+        limits.check_shape(text.count(lines[0][-1:]) - header.body_start - 1, width)
     if not text[start : start + 100_000].strip():
         raise InputError("The file has a header but no rows of data.")
-    columns = _columns(text, start, separator, width, header.body_start)
+    types = _types(head[header.body_start :], width) if len(text) > _TYPED_BYTES else None
+    columns = _columns(text, start, separator, width, header.body_start, types)
     row_numbers = np.arange(len(columns[0]), dtype=np.int32) + header.body_start + 1
     notes = header.notes if separator == "," else (f"Columns are separated by {_SEPARATORS[separator]}.", *header.notes)
     return Table(_named(columns, header.names, row_numbers), row_numbers, notes, separator=separator)
@@ -108,7 +111,28 @@ def _read_single_column(text: bytes, lines: list[str]) -> Table:
     return read(b"".join(line + b"\t\n" for line in text.replace(b"\t", b" ").splitlines()), "\t")
 
 
-def _columns(text: bytes, start: int, separator: str, width: int, rows_above: int) -> list[pa.ChunkedArray]:
+def _types(head: list[list[str]], width: int) -> list[pa.DataType]:
+    types = []
+    for cells in zip(*(row for row in head if len(row) == width), strict=True):
+        filled = [cell for cell in cells if not numbers.is_gap(cell)]
+        if all(re.fullmatch(r"-?\d+(\.\d*)?([eE][-+]?\d+)?", cell) for cell in filled) and numbers.mark_shown(filled):
+            types.append(pa.float64())
+        elif set(cells) <= {"0", "1"}:
+            types.append(pa.int8())
+        elif cells[0] in ("0", "1") and cells == tuple(str(int(cells[0]) + row) for row in range(len(cells))):
+            types.append(pa.int64())
+        elif 2 * len(set(cells)) < len(cells) or all(
+            re.fullmatch(r"[\d/.-]{8,10}|\w{1,3}", c) and not c.isdecimal() for c in cells
+        ):
+            types.append(pa.dictionary(pa.int32(), pa.string()))
+        else:
+            types.append(pa.string())
+    return types
+
+
+def _columns(
+    text: bytes, start: int, separator: str, width: int, rows_above: int, types: list[pa.DataType] | None
+) -> list[pa.ChunkedArray]:
     quoted = text.find(b'"', start) >= 0
     widths = {width}
 
@@ -116,23 +140,24 @@ def _columns(text: bytes, start: int, separator: str, width: int, rows_above: in
         widths.add(row.actual_columns)
         return "skip"
 
-    names = [str(column) for column in range(width)]
+    named = {str(column): kind for column, kind in enumerate(types or [pa.string()] * width)}
     try:
-        table = pyarrow.csv.read_csv(
+        columns = pyarrow.csv.read_csv(
             pa.BufferReader(pa.py_buffer(text)[start:]),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << (22 if width < 50 else 24)),
+            pyarrow.csv.ReadOptions(column_names=list(named), block_size=1 << (22 if width < 50 else 24)),
             pyarrow.csv.ParseOptions(
                 delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False, invalid_row_handler=note_width
             ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-        )
+            pyarrow.csv.ConvertOptions(column_types=named, null_values=numbers.GAP_SPELLINGS),
+        ).columns
     except pa.ArrowInvalid as error:
+        if types:  # later rows are not as plain as the first
+            return _columns(text, start, separator, width, rows_above, None)
         raise InputError(
             f"The file cannot be read as CSV ({str(error)[:120]}). Check its quotes and encoding."
         ) from None
-    columns = table.columns
     if len(widths) > 1 or (quoted and text.count(b'"', start) % 2):
-        limits.check_shape(len(table), max(widths))
+        limits.check_shape(len(columns[0]), max(widths))
         columns = _ragged_columns(text[start:], separator, max(widths), rows_above)
     if quoted:
         _refuse_swallowed_rows(columns, separator, rows_above)
@@ -164,7 +189,7 @@ def _ragged_columns(body: bytes, separator: str, width: int, rows_above: int) ->
 def _refuse_swallowed_rows(columns: list[pa.ChunkedArray], separator: str, rows_above: int) -> None:
     """Two stray quotes turn the rows between them into one cell, which is valid CSV but loses data."""
     line = rf"(?:[^\n{separator}]*\{separator}){{{min(len(columns) - 1, 200)}}}[^\n]*\n".replace("\\\t", "\t")
-    for column in columns:
+    for column in (as_text(column) for column in columns if not is_typed_number(column)):
         if pc.any(pc.match_substring(column, "\n")).as_py():
             position = pc.index(pc.match_substring_regex(column, rf"\n{line}{line}{line}"), True).as_py()
             if (
@@ -179,7 +204,7 @@ def _named(
     columns: list[pa.ChunkedArray], names: list[str] | None, row_numbers: np.ndarray
 ) -> dict[str, pa.ChunkedArray]:
     def first_filled(column: pa.ChunkedArray) -> int:
-        return pc.index(pc.not_equal(pc.utf8_trim_whitespace(column), ""), True).as_py()
+        return pc.index(pc.not_equal(pc.utf8_trim_whitespace(as_text(column)), ""), True).as_py()
 
     while len(columns) > 1 and not any((names or [])[len(columns) - 1 :]) and first_filled(columns[-1]) < 0:
         columns = columns[:-1]
@@ -200,7 +225,7 @@ def _named(
 
 def _are_row_names(columns: list[pa.ChunkedArray]) -> bool:
     """R's write.table gives its row names no header."""
-    first, last = columns[0][:100].to_pylist(), columns[-1][:100].to_pylist()
+    first, last = (as_text(columns[at][:100]).fill_null("").to_pylist() for at in (0, -1))
     counting = all(cell.isdecimal() for cell in first) and sorted(first, key=int) == first
     distinct = len(set(first)) == len(first) > 2
     return all(last) and distinct and (counting or not any(map(numbers.looks_numeric, first)))

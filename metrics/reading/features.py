@@ -80,6 +80,7 @@ def filter_choices(table: Table) -> list[str]:
     few = [
         name for name in list(table.columns)[:60] if len(set(table.probe(name))) <= 30 and table.spellings(name) <= 30
     ]
+    few = [name for name in few if not vocabulary.has_role(name) or vocabulary.is_named(name, "model")]
     return [f"{name}={value}" for name in few for value in table.categories(name).names]
 
 

@@ -161,6 +161,10 @@ def _rows_like(table: Table, cells: dict[str, str]) -> Array:
     found: pa.Array | None = None
     for name, wanted in cells.items():
         column = table.columns[name] if found is None else table.columns[name].take(found)
+        if pa.types.is_dictionary(column.type):
+            if not any(pc.any(pc.equal(pc.utf8_trim_whitespace(c.dictionary), wanted)).as_py() for c in column.chunks):
+                return np.array([], dtype=int)
+            column = as_text(column)
         if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
             spellings = pa.array([wanted, f" {wanted}", f"{wanted} ", f" {wanted} "], column.type)
             alike = pc.is_in(column, spellings) if wanted else pc.or_(pc.equal(column, ""), pc.ascii_is_space(column))

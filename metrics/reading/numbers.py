@@ -11,6 +11,7 @@ from ..core.estimate import Array
 from .vocabulary import VALUES
 
 GAPS = VALUES["gap"] | VALUES["gap_in_numbers"]
+GAP_SPELLINGS = sorted({spelled for gap in GAPS for spelled in (gap, gap.upper(), gap.title())} | {"NaN", "NaT"})
 WRAPPER = (
     r"^(?:[\w.]*(?:tensor|Tensor|array|float\d*|int\d*|bool_?|str_)\(|\[)"
     r"[\[\s']*([^\[\]()',]*)[\]',\s]*(?:,? ?\w+=.*)?[\])]$"
@@ -106,8 +107,7 @@ def _plain(texts: pa.ChunkedArray, shown: str | None) -> Array | None:
 
 
 def _without_gaps(texts: pa.ChunkedArray) -> pa.ChunkedArray:
-    spellings = {spelled for gap in GAPS for spelled in (gap, gap.upper(), gap.title())} | {"NaN", "NaT"}
-    return pc.if_else(pc.is_in(texts, pa.array(spellings, texts.type)), None, texts)
+    return pc.if_else(pc.is_in(texts, pa.array(GAP_SPELLINGS, texts.type)), None, texts)
 
 
 def _stripped(texts: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -10,8 +10,10 @@ from typing import Any
 from ..errors import InputError
 from . import limits
 
+_LARGE = 100_000_000
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(eq=False)
 class Source:
     name: str
     content: Any
@@ -30,6 +32,15 @@ class Source:
             raise InputError(f"Pass a file path or a pandas DataFrame, not a {type(given).__name__}.")
         # Copy-on-write makes this free, and keeps the caller's later edits out of the result.
         return Source("data frame", given.copy(deep=False))
+
+    @cached_property
+    def size(self) -> str:
+        return f"{len(self.content):,} {'bytes' if isinstance(self.content, bytes) else 'rows'}"
+
+    def release(self) -> None:
+        """Let go of a large file that has been read for good, keeping what a report says of it."""
+        if self.path and len(self.content) > _LARGE and self.sha256 and self.size:
+            self.content = b""
 
     @cached_property
     def sha256(self) -> str:

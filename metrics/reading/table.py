@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -148,9 +149,17 @@ class Table:
         return f'Column "{name}", row {self.row_numbers[position]:,}: "{text[:60]}"'
 
     def _encoded(self, name: str) -> pa.DictionaryArray:
-        column = self.columns[name]
-        column = column if is_typed_number(column) and column.type != pa.float16() else self.text(name)
-        return self._once(("encoded", name), lambda: column.dictionary_encode().combine_chunks())
+        def encode() -> pa.DictionaryArray:
+            column = self.columns[name]
+            if pa.types.is_dictionary(column.type):  # after a filter, it may list values that no row has
+                whole = column.combine_chunks()
+                occurs = np.bincount(whole.indices.drop_null().to_numpy(), minlength=len(whole.dictionary))
+                if occurs.all():
+                    return whole
+            column = column if is_typed_number(column) and column.type != pa.float16() else self.text(name)
+            return column.dictionary_encode().combine_chunks()
+
+        return self._once(("encoded", name), encode)
 
     def spellings(self, name: str) -> int:
         """How many different cells the column has."""
@@ -185,6 +194,8 @@ class Table:
             if self.is_numeric(name):
                 return dates.from_numbers(name, self.numbers(name))
             try:
+                if pa.types.is_dictionary(column.type):
+                    return dates.from_encoded(name, self._encoded(name), order)
                 return dates.from_text(name, self.text(name), order)
             except dates.NotADateError as error:
                 raise InputError(

@@ -1,5 +1,7 @@
 """The metric guide, from the metrics' own declarations."""
 
+from typing import cast
+
 from ..core.catalogue import METRICS
 from ..core.estimate import Figure
 from ..settings import Task
@@ -15,9 +17,9 @@ _SYMBOLS = {
 }
 
 
-def blocks(task: Task) -> list[Block]:
+def blocks(task: str) -> list[Block]:
     words, rows = Wording(unit="minutes", per="a month"), []
-    for metric in METRICS[task].values():
+    for metric in METRICS[cast(Task, task)].values():
         example = 0.1 if metric.better != "higher" and metric.unit in ("share", "number") else _EXAMPLES[metric.unit]
         meaning = words.sentence(metric, Figure(example), 5)
         rows.append(

@@ -1,5 +1,6 @@
 """What a report is made of. Saved reports are these types as JSON, so a change here needs a new `FORMAT`."""
 
+import re
 from typing import Any, Literal
 
 import msgspec
@@ -212,7 +213,10 @@ class Report(Struct, kw_only=True):
             version = msgspec.json.decode(data, type=_Versioned).format
             if version > FORMAT:
                 raise InputError(f"This report was saved by a newer ModelReady (format {version}). Upgrade to open it.")
-            return msgspec.json.decode(data, type=Report)
+            report = msgspec.json.decode(data, type=Report)
+            if report.status not in TONES or not all(re.fullmatch(r"[A-Za-z -]+", s.title) for s in report.sections):
+                raise msgspec.ValidationError("its verdict or a section's title is not one that ModelReady writes")
+            return report
         except msgspec.DecodeError as error:
             raise InputError(f"This is not a readable ModelReady report: {error}.") from None
 

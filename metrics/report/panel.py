@@ -174,10 +174,13 @@ class _Frames:
 
     def _matrix(self, sample: BinarySample) -> None:
         counts, mix = sample.counts(self.conditions), sample.mix(self.conditions)
+        place = "In this file: " if self.evaluation.settings.rate else ""
         tied = cautions.rows_on_threshold(sample, self.conditions)
         self.fill(
             "summary",
-            lambda s: sentences.decisions(_counts_at(counts, s), self.words, int(tied[s]), self.conditions.strict),
+            lambda s: (
+                place + sentences.decisions(_counts_at(counts, s), self.words, int(tied[s]), self.conditions.strict)
+            ),
         )
         self.fill("workload", lambda s: sentences.workload(self.evaluation, _counts_at(mix, s)))
         for cell, values in counts._asdict().items():

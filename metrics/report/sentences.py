@@ -9,6 +9,7 @@ from ..evaluation import Evaluation
 from .wording import Wording, count, counted, exact, exact_percent, lowered, percent, significant
 
 TITLES = {"ready": "Ready", "not_ready": "Not ready", "not_proven": "Not proven yet", "no_targets": "No targets set"}
+TASKS = {"binary": "Two classes", "multiclass": "Several classes", "regression": "Regression"}
 ICONS = {"ready": "✓", "not_ready": "✗", "not_proven": "?", "no_targets": "○"}
 STANDINGS = {"met": "✓ Met", "missed": "✗ Not met", "unproven": "? Unproven"}
 _MANY_SKIPPED = 0.01

@@ -1,5 +1,6 @@
 """What happens once, when the server starts."""
 
+import asyncio
 import gc
 import socket
 import sys
@@ -12,7 +13,7 @@ from streamlit import config
 
 from metrics.errors import InputError
 
-from . import place, routes, visitors
+from . import memory, place, routes, visitors
 
 _NEEDED_LATER = ("pandas", "sklearn.tree", "sklearn.isotonic", "sklearn.model_selection")
 
@@ -34,7 +35,9 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     warming = threading.Timer(1.5, _warm_up)  # after the first page has had the processor
     warming.daemon = True
     warming.start()
+    tidying = asyncio.create_task(memory.tidy_up_after_visitors())
     yield
+    tidying.cancel()
 
 
 def _print_links() -> None:

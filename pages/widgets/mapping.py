@@ -9,12 +9,11 @@ from metrics.errors import InputError, Question
 from metrics.reading import Dataset, delimited, features
 from metrics.reading.table import Table
 from metrics.report.sections.data import first_rows
+from metrics.report.sentences import TASKS
 from metrics.settings import Reading, Settings
 
 from . import uploads, views, workspace
 from .workspace import Workspace
-
-_TASKS = {"binary": "Two classes", "multiclass": "Several classes", "regression": "Amounts (regression)"}
 
 
 def _table(space: Workspace) -> Table | None:
@@ -91,7 +90,7 @@ def dialog(page: str, space: Workspace) -> None:
     names = list(table.columns) if table else []
     with columns:
         task = pick(
-            "Task", "task", list(_TASKS), found and found.task, format_func=lambda name: _TASKS.get(name, "Automatic")
+            "Task", "task", list(TASKS), found and found.task, format_func=lambda name: TASKS.get(name, "Automatic")
         )
         actual = pick(
             "Actual values", "actual", names, found and list(dict.fromkeys(found.actual_columns.values())), many=True

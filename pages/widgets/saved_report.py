@@ -42,7 +42,7 @@ def show(library: Library, report_id: str, *, presenting: bool) -> None:
     for section, tab in zip(
         sections,
         st.tabs(
-            [s.title if s.title.replace("-", "").replace(" ", "").isalpha() else "More" for s in sections],
+            [section.title for section in sections],
             key="saved:tabs",
             on_change="rerun",
         ),

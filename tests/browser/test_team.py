@@ -5,6 +5,7 @@ import re
 import sqlite3
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import httpx
 import pytest
@@ -183,6 +184,28 @@ def test_a_sample_link_works_on_a_fresh_library_and_presents_on_one_screen(visit
             page.locator("[data-drawn]").nth(1).wait_for()
             box = page.locator(".mr-plots").bounding_box()
             assert box["y"] + box["height"] <= height
+
+
+def test_tidying_up_after_a_visitor_frees_their_file(visit, tmp_path):
+    def resident():
+        return int(Path(f"/proc/{server.process.pid}/statm").read_text().split()[1]) * 4096
+
+    if sys.platform != "linux":
+        pytest.skip("memory is read the Linux way")
+    (tmp_path / "big.csv").write_text("actual,score\n" + "1,0.71234567890123\n0,0.21234567890123\n" * 2_000_000)
+    server = driving.Server(tmp_path)
+    server.environment["STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL"] = "1"
+    with server:
+        page = visit(f"{server.url}/classification")
+        upload(page, tmp_path / "big.csv")
+        page.locator(".mr-lead").wait_for()
+        busy = resident()
+        page.goto("about:blank")
+        for _ in range(120):
+            if resident() < busy - 100e6:
+                return
+            page.wait_for_timeout(500)
+        pytest.fail("the visitor's file is still in memory")
 
 
 def test_a_failed_save_keeps_the_work_on_screen(visit, tmp_path):

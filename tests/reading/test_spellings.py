@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from modelready import metrics
 from modelready.metrics import export
+from modelready.metrics.reading import delimited
 from sklearn import metrics as sk
 
 from tests import support
@@ -136,6 +137,19 @@ def test_encodings(label, encoding, options):
     frame = support.binary(60)
     text = frame.assign(actual=frame["actual"].map({0: "ok", 1: label})).to_csv(index=False)
     assert read(text.encode(encoding), **options).to_dict()["positive"] == label
+
+
+@pytest.mark.parametrize(
+    "ending", ["", "\n\n", "5000,NA,0.5,EU,2026-02-01\n", "5000,1, 50%,EU,\n", "Total,,,,\n", "5000,1\n"]
+)
+def test_the_quick_way_of_reading_large_files_changes_nothing(ending, monkeypatch):
+    frame = support.binary(900).assign(
+        region=["EU", "NA", " eu"] * 300, date=[f"{day}/1/2026" for day in range(1, 31)] * 30
+    )
+    text, options = frame.to_csv(index_label="id") + ending, {"by": "region", "where": "region!=NA"}
+    plain = read(text, **options).to_dict()
+    monkeypatch.setattr(delimited, "_TYPED_BYTES", 0)
+    assert read(text, **options).to_dict() == plain
 
 
 def test_a_late_accent_in_a_large_file():

@@ -109,14 +109,7 @@ def filters(evaluation: Evaluation) -> list[str]:
 
 
 def method_blocks(evaluation: Evaluation) -> list[Block]:
-    sources = [
-        [
-            source.name,
-            f"{len(source.content):,} {'bytes' if isinstance(source.content, bytes) else 'rows'}",
-            source.sha256,
-        ]
-        for source in evaluation.predictions.sources
-    ]
+    sources = [[source.name, source.size, source.sha256] for source in evaluation.predictions.sources]
     settings = shared_settings(evaluation)
     if ranked_sample(evaluation.sample) is not None:
         settings |= {"threshold": evaluation.at, "rule": evaluation.settings.rule}

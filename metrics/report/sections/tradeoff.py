@@ -40,7 +40,9 @@ def blocks(evaluation: Evaluation) -> list[Block]:
         [charts.marker("line", at, 0, at, 1)],
     )
     edges = curves.score_edges(sample)
-    negatives, positives = (curves.histogram(side, edges) / len(side) for side in (sample.negatives, sample.positives))
+    negatives, positives = (
+        curves.sorted_histogram(side, edges) / len(side) for side in (sample.negatives, sample.positives)
+    )
     y = charts.axis("Share of the class", [negatives.max(), positives.max()], percent=True, from_zero=True)
     predictions = evaluation.predictions
     shapes = [
@@ -76,6 +78,6 @@ def blocks(evaluation: Evaluation) -> list[Block]:
         lower = further[-1]
         lead = (
             f"Lowering the threshold from {exact(at)} to {exact(cuts[lower])} would catch {count(tp[lower] - tp[here])}"
-            f" more {words.positive}, for {counted(fp[lower] - fp[here], 'more false alarm')}."
+            f" more {words.positive} cases, for {counted(fp[lower] - fp[here], 'more false alarm')}."
         )
     return [Text(lead, "lead"), rates, scores, table]
