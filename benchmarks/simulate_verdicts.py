@@ -176,6 +176,8 @@ def main(runs: int) -> int:
                 f"| `{key}` | {method} | {fixed.max():.1%} | {sliding} | {np.nanmean(coverage):.0%}"
                 f" ({np.nanmin(coverage):.0%}) | {powers} |"
             )
+        if group == "regression":
+            print(f"| `max_error` | {catalogue.METRICS[group]['max_error'].method} | never | — | — | — |")
     over = [row for row in rows if max(row[4:6]) > 0.05]
     for row in over:
         print("Over 5%:", *row[:6], file=sys.stderr)

@@ -8,6 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 from streamlit.runtime import Runtime
+from streamlit.runtime.state import SessionState
 
 _SECONDS = 10
 
@@ -16,13 +17,21 @@ async def tidy_up_after_visitors() -> None:
     before = 0
     while True:
         await asyncio.sleep(_SECONDS)
-        # Streamlit drops an expired session only when another one ends, which on a quiet server is never.
-        manager: Any = Runtime.instance()._session_mgr
-        have_expired = bool(manager._session_storage._cache.expire())
-        sessions = manager.num_sessions()
+        manager = Runtime.instance()._session_mgr
+        have_expired, sessions = _empty_expired_sessions(manager), manager.num_sessions()
         if have_expired or sessions < before:
             _release()
         before = sessions
+
+
+def _empty_expired_sessions(manager: Any) -> bool:
+    """Streamlit drops an expired session only when another one ends, and even then holds on to the last one."""
+    expired = manager._session_storage._cache.expire()
+    for _, info in expired:
+        info.session.shutdown()
+        info.session._session_state = SessionState()  # clearing it would leave the widgets' callbacks
+        info.session._fragment_storage.clear()
+    return bool(expired)
 
 
 def _release() -> None:

@@ -24,8 +24,7 @@ def _about(space: Workspace, evaluation: Evaluation) -> dict[str, str]:
     about = space.about
 
     def field(widget: Callable[..., str | None], label: str, name: str, **options: object) -> None:
-        st.session_state.setdefault(f"about:{name}", about.get(name, ""))
-        about[name] = widget(label, key=f"about:{name}", **options) or ""
+        about[name] = widget(label, about.get(name, ""), key=f"about:{name}", **options) or ""
 
     about.setdefault("title", snapshot.default_title(evaluation))
     field(st.text_input, "Title", "title", max_chars=200)
