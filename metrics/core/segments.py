@@ -38,7 +38,7 @@ def by_label(codes: Array, names: Sequence[str]) -> Groups:
     kept = np.sort(largest[sizes[largest] >= FEWEST_ROWS])
     renumbered = np.full(len(sizes), len(kept))
     renumbered[kept] = np.arange(len(kept))
-    return Groups(renumbered[codes + 1], [*(names[code - 1] if code else BLANK for code in kept), POOLED])
+    return Groups(renumbered[codes + 1], [*(names[code - 1] if code else BLANK for code in kept.tolist()), POOLED])
 
 
 def unpooled(codes: Array, names: Sequence[str]) -> Groups:

@@ -110,7 +110,7 @@ class Trial:
             worst = target.metric.estimate(case, case.at_rate_of(self.sample, self.conditions)).value
             overturned = overturned | ~target.holds(worst, worst)
         steps: dict[int, Array] = {
-            Outcome.UNDEFINED: ~np.isfinite(value),
+            Outcome.UNDEFINED: np.asarray(~np.isfinite(value)),
             Outcome.MISSED: target.fails(disproof.low, disproof.high),
             Outcome.LEANS_MISSED: ~target.holds(value, value),
             Outcome.THIN: ~np.asarray(estimate.solid),

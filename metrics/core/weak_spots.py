@@ -61,7 +61,7 @@ def search(sample: Sample, features: Mapping[str, Feature], metric: Metric, cond
     for column, feature in features.items():
         if isinstance(feature, segments.Groups):
             sizes, names = np.bincount(feature.codes), feature.names
-            codes = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), _MOST_LABELS)]
+            codes = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), _MOST_LABELS)].tolist()
             if len(codes) == 2:
                 inputs.append(_Input(column, feature.codes == codes[1], (names[codes[0]], names[codes[1]])))
             else:
