@@ -128,7 +128,7 @@ def _in_small_numbers(share: float) -> str:
         return "all" if share else "no"
     for whole in (2, 3, 4, 5, 10):
         if 0 < (part := round(share * whole)) < whole and abs(part / whole - share) <= 0.02:
-            return f"{part} of {whole}"
+            return "half of the" if whole == 2 else f"{part} of {whole}"
     return f"{percent(share)} of"
 
 
