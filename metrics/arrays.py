@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .core.binary import BinarySample
-from .core.catalogue import METRICS
+from .core.catalogue import METRICS, applicable
 from .core.estimate import Figure
 from .core.metric import Metric
 from .errors import InputError
@@ -44,11 +44,7 @@ def measure(actual: Any, predicted: Any, **options: Any) -> dict[str, Figure]:
     if (sample := _plain_binary(actual, predicted, settings)) is None:
         return _evaluation(actual, predicted, settings).figures
     conditions = conditions_for(sample, settings, settings.threshold)
-    return {
-        key: m.estimate(sample, conditions).figure()
-        for key, m in METRICS["binary"].items()
-        if m.applies(sample, conditions)
-    }
+    return {key: m.estimate(sample, conditions).figure() for key, m in applicable(sample, conditions).items()}
 
 
 def _plain_binary(actual: Any, predicted: Any, settings: Settings) -> BinarySample | None:
@@ -70,8 +66,10 @@ def function(key: str) -> Callable[..., float | None]:
         settings = Settings().changed(
             **({"task": tasks[0]} if len(tasks) == 1 and tasks != ["binary"] else {}) | options
         )
-        if "binary" in tasks and key != "saving" and (sample := _plain_binary(actual, predicted, settings)) is not None:
-            return declared.estimate(sample, conditions_for(sample, settings, settings.threshold)).figure().value
+        if "binary" in tasks and (sample := _plain_binary(actual, predicted, settings)) is not None:
+            conditions = conditions_for(sample, settings, settings.threshold)
+            if declared.applies(sample, conditions):
+                return declared.estimate(sample, conditions).figure().value
         evaluation = _evaluation(actual, predicted, settings)
         if evaluation.task == "regression" and "regression" not in tasks:
             evaluation = _evaluation(actual, predicted, settings.changed(task=tasks[-1]))

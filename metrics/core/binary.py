@@ -40,6 +40,10 @@ class BinarySample(Sample):
         return float(self.scores.min()), float(self.scores.max())
 
     @property
+    def has_both_classes(self) -> bool:
+        return 0 < len(self.positives) < len(self)
+
+    @property
     def is_probability(self) -> bool:
         return self.span[0] >= 0 and self.span[1] <= 1
 
@@ -180,11 +184,7 @@ class BinarySample(Sample):
         ]
 
     def at_rate_of(self, other: Sample, conditions: Conditions) -> Conditions:
-        if (
-            conditions.negative_weight is None
-            or not isinstance(other, BinarySample)
-            or not 0 < len(other.positives) < len(other)
-        ):
+        if conditions.negative_weight is None or not isinstance(other, BinarySample) or not other.has_both_classes:
             return conditions
         odds = (len(sample.positives) / len(sample.negatives) for sample in (self, other))
         return replace(conditions, negative_weight=conditions.negative_weight * next(odds) / next(odds))

@@ -49,7 +49,7 @@ def _restated(
     formula: Callable[[Counts], Numbers], sample: BinarySample, conditions: Conditions, z: float, reason: str
 ) -> Estimate:
     """A formula of the four outcomes, from recall and specificity, which do not depend on the mix."""
-    if not (len(sample.positives) and len(sample.negatives)):
+    if not sample.has_both_classes:
         return undefined(_ONE_CLASS)
     rate = sample.rate(conditions)
     estimate = intervals.combined(
@@ -93,7 +93,7 @@ def _ranking(compute: Compute) -> Compute:
     def guarded(sample: BinarySample, conditions: Conditions, z: float) -> Estimate:
         if not sample.has_scores:
             return undefined(_NO_SCORES)
-        if not (len(sample.positives) and len(sample.negatives)):
+        if not sample.has_both_classes:
             return undefined(_ONE_CLASS)
         return compute(sample, conditions, z)
 

@@ -67,7 +67,7 @@ def _tests(a: Entrant, b: Entrant, scored: bool, with_margin: bool) -> Iterator[
     if not (isinstance(first, BinarySample) and isinstance(second, BinarySample)):
         yield "accuracy", "McNemar", _mcnemar(right, links)
         return
-    both = bool(len(first.positives) and len(first.negatives))
+    both = first.has_both_classes
     if both and scored:
         yield "roc_auc", "DeLong", _by_class(first.row_placements - second.row_placements, first, (1, 0), (1, 1))
     elif both:

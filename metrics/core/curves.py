@@ -89,8 +89,6 @@ def score_edges(sample: BinarySample) -> Array:
 class Reliability:
     stated: Array
     observed: Array
-    gap: float
-    """The mean distance between stated and observed chance."""
 
 
 def reliability(sample: BinarySample, conditions: Conditions) -> Reliability:
@@ -109,4 +107,4 @@ def reliability(sample: BinarySample, conditions: Conditions) -> Reliability:
     steps = np.flatnonzero(np.append(True, np.diff(observed) > 1e-12))
     step_weight = np.add.reduceat(weight, steps)
     stated = np.add.reduceat(stated * weight, steps) / step_weight
-    return Reliability(stated, observed[steps], float((np.abs(stated - observed[steps]) * step_weight).sum()))
+    return Reliability(stated, observed[steps])

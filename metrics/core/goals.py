@@ -34,7 +34,7 @@ def suggest(
     spelled = re.sub(r"\s", "", goal.lower())
     if not sample.has_scores:
         raise InputError("A threshold can only be chosen for scores; this file has predicted labels only.")
-    if not (len(sample.positives) and len(sample.negatives)):
+    if not sample.has_both_classes:
         raise InputError("A threshold can only be chosen when both classes are present.")
     if spelled == "best-f1":
         return _best(goal, "f1", sample, conditions)

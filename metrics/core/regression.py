@@ -87,16 +87,14 @@ class RegressionSample(Sample):
     def outside(self, conditions: Conditions) -> tuple[Numbers, Numbers]:
         """How many rows are too high, and how many too low."""
         high, low = self.sides(conditions.relative)
-        low_margin = conditions.at if conditions.low_margin is None else conditions.low_margin
         return (
             len(high) - np.searchsorted(high, conditions.at, "right") * 1.0,
-            len(low) - np.searchsorted(low, low_margin, "right") * 1.0,
+            len(low) - np.searchsorted(low, conditions.below, "right") * 1.0,
         )
 
     def rows_within(self, conditions: Conditions) -> Array:
-        low_margin = conditions.at if conditions.low_margin is None else conditions.low_margin
         return self.needed_margins(conditions.relative) <= np.where(
-            self.predicted >= self.actual, conditions.at, low_margin
+            self.predicted >= self.actual, conditions.at, conditions.below
         )
 
     def margin_holding(self, share: float, relative: bool) -> float:

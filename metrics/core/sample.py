@@ -38,6 +38,11 @@ class Conditions:
     volume: float = 1.0
     """The number of cases that money is stated for."""
 
+    @property
+    def below(self) -> Numbers:
+        """The margin for predictions that are too low: its own, or else the slider's."""
+        return self.at if self.low_margin is None else self.low_margin
+
     def moved(self, at: Numbers) -> "Conditions":
         return replace(self, at=at)
 

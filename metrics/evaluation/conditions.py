@@ -45,7 +45,7 @@ def conditions_for(sample: Sample, settings: Settings, threshold: float | None) 
         threshold = 0.5 if ranked is None else ranked.starting_threshold
     weight = None
     if settings.rate is not None and isinstance(sample, BinarySample):
-        if not (len(sample.positives) and len(sample.negatives)):
+        if not sample.has_both_classes:
             raise InputError("A production rate needs both classes in the file. Leave --rate out.")
         weight = (1 - settings.rate) / settings.rate * len(sample.positives) / len(sample.negatives)
     return Conditions(threshold, settings.rule == "above", weight, costs=priced, volume=volume)

@@ -34,7 +34,7 @@ def render(evaluation: Evaluation, written: Report | None = None) -> str:
     said = (live.text(slot) for slot in ("no_slider", "summary", "workload", "money"))
     for sentence in filter(None, (setting, sentences.suggestion(evaluation, words), *said)):
         lines += _wrapped(sentence)
-    for caution in dict.fromkeys([*live.risks, *results.all_cautions(evaluation, words)]):
+    for caution in live.risks + results.threshold_cautions(evaluation):
         lines += _wrapped(f"Caution. {caution}")
     figures = tables.figures(live)
     blocks = [

@@ -187,7 +187,7 @@ def _binary(classes: Classes, models: list[ModelColumns], reading: Reading) -> D
 
 
 def _refuse_wrong_order(model: ModelColumns, sample: BinarySample, positive: str) -> None:
-    if 0 < len(sample.positives) < len(sample) and sample.area[0] < 0.5:
+    if sample.has_both_classes and sample.area[0] < 0.5:
         question = f'The names do not say which column is the probability of class "{positive}". Which is it?'
         raise ask(question, "predicted", model.by_class.values(), many=True)
 
@@ -280,7 +280,7 @@ def _positive(classes: Classes, actual: Array, scores: _Scores | None, reading: 
             return rarer, "the rarer class"
         known = (actual >= 0) & np.isfinite(scores.values)
         ranked = BinarySample(actual[known] == rarer, scores.values[known])
-        if len(ranked.positives) and len(ranked.negatives) and ranked.area[0] > 0.5:
+        if ranked.has_both_classes and ranked.area[0] > 0.5:
             return rarer, "the rarer class, which the scores rise with"
     raise ask("Which class is the positive one, that high scores stand for?", "positive", names)
 

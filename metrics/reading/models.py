@@ -159,7 +159,7 @@ def _owner(label: str, models: list[ModelColumns], classes: Classes, reading: Re
         scores, predicted = classes.table.numbers(model.score), classes.codes(label)
         known = np.isfinite(scores) & (predicted >= 0)
         ranked = BinarySample(predicted[known] == 1, scores[known])
-        if len(classes.names) == 2 and 0 < len(ranked.positives) < len(ranked) and abs(ranked.area[0] - 0.5) > 0.45:
+        if len(classes.names) == 2 and ranked.has_both_classes and abs(ranked.area[0] - 0.5) > 0.45:
             return model
     return None
 

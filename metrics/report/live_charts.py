@@ -43,7 +43,7 @@ def build(evaluation: Evaluation, conditions: Conditions, estimates: dict[str, E
             )
         return found
     assert isinstance(sample, BinarySample)
-    if not (sample.has_scores and len(sample.positives) and len(sample.negatives)):
+    if not (sample.has_scores and sample.has_both_classes):
         return []
     roc, pr = ranking_curves({"": sample}, conditions)
     roc.markers = [charts.marker("dot", values["fpr"], values["recall"])]
@@ -75,14 +75,10 @@ def titled(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
 
 
-def _limits(conditions: Conditions) -> tuple[Numbers, Numbers]:
-    return conditions.at if conditions.low_margin is None else conditions.low_margin, conditions.at
-
-
 def _scatter(sample: RegressionSample, conditions: Conditions, unit: str) -> Chart:
     span = charts.axis("", curves.central_range(sample.actual, sample.predicted))
     x, y = (Axis(titled(name, unit), span.low, span.high) for name in ("Actual", "Predicted"))
-    below, above = _limits(conditions)
+    below, above = conditions.below, conditions.at
     corners = [x.low, *([0.0] if conditions.relative and x.low < 0 < x.high else []), x.high]
     scale = [abs(corner) if conditions.relative else 1.0 for corner in corners]
     upper = [(corner, corner + above * size) for corner, size in zip(corners, scale, strict=True)]
@@ -105,7 +101,7 @@ def _errors(sample: RegressionSample, conditions: Conditions, unit: str) -> Char
         Axis(title, float(edges[0]), float(edges[-1]), conditions.relative),
         charts.axis("Rows", heights, from_zero=True),
     )
-    below, above = _limits(conditions)
+    below, above = conditions.below, conditions.at
     band = charts.marker("area", -below, 0, above, 0, above, y.high, -below, y.high)
     beyond = len(errors) - int(heights.sum())
     return Chart(

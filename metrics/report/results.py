@@ -34,7 +34,7 @@ def as_dict(evaluation: Evaluation) -> dict[str, Any]:
         **_setting(evaluation),
         "metrics": _figures(evaluation.figures),
         "verdict": _verdict(evaluation),
-        "cautions": all_cautions(evaluation, words),
+        "cautions": sentences.risks(evaluation, words) + threshold_cautions(evaluation),
         "independent_rows": round(len(evaluation.sample) / evaluation.sample.inflation),
         **_by_task(evaluation),
         **_depth(evaluation),
@@ -54,14 +54,12 @@ def as_dict(evaluation: Evaluation) -> dict[str, Any]:
     return found
 
 
-def all_cautions(evaluation: Evaluation, words: Wording) -> list[str]:
-    """The standing risks, and those at the analyst's threshold."""
-    found = sentences.risks(evaluation, words)
-    if evaluation.task != "regression":
-        hollow, majority = cautions.accuracy_is_hollow(evaluation.sample, evaluation.conditions)
-        if hollow:
-            found.append(f"Accuracy: {sentences.hollow_accuracy(float(majority)).lower()}")
-    return found
+def threshold_cautions(evaluation: Evaluation) -> list[str]:
+    """What would mislead at the analyst's threshold, beside the standing risks."""
+    if evaluation.task == "regression":
+        return []
+    hollow, majority = cautions.accuracy_is_hollow(evaluation.sample, evaluation.conditions)
+    return [f"Accuracy: {sentences.hollow_accuracy(float(majority)).lower()}"] if hollow else []
 
 
 def _figure(figure: Figure) -> dict[str, Any]:
@@ -76,7 +74,7 @@ def _setting(evaluation: Evaluation) -> dict[str, Any]:
     conditions = evaluation.conditions
     if evaluation.task != "regression":
         return {"threshold": None if ranked_sample(evaluation.sample) is None else evaluation.at}
-    margins = {"high": evaluation.at, "low": evaluation.at if conditions.low_margin is None else conditions.low_margin}
+    margins = {"high": evaluation.at, "low": conditions.below}
     return {"tolerance": margins | {"relative": conditions.relative} if evaluation.settings.tolerance else None}
 
 

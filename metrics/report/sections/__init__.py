@@ -16,7 +16,7 @@ def available(evaluation: Evaluation) -> dict[str, Builder]:
     """The sections that apply, by title. An anonymous evaluation gets only those that show no rows or features."""
     sample, predictions, private = evaluation.sample, evaluation.predictions, not evaluation.anonymous
     task, ranked = evaluation.task, ranked_sample(sample)
-    ranks = isinstance(sample, BinarySample) and ranked is not None and 0 < len(sample.positives) < len(sample)
+    ranks = isinstance(sample, BinarySample) and ranked is not None and sample.has_both_classes
     several = len(predictions.models) > 1
     sections: dict[str, tuple[object, Builder]] = {
         "Trade-off": (ranks, tradeoff.blocks),

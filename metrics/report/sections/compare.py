@@ -47,9 +47,7 @@ def blocks(evaluation: Evaluation) -> list[Block]:
     )
     found: list[Block] = [Text(finding(evaluation), "lead"), chart]
     scored = {
-        n: s
-        for n in order
-        if isinstance(s := models[n].sample, BinarySample) and s.has_scores and 0 < len(s.positives) < len(s)
+        n: s for n in order if isinstance(s := models[n].sample, BinarySample) and s.has_scores and s.has_both_classes
     }
     if scored:
         found += live_charts.ranking_curves(scored, evaluation.conditions)

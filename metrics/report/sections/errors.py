@@ -41,8 +41,7 @@ def blocks(evaluation: Evaluation) -> list[Block]:
     series = [charts.cloud(sample.predicted, sample.errors, x, y), charts.reference("", [x.low, x.high], [0, 0])]
     residuals = Chart("Residuals against prediction", x, y, series, wide=True)
     if not evaluation.conditions.relative:
-        above, low = evaluation.at, evaluation.conditions.low_margin
-        below = above if low is None else low
+        below, above = evaluation.conditions.below, evaluation.at
         residuals.markers = [charts.marker("area", x.low, -below, x.high, -below, x.high, above, x.low, above)]
     ends = np.quantile(sample.errors, [end for share in SHARES for end in ((1 - share) / 2, (1 + share) / 2)]).reshape(
         -1, 2
