@@ -21,6 +21,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
 def assert_agree(result, expected):
+    assert set(expected) == set(METRICS[result.to_dict()["task"]]), "every metric needs a reference value"
     for key, wanted in expected.items():
         assert result.metrics[key].value == (None if np.isnan(wanted) else pytest.approx(wanted, abs=1e-10)), key
     for key, figure in result.metrics.items():
@@ -47,9 +48,12 @@ def test_binary(seed, rows, rate, digits, threshold, strict, production):
     flags = s > threshold if strict else s >= threshold
     weights = None if production is None else np.where(y, production / y.sum(), (1 - production) / (1 - y).sum())
     w, undefined = {"sample_weight": weights}, {"zero_division": np.nan}
-    result = metrics.evaluate(
-        pd.DataFrame({"actual": y, "score": s}), threshold=threshold, rule="above" if strict else None, rate=production
-    )
+    options = {"threshold": threshold, "rule": "above" if strict else None, "rate": production}
+    result = metrics.evaluate(pd.DataFrame({"actual": y, "score": s}), cost_miss=9, cost_review=2, **options)
+
+    def cost(flagged):
+        return len(y) * np.average(9 * y * (1 - flagged) + 2 * flagged, weights=weights)
+
     assert_agree(
         result,
         {
@@ -67,6 +71,7 @@ def test_binary(seed, rows, rate, digits, threshold, strict, production):
             "average_precision": sk.average_precision_score(y, s, **w),
             "log_loss": sk.log_loss(y, s, **w),
             "brier": sk.brier_score_loss(y, s, **w),
+            "saving": min(cost(0), cost(1)) - cost(flags),
         },
     )
     tn, fp, fn, tp = sk.confusion_matrix(y, flags).ravel()
@@ -79,7 +84,7 @@ def test_regression(seed, rows, digits):
     y = np.append([1.0, 900.0], random.lognormal(3, 1, rows).round(digits) + 1)
     p = (y + random.laplace(0, 5, len(y))).round(digits)
     assert_agree(
-        metrics.evaluate(pd.DataFrame({"actual": y, "predicted": p}), features=2, tolerance=3.0000000005),
+        metrics.evaluate(pd.DataFrame({"actual": y, "predicted": p}), features=2, tolerance=3.0000000005, cost_low=1),
         {
             "r2": sk.r2_score(y, p),
             "adjusted_r2": 1 - (1 - sk.r2_score(y, p)) * (len(y) - 1) / (len(y) - 3),
@@ -93,6 +98,7 @@ def test_regression(seed, rows, digits):
             "smape": np.mean(abs(p - y) / (abs(y) + abs(p))),
             "mean_error": np.mean(p - y),
             "within_tolerance": np.mean(abs(y - p) <= 3.0000000005),
+            "saving": np.maximum(y - y.mean(), 0).sum() - np.maximum(y - p, 0).sum(),
         },
     )
 
