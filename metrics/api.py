@@ -11,7 +11,8 @@ from .core.estimate import Figure
 from .errors import InputError
 from .evaluation import Evaluation
 from .export import files
-from .reading import Dataset, Source
+from .reading.dataset import Dataset
+from .reading.tables.source import Source
 from .report import results, snapshot
 from .report.model import Report
 from .settings import Settings
@@ -87,7 +88,9 @@ def read_settings(path: FilePath) -> Settings:
     try:
         return Settings.from_toml(Path(path).expanduser().read_bytes())
     except OSError as error:
-        raise InputError(f'Cannot read the settings file "{path}": {error.strerror}.') from None
+        raise InputError(
+            "cannot_read", 'Cannot read the settings file "{path}": {cause}.', path=path, cause=error.strerror
+        ) from None
 
 
 def evaluate(

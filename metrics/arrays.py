@@ -12,7 +12,8 @@ from .core.metric import Metric
 from .errors import InputError
 from .evaluation import Evaluation
 from .evaluation.conditions import conditions_for
-from .reading import Dataset, Source
+from .reading.dataset import Dataset
+from .reading.tables.source import Source
 from .settings import Settings
 
 KEYS = list(dict.fromkeys(key for metrics in METRICS.values() for key in metrics))
@@ -24,7 +25,12 @@ def _evaluation(actual: Any, predicted: Any, settings: Settings) -> Evaluation:
     y, p = np.asarray(actual), np.asarray(predicted)
     y = y[:, 0] if y.ndim == 2 and y.shape[1] == 1 else y
     if y.ndim != 1 or p.ndim not in (1, 2) or len(y) != len(p):
-        raise InputError(f"Give one actual value and one prediction for each row, not shapes {y.shape} and {p.shape}.")
+        raise InputError(
+            "bad_option",
+            "Give one actual value and one prediction for each row, not shapes {shape} and {other_shape}.",
+            shape=y.shape,
+            other_shape=p.shape,
+        )
     columns = {"actual": y}
     if p.ndim == 1 or p.shape[1] == 1:
         columns["predicted"] = p.reshape(-1)
@@ -34,7 +40,12 @@ def _evaluation(actual: Any, predicted: Any, settings: Settings) -> Evaluation:
     predictions = Dataset([Source.of(pd.DataFrame(columns, copy=False))]).predictions(settings.reading)
     if predictions.skipped:  # a bare number has no place to say that rows were left out
         first = predictions.skipped[0]
-        raise InputError(f"Position {first.first_rows[0] - 1} has {first.reason}. Drop such rows, or use evaluate().")
+        raise InputError(
+            "bad_option",
+            "Position {value} has {reason}. Drop such rows, or use evaluate().",
+            value=first.first_rows[0] - 1,
+            reason=first.reason,
+        )
     return Evaluation(predictions, settings)
 
 
@@ -74,9 +85,14 @@ def function(key: str) -> Callable[..., float | None]:
         if evaluation.task == "regression" and "regression" not in tasks:
             evaluation = _evaluation(actual, predicted, settings.changed(task=tasks[-1]))
         if key not in evaluation.metrics:
-            raise InputError(f"{declared.name} does not apply to these {evaluation.task} predictions and options.")
+            raise InputError(
+                "bad_option",
+                "{name} does not apply to these {task} predictions and options.",
+                name=declared.name,
+                task=evaluation.task,
+            )
         if key == "within_tolerance" and not settings.tolerance:
-            raise InputError('within_tolerance needs a margin, such as tolerance=5 or tolerance="10%".')
+            raise InputError("bad_option", 'within_tolerance needs a margin, such as tolerance=5 or tolerance="10%".')
         return evaluation.metrics[key].estimate(evaluation.sample, evaluation.conditions).figure().value
 
     compute.__name__ = compute.__qualname__ = key

@@ -8,7 +8,8 @@ from typing import Any
 from .evaluation import Evaluation
 from .export import assets
 from .library import Library, database, schema, store
-from .reading import Dataset, Source
+from .reading.dataset import Dataset
+from .reading.tables.source import Source
 from .report import snapshot
 from .settings import Settings
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
-from .errors import InputError
+from .errors import InputError, Option
 
 Task = Literal["binary", "multiclass", "regression"]
 Names = tuple[str, ...]
@@ -84,13 +84,25 @@ class Settings(Reading, frozen=True, kw_only=True):
         values = {}
         for name, value in options.items():
             if name not in fields:
-                raise InputError(f'There is no option "{name}". The options are: {", ".join(fields)}.')
+                raise InputError(
+                    "bad_option",
+                    'There is no option "{name}". The options are: {value}.',
+                    name=name,
+                    value=", ".join(fields),
+                )
             try:
                 spelled = _normalised(name, value, fields[name].default)
                 values[name] = msgspec.convert(spelled, fields[name].type, strict=False)
             except (msgspec.ValidationError, ValueError) as error:
                 meaning = fields[name].type.__metadata__[0].description
-                raise InputError(f"{option_name(name)} ({meaning}) cannot be {value!r}: {error}.") from None
+                raise InputError(
+                    "bad_option",
+                    "{value} ({meaning}) cannot be {other_value!r}: {cause}.",
+                    value=option_name(name),
+                    meaning=meaning,
+                    other_value=value,
+                    cause=str(error),
+                ) from None
         settings = msgspec.structs.replace(self, **values)
         settings._check()
         return settings
@@ -98,17 +110,33 @@ class Settings(Reading, frozen=True, kw_only=True):
     def _check(self) -> None:
         for name, value in msgspec.structs.asdict(self).items():
             if isinstance(value, float) and not math.isfinite(value):
-                raise InputError(f"{option_name(name)} must be a finite number.")
+                raise InputError("bad_option", "{value} must be a finite number.", value=option_name(name))
             if isinstance(value, int | float) and value < 0 and name != "threshold":
-                raise InputError(f"{option_name(name)} cannot be negative.")
+                raise InputError("bad_option", "{value} cannot be negative.", value=option_name(name))
         if self.rate is not None and not 0 < self.rate < 1:
-            raise InputError("--rate must lie between 0 and 100%, such as 0.02 or 2%.")
+            raise InputError(
+                "bad_option",
+                "{rate_option} must lie between 0 and 100%, such as 0.02 or 2%.",
+                rate_option=Option("rate"),
+            )
         if self.monthly_cases == 0:
-            raise InputError("--monthly-cases must be at least 1.")
+            raise InputError(
+                "bad_option", "{monthly_cases_option} must be at least 1.", monthly_cases_option=Option("monthly_cases")
+            )
         if len({parse_margin(text)[1] for text in (self.tolerance, self.tolerance_low) if text}) > 1:
-            raise InputError("Give --tolerance and --tolerance-low both in units, or both in percent.")
+            raise InputError(
+                "bad_option",
+                "Give {tolerance_option} and {tolerance_low_option} both in units, or both in percent.",
+                tolerance_option=Option("tolerance"),
+                tolerance_low_option=Option("tolerance_low"),
+            )
         if self.tolerance_low and not self.tolerance:
-            raise InputError("--tolerance-low needs --tolerance, the margin for predictions that are too high.")
+            raise InputError(
+                "bad_option",
+                "{tolerance_low_option} needs {tolerance_option}, the margin for predictions that are too high.",
+                tolerance_low_option=Option("tolerance_low"),
+                tolerance_option=Option("tolerance"),
+            )
 
     def to_toml(self) -> bytes:
         return msgspec.toml.encode(self)
@@ -118,7 +146,9 @@ class Settings(Reading, frozen=True, kw_only=True):
         try:
             options = msgspec.toml.decode(text.decode("utf-8-sig"))
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise InputError(f"The settings file is not valid UTF-8 TOML: {error}.") from None
+            raise InputError(
+                "bad_option", "The settings file is not valid UTF-8 TOML: {cause}.", cause=str(error)
+            ) from None
         return Settings().changed(**options)
 
 
@@ -136,7 +166,7 @@ def parse_number(text: str) -> float:
     except ValueError:
         number = math.nan
     if not math.isfinite(number):
-        raise InputError(f'"{text}" is not a number. Write it like 0.8 or 80%.')
+        raise InputError("bad_option", '"{text}" is not a number. Write it like 0.8 or 80%.', text=text)
     return number
 
 
@@ -144,7 +174,12 @@ def parse_margin(text: str) -> tuple[float, bool]:
     """A tolerance margin, and whether it is a share of the actual value."""
     margin = parse_number(text)
     if margin < 0:
-        raise InputError(f'--tolerance cannot be negative, but is "{text}".')
+        raise InputError(
+            "bad_option",
+            '{tolerance_option} cannot be negative, but is "{text}".',
+            text=text,
+            tolerance_option=Option("tolerance"),
+        )
     return margin, text.strip().endswith("%")
 
 

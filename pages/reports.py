@@ -14,7 +14,7 @@ from metrics.report import versions
 from metrics.report.sentences import TASKS, TITLES
 
 from .server import place
-from .widgets import saved_report, session, views
+from .widgets import problems, saved_report, session, views
 
 _PAGE = 40
 _HIDDEN = "samples_hidden"
@@ -36,7 +36,7 @@ def show() -> None:
         else:
             _overview(library)
     except InputError as error:
-        views.say(str(error), "problem")
+        problems.show(error)
         st.button("All reports", on_click=st.query_params.clear)
 
 
@@ -127,7 +127,7 @@ def _project(library: Library, project: str) -> None:
     entries = library.entries(project=project)
     entries = [entry for entry in entries if not entry.sample] or entries
     if not entries:
-        raise InputError("This project has no reports.")
+        raise InputError("no_such_project", "This project has no reports.")
     with st.container(horizontal=True, vertical_alignment="center"):
         views.heading(project, "Its versions, newest first.")
         st.button("All reports", on_click=st.query_params.clear)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from modelready import metrics
-from modelready.metrics.reading import Source
+from modelready.metrics.reading.tables.source import Source
 from scipy.special import expit, softmax
 
 ROOT = Path(__file__).parents[1]

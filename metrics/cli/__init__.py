@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from ..errors import InputError
+from ..errors import InputError, out_of_memory
 from . import evaluate, reports, serve
 
 
@@ -42,11 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         code = options.run(options)
         sys.stdout.flush()
     except (InputError, MemoryError) as error:
-        message = (
-            str(error)
-            if isinstance(error, InputError)
-            else "There is not enough memory for this file. Use fewer columns or rows."
-        )
+        message = (error if isinstance(error, InputError) else out_of_memory()).worded(evaluate.as_flag)
         print("modelready: " + "".join(c if c.isprintable() else " " for c in message), file=sys.stderr)
         return 2
     except BrokenPipeError:

@@ -8,10 +8,17 @@ from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 
-from ..errors import InputError
-from ..settings import Settings, option_name
+from ..errors import InputError, Option
+from ..settings import Settings
 
 _ABOUT = ("title", "project", "author", "recommendation")
+_SINGULAR = {"targets": "target", "model_thresholds": "model_threshold"}
+
+
+def as_flag(option: Option) -> str:
+    """The command line's name for a setting. Repeatable options are singular."""
+    flag = "--" + _SINGULAR.get(option.name, option.name).replace("_", "-")
+    return flag if option.value is None else f"{flag} {option.value}"
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +34,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
             how["action"] = "append"
         elif kind is bool:
             how = {"action": "store_true", "default": None}
-        parser.add_argument(option_name(field.name), dest=field.name, help=meta.description.replace("%", "%%"), **how)
+        parser.add_argument(
+            as_flag(Option(field.name)), dest=field.name, help=meta.description.replace("%", "%%"), **how
+        )
     output = parser.add_argument_group("output")
     output.add_argument("--json", action="store_true", help="print the result as JSON")
     output.add_argument(
@@ -63,7 +72,7 @@ def run(options: argparse.Namespace) -> int:
         print(f"Wrote {name}", file=sys.stderr)
     if options.save_config:
         if not options.save_config.lower().endswith(".toml"):
-            raise InputError("The name for --save-config must end in .toml.")
+            raise InputError("bad_file_name", "The name for --save-config must end in .toml.")
         inputs = (source.path for source in evaluation.predictions.sources)
         files.write(Path(options.save_config), evaluation.pinned_settings().to_toml(), inputs)
     if options.save:

@@ -65,7 +65,7 @@ def _export(options: argparse.Namespace) -> int:
     from ..library import Library, transfer
 
     if options.file.suffix.lower() != ".jsonl":
-        raise InputError("The name of an exported library must end in .jsonl.")
+        raise InputError("bad_file_name", "The name of an exported library must end in .jsonl.")
     with Library.open() as library:
         files.write(options.file, transfer.dump(library))
     print(f"Wrote {options.file}")

@@ -27,9 +27,9 @@ def run(options: argparse.Namespace) -> int:
     if options.public_url:
         os.environ[PUBLIC_URL] = options.public_url
     if not os.environ.get(PUBLIC_URL, "http://").startswith(("http://", "https://")):
-        raise InputError("--public-url must start with http:// or https://.")
+        raise InputError("bad_option", "--public-url must start with http:// or https://.")
     if options.port is not None and not 0 < options.port < 65536:
-        raise InputError("--port must lie between 1 and 65535.")
+        raise InputError("bad_option", "--port must lie between 1 and 65535.")
     flags = ["--server.address", options.host, *(["--server.port", str(options.port)] if options.port else [])]
     if options.no_browser:
         flags += ["--server.headless", "true"]

@@ -32,7 +32,14 @@ def find(task: Task, name: str) -> Metric:
     if key in known:
         return known[key]
     hint = "".join(f' Did you mean "{close}"?' for close in difflib.get_close_matches(key, known, 1))
-    raise InputError(f'There is no {task} metric "{name}".{hint} The metrics are: {", ".join(known)}.')
+    raise InputError(
+        "bad_option",
+        'There is no {task} metric "{name}".{hint} The metrics are: {value}.',
+        task=task,
+        name=name,
+        hint=hint,
+        value=", ".join(known),
+    )
 
 
 def _as_key(name: str) -> str:

@@ -33,14 +33,18 @@ def suggest(
     """`ready` says at which of some thresholds the analyst's own targets are met."""
     spelled = re.sub(r"\s", "", goal.lower())
     if not sample.has_scores:
-        raise InputError("A threshold can only be chosen for scores; this file has predicted labels only.")
+        raise InputError(
+            "bad_option", "A threshold can only be chosen for scores; this file has predicted labels only."
+        )
     if not sample.has_both_classes:
-        raise InputError("A threshold can only be chosen when both classes are present.")
+        raise InputError("bad_option", "A threshold can only be chosen when both classes are present.")
     if spelled == "best-f1":
         return _best(goal, "f1", sample, conditions)
     if spelled == "lowest-cost":
         if conditions.costs is None:
-            raise InputError("The lowest cost needs costs: set the cost of a miss and of a false alarm first.")
+            raise InputError(
+                "bad_option", "The lowest cost needs costs: set the cost of a miss and of a false alarm first."
+            )
         return _best(goal, "saving", sample, conditions)
     if spelled.startswith("flags<="):
         return Suggestion(goal, _most_flags(spelled.removeprefix("flags<="), sample, conditions))
@@ -48,14 +52,22 @@ def suggest(
     if spelled == "targets":
         fitting = candidates[ready(conditions.moved(candidates))]
         if not len(fitting):
-            raise InputError("No threshold proves all the targets on this sample. Relax one, or add rows.")
+            raise InputError(
+                "bad_option", "No threshold proves all the targets on this sample. Relax one, or add rows."
+            )
         return Suggestion(goal, _tidy(fitting[len(fitting) // 2], sample, conditions))
     if not re.search("[<>≥≤]", spelled):
-        raise InputError(f'The goal "{goal}" is not known. Use targets, best-f1, lowest-cost, recall>=X or flags<=N.')
+        raise InputError(
+            "bad_option",
+            'The goal "{goal}" is not known. Use targets, best-f1, lowest-cost, recall>=X or flags<=N.',
+            goal=goal,
+        )
     target = targets.parse(spelled, "binary")
     fitting = candidates[Verdicts([target], [Scope(sample)], conditions.moved(candidates)).ready]
     if not len(fitting):
-        raise InputError(f"No threshold proves {goal} on this sample. Ask for less, or add rows.")
+        raise InputError(
+            "bad_option", "No threshold proves {goal} on this sample. Ask for less, or add rows.", goal=goal
+        )
     # Recall is bought with false alarms, so stop as soon as it suffices; other goals catch as much as they can.
     chosen = fitting[-1] if target.metric.key in ("recall", "npv") else fitting[0]
     return Suggestion(goal, _tidy(chosen, sample, conditions))
@@ -70,7 +82,7 @@ def threshold_flagging(share: float, sample: BinarySample, conditions: Condition
 
 def _most_flags(limit: str, sample: BinarySample, conditions: Conditions) -> float:
     if (number := parse_number(limit)) < 0:
-        raise InputError("The number of flags cannot be negative.")
+        raise InputError("bad_option", "The number of flags cannot be negative.")
     return threshold_flagging(
         number if limit.endswith("%") or number < 1 else number / conditions.volume, sample, conditions
     )

@@ -39,20 +39,42 @@ class Target:
 
 def parse(text: str, task: Task) -> Target:
     if not (match := _FORM.fullmatch(text.strip())):
-        raise InputError(f"The target \"{text}\" is not understood. Write it like 'recall>=80%' or 'mae<=5'.")
+        raise InputError(
+            "bad_option", "The target \"{text}\" is not understood. Write it like 'recall>=80%' or 'mae<=5'.", text=text
+        )
     name, sign, number, column = match.groups()
     metric, bound, at_least = catalogue.find(task, name), parse_number(number), sign[0] in ">≥"
     if metric.better != "zero" and at_least != (metric.better == "higher"):
         wanted = ">=" if metric.better == "higher" else "<="
-        raise InputError(f"For {metric.name}, {metric.better} is better: write the target as {metric.key}{wanted}X.")
+        raise InputError(
+            "bad_option",
+            "For {name}, {better} is better: write the target as {key}{wanted}X.",
+            name=metric.name,
+            better=metric.better,
+            key=metric.key,
+            wanted=wanted,
+        )
     if number.endswith("%") and metric.unit not in ("share", "number"):
-        raise InputError(f'{metric.name} is not a percentage: write the target "{text}" without the % sign.')
+        raise InputError(
+            "bad_option",
+            '{name} is not a percentage: write the target "{text}" without the % sign.',
+            name=metric.name,
+            text=text,
+        )
     fraction_meant = metric.unit == "share" and not number.endswith("%") and abs(bound) > 1
     if fraction_meant or not metric.span[0] <= bound <= metric.span[1]:
         hint = f" For {number} percent, write {number}%." if 1 < bound <= 100 and "%" not in number else ""
-        raise InputError(f'The target "{text}" lies outside the range of {metric.name}.{hint}')
+        raise InputError(
+            "bad_option",
+            'The target "{text}" lies outside the range of {name}.{hint}',
+            text=text,
+            name=metric.name,
+            hint=hint,
+        )
     if column and metric.unit == "money":
-        raise InputError(f'Money is stated for all cases together: write "{text}" without "in every".')
+        raise InputError(
+            "bad_option", 'Money is stated for all cases together: write "{text}" without "in every".', text=text
+        )
     if at_least:
         return Target(text, metric, bound, math.inf, column)
     # "At most 2" for a lean means within ±2: a model that runs 50 too low must not pass.

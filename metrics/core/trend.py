@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, Option
 from . import segments
 from .estimate import Array, Figure
 from .intervals import stricter_z
@@ -37,7 +37,11 @@ class Timeline:
     def __init__(self, sample: Sample, times: Array, step: str | None) -> None:
         days, dated = times.astype("datetime64[D]").view(np.int64), ~np.isnat(times)
         if not dated.any():
-            raise InputError("The date column has no dates. Choose another with --time.")
+            raise InputError(
+                "bad_option",
+                "The date column has no dates. Choose another with {time_option}.",
+                time_option=Option("time"),
+            )
         last = int(days.max())  # NaT is the lowest
         first = int(days.min(where=dated, initial=last))
         self.step = step or ("day" if last - first <= 45 else "week" if last - first <= 280 else "month")
@@ -52,7 +56,13 @@ class Timeline:
         ends = np.append(0, np.cumsum(np.bincount(codes, minlength=len(starts) + 1)))
         spans = {str(start): (a, b) for start, a, b in zip(starts, ends, ends[1:], strict=False) if b > a}
         if len(spans) > _MOST_PERIODS:
-            raise InputError(f"By {self.step}, the trend has over {_MOST_PERIODS} periods. Choose a longer --period.")
+            raise InputError(
+                "bad_option",
+                "By {step}, the trend has over {limit} periods. Choose a longer {period_option}.",
+                step=self.step,
+                limit=_MOST_PERIODS,
+                period_option=Option("period"),
+            )
         # In order of time, each period and each half is a slice of one copy.
         ordered, names = sample.take(np.argsort(codes, kind="stable")), list(spans)
         self.undated = int(ends[-1] - ends[-2])

@@ -5,7 +5,7 @@ from ..core.binary import BinarySample
 from ..core.multiclass import MulticlassSample
 from ..core.regression import RegressionSample
 from ..core.sample import Conditions, Costs, Sample
-from ..errors import InputError
+from ..errors import InputError, Option
 from ..settings import Settings, Task, option_name, parse_margin
 
 ONLY_FOR: dict[str, tuple[Task, ...]] = {
@@ -22,8 +22,13 @@ def conditions_for(sample: Sample, settings: Settings, threshold: float | None) 
     for name, tasks in ONLY_FOR.items():
         if sample.task not in tasks and getattr(settings, name) != getattr(Settings(), name):
             raise InputError(
-                f"{option_name(name)} applies to {' and '.join(tasks)} tasks, but this file was read as {sample.task}. "
-                "Leave it out, or set --task."
+                "bad_option",
+                "{value} applies to {other_value} tasks, but this file was read as {task}. Leave it out, or set "
+                "{task_option}.",
+                value=option_name(name),
+                other_value=" and ".join(tasks),
+                task=sample.task,
+                task_option=Option("task"),
             )
     costs = Costs(
         settings.cost_miss, settings.cost_false_alarm, settings.cost_review, settings.cost_high, settings.cost_low
@@ -40,13 +45,21 @@ def conditions_for(sample: Sample, settings: Settings, threshold: float | None) 
         )
     ranked = ranked_sample(sample)
     if ranked is None and threshold is not None:
-        raise InputError("A threshold needs scores, but this file has predicted labels only. Leave --threshold out.")
+        raise InputError(
+            "bad_option",
+            "A threshold needs scores, but this file has predicted labels only. Leave {threshold_option} out.",
+            threshold_option=Option("threshold"),
+        )
     if threshold is None:
         threshold = 0.5 if ranked is None else ranked.starting_threshold
     weight = None
     if settings.rate is not None and isinstance(sample, BinarySample):
         if not sample.has_both_classes:
-            raise InputError("A production rate needs both classes in the file. Leave --rate out.")
+            raise InputError(
+                "bad_option",
+                "A production rate needs both classes in the file. Leave {rate_option} out.",
+                rate_option=Option("rate"),
+            )
         weight = (1 - settings.rate) / settings.rate * len(sample.positives) / len(sample.negatives)
     return Conditions(threshold, settings.rule == "above", weight, costs=priced, volume=volume)
 

@@ -13,8 +13,9 @@ from ..core.regression import RegressionSample
 from ..core.sample import Conditions, Sample
 from ..core.trend import Trend
 from ..core.verdict import Scope, Verdict, Verdicts
-from ..errors import InputError, ask
-from ..reading import Predictions, features
+from ..errors import InputError, Option, ask
+from ..reading import features
+from ..reading.predictions import Predictions
 from ..settings import Settings, parse_number
 from .conditions import conditions_for, ranked_sample
 from .subject import Subject
@@ -61,7 +62,12 @@ class Evaluation:
         self.suggestion: goals.Suggestion | None = None
         if settings.goal:
             if settings.threshold is not None:
-                raise InputError("Give either --threshold or --goal, not both.")
+                raise InputError(
+                    "bad_option",
+                    "Give either {threshold_option} or {goal_option}, not both.",
+                    threshold_option=Option("threshold"),
+                    goal_option=Option("goal"),
+                )
             known = earlier.suggestion if earlier and is_alike and earlier.settings == settings else None
             self.suggestion = known or self.suggest(settings.goal)
             self.conditions = self.conditions.moved(self.suggestion.threshold)
@@ -71,7 +77,7 @@ class Evaluation:
     def _model(self, name: str) -> str:
         found = [model for model in self.predictions.models if model.casefold() == name.strip().casefold()]
         if name not in self.predictions.models and not found:
-            raise ask(f'There is no model "{name}".', "model", self.predictions.models)
+            raise ask("bad_option", 'There is no model "{name}".', "model", self.predictions.models, name=name)
         return name if name in self.predictions.models else found[0]
 
     @cached_property
@@ -81,16 +87,28 @@ class Evaluation:
 
     def _usable(self, metric: Metric) -> Metric:
         if metric.key not in self.metrics:
-            raise InputError(f"{metric.name} needs {_NEEDS[metric.key]}, which this evaluation does not have.")
+            raise InputError(
+                "bad_option",
+                "{name} needs {value}, which this evaluation does not have.",
+                name=metric.name,
+                value=_NEEDS[metric.key],
+            )
         if metric.key == "within_tolerance" and not self.settings.tolerance:
-            raise InputError("Within tolerance needs a margin that you chose, such as 5 or 10% (--tolerance).")
+            raise InputError(
+                "bad_option",
+                "Within tolerance needs a margin that you chose, such as 5 or 10% ({tolerance_option}).",
+                tolerance_option=Option("tolerance"),
+            )
         return metric
 
     def _target(self, text: str) -> targets.Target:
         target = targets.parse(text, self.task)
         if self._usable(target.metric).unit == "money" and not self.settings.monthly_cases:
             raise InputError(
-                "A target on money needs the cases a month (--monthly-cases), or a larger file alone would meet it."
+                "bad_option",
+                "A target on money needs the cases a month ({monthly_cases_option}), or a larger file alone would "
+                "meet it.",
+                monthly_cases_option=Option("monthly_cases"),
             )
         if target.column is None:
             return target
@@ -102,7 +120,12 @@ class Evaluation:
         """The metric that segments and the trend are judged on."""
         if self.settings.metric:
             if (chosen := self._usable(catalogue.find(self.task, self.settings.metric))).key not in self.part_metrics:
-                raise InputError(f"Segments and periods cannot be judged on {chosen.name}. Choose another --metric.")
+                raise InputError(
+                    "bad_option",
+                    "Segments and periods cannot be judged on {name}. Choose another {metric_option}.",
+                    name=chosen.name,
+                    metric_option=Option("metric"),
+                )
             return chosen
         wanted = sorted(self.targets, key=lambda target: target.column is None)
         return next((t.metric for t in wanted if t.metric.key in self.part_metrics), self.metrics[_FOCUS[self.task]])
@@ -183,7 +206,7 @@ class Evaluation:
 
     def suggest(self, goal: str) -> goals.Suggestion:
         if not isinstance(self.sample, BinarySample):
-            raise InputError("A goal chooses the threshold of a two-class model, which this is not.")
+            raise InputError("bad_option", "A goal chooses the threshold of a two-class model, which this is not.")
         return goals.suggest(goal, self.sample, self.conditions, lambda at: self.verdicts(at).ready)
 
     def segments_by(self, columns: list[str]) -> list[segments.Segment]:

@@ -10,8 +10,10 @@ from ..core.metric import Metric
 from ..core.sample import Sample
 from ..core.trend import Timeline
 from ..core.verdict import Scope
-from ..errors import InputError, listed
-from ..reading import Predictions, features
+from ..errors import InputError
+from ..language import listed
+from ..reading import features
+from ..reading.predictions import Predictions
 from ..settings import Settings
 
 
@@ -52,8 +54,11 @@ class Subject:
             lost = segments.Groups(groups.codes[~self.predictions.used], groups.names).rows()
             if gone := [name for name in lost if name not in parts]:
                 raise InputError(
-                    f'All rows where "{column}" is {listed(gone)} were skipped, so no target can be judged there. '
-                    "Fill them in, or filter them out."
+                    "bad_option",
+                    'All rows where "{column}" is {names} were skipped, so no target can be judged there. Fill them in,'
+                    " or filter them out.",
+                    column=column,
+                    names=listed(gone),
                 )
             self._judged[column] = {
                 n: Scope(p, p.worst_cases(actuals[lost[n]]) if n in lost else ()) for n, p in parts.items()

@@ -16,7 +16,11 @@ FORMATS = {
 def format_of(file_name: str) -> str:
     kind = file_name.rpartition(".")[2].lower()
     if kind not in FORMATS:
-        raise InputError(f'Cannot write "{file_name}": the name must end in .html, .pdf or .pptx.')
+        raise InputError(
+            "bad_file_name",
+            'Cannot write "{file_name}": the name must end in .html, .pdf or .pptx.',
+            file_name=file_name,
+        )
     return kind
 
 

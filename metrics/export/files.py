@@ -11,12 +11,14 @@ from ..errors import InputError
 
 def write(path: Path, content: bytes | Iterable[bytes], inputs: Iterable[Path | None] = ()) -> None:
     if any(source and source.exists() and path.exists() and path.samefile(source) for source in inputs):
-        raise InputError(f'"{path}" is an input file and will not be overwritten. Choose another name.')
+        raise InputError(
+            "overwrites_input", '"{path}" is an input file and will not be overwritten. Choose another name.', path=path
+        )
     target = path.resolve()
     draft = target.with_name(f".modelready-{secrets.token_hex(6)}.part")
     try:
         if target.exists() and not target.is_file():
-            raise InputError(f'"{path}" is not a regular file. Choose another name.')
+            raise InputError("cannot_write", '"{path}" is not a regular file. Choose another name.', path=path)
         with draft.open("xb") as file:
             if target.exists():
                 draft.chmod(target.stat().st_mode)  # a private file stays private
@@ -25,7 +27,9 @@ def write(path: Path, content: bytes | Iterable[bytes], inputs: Iterable[Path | 
             os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
-        raise InputError(f'Cannot write "{path}": {error.strerror}. Choose another place.') from None
+        raise InputError(
+            "cannot_write", 'Cannot write "{path}": {cause}. Choose another place.', path=path, cause=error.strerror
+        ) from None
     finally:
         if draft.exists():
             draft.unlink()

@@ -72,8 +72,10 @@ def render(report: Report, sign_offs: Sequence[SignOff]) -> bytes:
         if not (letters := re.search(r"the text `?(.*?)`? could not be displayed", str(error), re.DOTALL)):
             raise
         raise InputError(
-            f"No installed font can print {letters[1]} in the PDF. Install Noto Sans CJK (Debian: fonts-noto-cjk) "
-            "or the Noto font for that script and restart, or export HTML or PowerPoint."
+            "missing_font",
+            "No installed font can print {letters} in the PDF. Install Noto Sans CJK (Debian: fonts-noto-cjk) or "
+            "the Noto font for that script and restart, or export HTML or PowerPoint.",
+            letters=letters[1],
         ) from None
 
 

@@ -29,10 +29,13 @@ def connect(url: str | None = None) -> sa.Engine:
         else:
             engine = sa.create_engine(address, pool_pre_ping=True, connect_args={"connect_timeout": 10})
     except ImportError:
-        raise InputError('PostgreSQL needs its driver. In the checkout, run: pip install ".[postgres]"') from None
+        raise InputError(
+            "missing_driver", 'PostgreSQL needs its driver. In the checkout, run: pip install ".[postgres]"'
+        ) from None
     except (sa.exc.ArgumentError, ValueError):
         raise InputError(
-            "MODELREADY_DATABASE_URL is not understood. Write it like postgresql://user:password@host/name."
+            "bad_database_url",
+            "MODELREADY_DATABASE_URL is not understood. Write it like postgresql://user:password@host/name.",
         ) from None
     try:
         _migrate(engine)
@@ -51,7 +54,10 @@ def _default_file() -> Path:
             file.touch(mode=0o600)  # it holds the secret links
     except OSError as error:
         raise InputError(
-            f'Cannot create the library in "{folder}": {error.strerror}. Set MODELREADY_HOME to a writable folder.'
+            "library_unwritable",
+            'Cannot create the library in "{folder}": {cause}. Set MODELREADY_HOME to a writable folder.',
+            folder=folder,
+            cause=error.strerror,
         ) from None
     return file
 
@@ -76,11 +82,15 @@ def transaction(engine: sa.Engine, *, write: bool = False) -> Iterator[sa.Connec
         cause = str(error.orig).strip().partition("\n")[0]
         if write:
             raise InputError(
-                f"The library cannot be written to ({cause}). Nothing was changed. Check the disk's free space and"
-                " permissions, then try again."
+                "library_unwritable",
+                "The library cannot be written to ({cause}). Nothing was changed. Check the disk's free space and "
+                "permissions, then try again.",
+                cause=cause,
             ) from None
         raise InputError(
-            f"The library cannot be read ({cause}). Check MODELREADY_HOME or MODELREADY_DATABASE_URL."
+            "library_unreadable",
+            "The library cannot be read ({cause}). Check MODELREADY_HOME or MODELREADY_DATABASE_URL.",
+            cause=cause,
         ) from None
 
 
@@ -89,7 +99,10 @@ def _revision(connection: sa.Connection) -> str | None:
         return None
     found: str | None = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
     if found is not None and not any(_MIGRATIONS.glob(f"versions/v{found if found.isdecimal() else '-'}_*.py")):
-        raise InputError("This library was written by a newer ModelReady, and was left untouched. Upgrade to open it.")
+        raise InputError(
+            "newer_format",
+            "This library was written by a newer ModelReady, and was left untouched. Upgrade to open it.",
+        )
     return found
 
 

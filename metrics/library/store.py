@@ -103,12 +103,12 @@ class Library:
 
     def sign_off(self, report_id: str, decision: str, name: str, comment: str = "", *, verified: bool = False) -> None:
         if not name.strip():
-            raise InputError("A sign-off needs a name.")
+            raise InputError("bad_sign_off", "A sign-off needs a name.")
         fields = {"decision": decision, "name": name.strip(), "verified": verified, "comment": comment.strip()}
         try:
             item = msgspec.convert(fields | {"created": datetime.now(UTC).isoformat(timespec="microseconds")}, SignOff)
         except msgspec.ValidationError:
-            raise InputError('The decision must be "approved", "rejected" or "changes".') from None
+            raise InputError("bad_sign_off", 'The decision must be "approved", "rejected" or "changes".') from None
         check_lengths(item)
         with database.transaction(self.engine, write=True) as connection:
             if not exists(connection, report_id):
@@ -155,7 +155,7 @@ class Library:
 
 
 def _missing() -> InputError:
-    return InputError("There is no such report. It may have been deleted.")
+    return InputError("no_such_report", "There is no such report. It may have been deleted.")
 
 
 def _storable(text: str) -> str:
@@ -165,7 +165,9 @@ def _storable(text: str) -> str:
 def check_lengths(item: Report | SignOff) -> None:
     for name, longest in _LONGEST.items():
         if len(getattr(item, name, "")) > longest:
-            raise InputError(f"The {name} is longer than {longest:,} characters. Shorten it.")
+            raise InputError(
+                "too_long", '"{field}" is longer than {longest:,} characters. Shorten it.', field=name, longest=longest
+            )
 
 
 def exists(connection: sa.Connection, report_id: str) -> bool:

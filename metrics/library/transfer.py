@@ -44,7 +44,9 @@ def load(library: Library, path: Path) -> tuple[int, int]:
         with path.open("rb") as file, database.transaction(library.engine, write=True) as connection:
             header = msgspec.json.decode(file.readline(10_000), type=_Header)
             if header.modelready_library > FORMAT:
-                raise InputError("This library was exported by a newer ModelReady. Upgrade to import it.")
+                raise InputError(
+                    "newer_format", "This library was exported by a newer ModelReady. Upgrade to import it."
+                )
             for text in filter(bytes.strip, file):
                 line, seen = msgspec.json.decode(text, type=_Line), seen + 1
                 report = Report.from_json(bytes(line.report))
@@ -60,11 +62,18 @@ def load(library: Library, path: Path) -> tuple[int, int]:
                         sign_offs += 1
             if seen != header.reports:
                 raise InputError(
-                    f"The file holds {seen:,} of its {header.reports:,} reports, so nothing was imported. Export it"
-                    " again."
+                    "damaged_file",
+                    "The file holds {seen:,} of its {reports:,} reports, so nothing was imported. Export it again.",
+                    seen=seen,
+                    reports=header.reports,
                 )
     except OSError as error:
-        raise InputError(f'Cannot read "{path}": {error.strerror}.') from None
+        raise InputError("cannot_read", 'Cannot read "{path}": {cause}.', path=path, cause=error.strerror) from None
     except msgspec.DecodeError as error:
-        raise InputError(f'"{path}" is not a whole exported library ({error}), so nothing was imported.') from None
+        raise InputError(
+            "damaged_file",
+            '"{path}" is not a whole exported library ({cause}), so nothing was imported.',
+            path=path,
+            cause=str(error),
+        ) from None
     return reports, sign_offs

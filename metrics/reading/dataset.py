@@ -8,11 +8,13 @@ import msgspec
 
 from ..errors import InputError, Question
 from ..settings import Reading
-from . import containers, excel, joining, prediction_columns, rivals, rows, vocabulary
-from .assembly import assemble
+from . import vocabulary
 from .predictions import Predictions
-from .source import Source
-from .table import Table, distinct_names
+from .roles import joining, prediction_columns, rivals, rows
+from .roles.assembly import assemble
+from .tables import containers, excel
+from .tables.source import Source
+from .tables.table import Table, distinct_names
 
 _MOST_MODELS = 20
 
@@ -20,7 +22,7 @@ _MOST_MODELS = 20
 class Dataset:
     def __init__(self, sources: Sequence[Source], actuals: Source | None = None) -> None:
         if not sources:
-            raise InputError("Give at least one file of predictions.")
+            raise InputError("no_files", "Give at least one file of predictions.")
         self.sources, self.actuals = tuple(sources), actuals
         self._tables: tuple[object, list[tuple[Table, list[str] | None]]] | None = None
         self._predictions: tuple[Reading, Predictions] | None = None
@@ -62,7 +64,7 @@ class Dataset:
             return containers.open_table(source, reading)
         except InputError as error:
             if len(self.sources) > 1 or self.actuals:
-                error.args = (f"{source.name}: {error}",)
+                error.source = source.name
             raise
 
     def predictions(self, reading: Reading) -> Predictions:
@@ -85,7 +87,10 @@ class Dataset:
             groups = table.categories(table.find(reading.model_column, "model_column"))
             if not 0 < len(groups.names) <= _MOST_MODELS or (groups.codes < 0).any():
                 raise InputError(
-                    f'"{reading.model_column}" must name the model in every row, and {_MOST_MODELS} models at most.'
+                    "bad_model_column",
+                    '"{model_column}" must name the model in every row, and {limit} models at most.',
+                    model_column=reading.model_column,
+                    limit=_MOST_MODELS,
                 )
             for code in sorted(range(len(groups.names)), key=lambda code: int((groups.codes == code).argmax())):
                 title = groups.names[code] if len(names) == 1 else f"{name}: {groups.names[code]}"

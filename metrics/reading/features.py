@@ -8,7 +8,7 @@ from ..core.weak_spots import Feature
 from ..errors import InputError
 from . import vocabulary
 from .predictions import Predictions
-from .table import Table
+from .tables.table import Table
 
 _MOST_NUMERIC_CODES = 12
 _MOST_SEARCHED = 40
@@ -46,7 +46,10 @@ def groups(table: Table, name: str, date_order: str | None, *, pooled: bool) -> 
         return by_label(*segments.ranges(table.numbers(name)))
     if not pooled and table.spellings(name) > _MOST_JUDGED:
         raise InputError(
-            f'"{name}" has over {_MOST_JUDGED} values, too many to require a target in each. Choose a coarser column.'
+            "too_many_segments",
+            '"{name}" has over {limit} values, too many to require a target in each. Choose a coarser column.',
+            name=name,
+            limit=_MOST_JUDGED,
         )
     found = table.categories(name)
     return by_label(found.codes, found.names)
@@ -113,10 +116,14 @@ def amounts(predictions: Predictions, name: str, positives: Array) -> tuple[Arra
     if (negative := (values < 0) & positives).any():
         cell = table.cell(name, int(predictions.positions[negative.argmax()]))
         raise InputError(
-            f"{cell} is negative, so it cannot be the cost of a miss. Correct it, or choose another column."
+            "negative_amount",
+            "{cell} is negative, so it cannot be the cost of a miss. Correct it, or choose another column.",
+            cell=cell,
         )
     known = np.isfinite(values)
     if positives.any() and not (known & positives).any():
-        raise InputError(f'"{name}" has no amount for any positive row. Choose another column.')
+        raise InputError(
+            "empty_column", '"{name}" has no amount for any positive row. Choose another column.', name=name
+        )
     usual = values.mean(where=known & positives) if positives.any() else 0.0
     return np.where(known, values, usual), int((positives & ~known).sum())

@@ -7,21 +7,22 @@ import numpy as np
 
 from ..core.estimate import Array
 from ..core.sample import Sample
+from ..language import Message
 from ..settings import Task
-from .source import Source
-from .table import Table
+from .tables.source import Source
+from .tables.table import Table
 
 _ROWS_NAMED = 20
 
 
 @dataclass(frozen=True)
 class Skipped:
-    reason: str
+    reason: Message
     count: int
     first_rows: list[int]
 
     @staticmethod
-    def of(reason: str, row_numbers: Array) -> "Skipped":
+    def of(reason: Message, row_numbers: Array) -> "Skipped":
         return Skipped(reason, len(row_numbers), row_numbers[:_ROWS_NAMED].tolist())
 
 
@@ -35,7 +36,7 @@ class Predictions:
     models: dict[str, Sample]
     actual_columns: dict[str, str]
     predicted_columns: dict[str, list[str]]
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
     skipped: tuple[Skipped, ...] = ()
     positive: str | None = None
     negative: str | None = None
@@ -75,7 +76,7 @@ class Predictions:
     def of_used(self, values: Array) -> Array:
         return values[self.used] if self.skipped else values
 
-    def without(self, gaps: dict[str, Array]) -> "Predictions":
+    def without(self, gaps: dict[Message, Array]) -> "Predictions":
         """Skip, for each reason, these rows of the table. A row counts once, under its first reason."""
         used, skipped = self.used, list(self.skipped)
         for reason, rows in gaps.items():

@@ -212,13 +212,19 @@ class Report(Struct, kw_only=True):
         try:
             version = msgspec.json.decode(data, type=_Versioned).format
             if version > FORMAT:
-                raise InputError(f"This report was saved by a newer ModelReady (format {version}). Upgrade to open it.")
+                raise InputError(
+                    "newer_format",
+                    "This report was saved by a newer ModelReady (format {version}). Upgrade to open it.",
+                    version=version,
+                )
             report = msgspec.json.decode(data, type=Report)
             if report.status not in TONES or not all(re.fullmatch(r"[A-Za-z -]+", s.title) for s in report.sections):
                 raise msgspec.ValidationError("its verdict or a section's title is not one that ModelReady writes")
             return report
         except msgspec.DecodeError as error:
-            raise InputError(f"This is not a readable ModelReady report: {error}.") from None
+            raise InputError(
+                "damaged_report", "This is not a readable ModelReady report: {cause}.", cause=str(error)
+            ) from None
 
 
 class _Versioned(Struct):

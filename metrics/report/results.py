@@ -28,8 +28,8 @@ def as_dict(evaluation: Evaluation) -> dict[str, Any]:
         "reading": {
             "actual": predictions.actual_columns[evaluation.name],
             "predicted": predictions.predicted_columns[evaluation.name],
-            "notes": list(predictions.notes),
-            "skipped": [asdict(item) for item in predictions.skipped],
+            "notes": [str(note) for note in predictions.notes],
+            "skipped": [vars(item) | {"reason": str(item.reason)} for item in predictions.skipped],
         },
         **_setting(evaluation),
         "metrics": _figures(evaluation.figures),

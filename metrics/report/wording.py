@@ -10,7 +10,7 @@ from ..core.estimate import Figure
 from ..core.metric import Metric
 from ..core.targets import Target
 from ..evaluation import Evaluation
-from ..reading import labels
+from ..reading.tables import labels
 
 DASH = "—"
 

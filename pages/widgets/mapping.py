@@ -6,13 +6,15 @@ from typing import Any
 import streamlit as st
 
 from metrics.errors import InputError, Question
-from metrics.reading import Dataset, delimited, features
-from metrics.reading.table import Table
+from metrics.reading import features
+from metrics.reading.dataset import Dataset
+from metrics.reading.tables import delimited
+from metrics.reading.tables.table import Table
 from metrics.report.sections.data import first_rows
 from metrics.report.sentences import TASKS
 from metrics.settings import Reading, Settings
 
-from . import uploads, views, workspace
+from . import problems, uploads, views, workspace
 from .workspace import Workspace
 
 
@@ -35,8 +37,8 @@ def question(page: str, space: Workspace) -> None:
             space.request(**problem.answers.get(st.session_state[key], {}))
 
         st.selectbox("Your answer", list(problem.answers), None, key=key, on_change=answered, width=460)
-    else:
-        views.say(str(problem), "problem")
+    elif problem:
+        problems.show(problem)
     with st.container(horizontal=True):
         if space.evaluation:
             st.button("Undo the change", on_click=space.undo)
@@ -46,7 +48,7 @@ def question(page: str, space: Workspace) -> None:
             dialog(page, space)
         if space.evaluation is None and space.settings != Settings():
             st.button("Forget the settings", on_click=workspace.start, args=(page, space.dataset, Settings()))
-    if "--actuals" in str(problem):
+    if problem and "actuals" in problem.options:
         _actuals_uploader(page, space)
     if uploads.predictions(page, "Or drop another file"):
         st.rerun()

@@ -11,7 +11,7 @@ from metrics.library import Entry, Library
 from metrics.report.model import Report, SignOff
 
 from ..server import place, visitors
-from . import session, sharing, views
+from . import problems, session, sharing, views
 
 _DECISIONS = {"approved": "Approve", "changes": "Ask for changes", "rejected": "Reject"}
 
@@ -78,13 +78,13 @@ def _sign_off(library: Library, entry: Entry, report: Report) -> None:
             return
     try:
         if decision is None:
-            raise InputError("Choose a decision.")
+            raise InputError("bad_sign_off", "Choose a decision.")
         if session.visitor().role is not None:
             library.sign_off(entry.id, decision, name[:200], comment, verified=bool(verified))
             st.session_state["signed"] = True
         st.rerun()
     except InputError as error:
-        views.say(str(error), "problem")
+        problems.show(error)
 
 
 @st.dialog("Share")
@@ -113,4 +113,4 @@ def _manage(library: Library, entry: Entry) -> None:
             library.delete(entry.id)
             session.go("reports")
     except InputError as error:
-        views.say(str(error), "problem")
+        problems.show(error)

@@ -13,7 +13,7 @@ from metrics.report.model import Report, SignOff
 from metrics.settings import Settings
 
 from ..server import place
-from . import session, uploads, views, workspace
+from . import problems, session, uploads, workspace
 from .workspace import Workspace
 
 _LABELS = {"html": "HTML, with the live slider", "pdf": "PDF", "pptx": "PowerPoint"}
@@ -60,7 +60,7 @@ def save_dialog(space: Workspace, evaluation: Evaluation) -> None:
             with st.spinner("Saving"):
                 report_id = place.library().save(snapshot.build(evaluation, **about))
         except InputError as error:
-            views.say(str(error), "problem")
+            problems.show(error)
         else:
             session.go("reports", id=report_id)
 
@@ -84,7 +84,7 @@ def export_dialog(page: str, space: Workspace, evaluation: Evaluation) -> None:
                 workspace.start(page, space.dataset, Settings.from_toml(found[0].content))
                 st.rerun()
             except InputError as error:
-                views.say(str(error), "problem")
+                problems.show(error)
 
 
 def downloads(
@@ -104,7 +104,7 @@ def downloads(
                 built = report(about)
                 content = export.render(built, kind, sign_offs)
         except InputError as error:
-            views.say(str(error), "problem")
+            problems.show(error)
         else:
             # In place of the form, whose later edits the file would not hold.
             with form.container(horizontal=True):

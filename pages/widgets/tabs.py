@@ -10,7 +10,7 @@ from metrics.reading import features
 from metrics.report import sections
 from metrics.report.wording import exact
 
-from . import controls, judging, views
+from . import controls, judging, problems, views
 from .workspace import Workspace
 
 
@@ -33,7 +33,7 @@ def show(page: str, space: Workspace, evaluation: Evaluation) -> None:
                 for answer, changes in problem.answers.items():
                     st.button(answer, on_click=space.request, kwargs=dict(changes))  # only day-first or month-first
             except InputError as problem:
-                views.say(str(problem), "problem")
+                problems.show(problem)
 
 
 def _metric(space: Workspace, evaluation: Evaluation) -> None:

@@ -8,10 +8,11 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from metrics import samples
 from metrics.errors import InputError
 from metrics.export import assets
-from metrics.reading import Dataset, Source
+from metrics.reading.dataset import Dataset
+from metrics.reading.tables.source import Source
 from metrics.settings import Settings
 
-from . import session, views, workspace
+from . import problems, session, workspace
 
 _EXPORT_LINE = 'pd.DataFrame({"actual": y_test, "%s": model.%s}).to_csv("predictions.csv", index=False)'
 _EXPORT_LINES = {
@@ -54,7 +55,7 @@ def predictions(
         if sources:
             workspace.start(page, Dataset.of_uploads(data), settings or Settings())
     except InputError as error:
-        views.say(str(error), "problem")
+        problems.show(error)
         return False
     return bool(sources)
 

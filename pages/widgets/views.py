@@ -2,7 +2,6 @@
 
 import hashlib
 import html
-import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, Literal
@@ -16,7 +15,6 @@ from ..server import routes
 
 
 def say(text: str, tone: Literal["said", "notice", "problem"] = "said") -> None:
-    text = re.sub(r" \(--[a-z-]+\)", "", text) if tone == "problem" else text  # the command line's name for a control
     role = ' role="alert"' if tone == "problem" else ""
     st.html(f'<p class="mr-said mr-{tone}"{role}>{html.escape(text)}</p>')
 

@@ -7,14 +7,17 @@ from typing import Any
 
 import streamlit as st
 
-from metrics.errors import InputError, Question
+from metrics.errors import InputError, Question, out_of_memory
 from metrics.evaluation import Evaluation
 from metrics.evaluation.conditions import ONLY_FOR, ranked_sample
 from metrics.export import views
-from metrics.reading import Dataset, Predictions
+from metrics.reading.dataset import Dataset
+from metrics.reading.predictions import Predictions
 from metrics.report import panel, sentences
 from metrics.report.wording import Wording
 from metrics.settings import Settings
+
+from . import problems
 
 
 @dataclass(frozen=True)
@@ -82,14 +85,12 @@ class Workspace:
                 settings = self.settings.changed(**changes)
                 self._evaluate(settings, changes)
             except (InputError, MemoryError) as error:
-                problem = (
-                    error if isinstance(error, InputError) else InputError("There is not enough memory for this file.")
-                )
+                problem = error if isinstance(error, InputError) else out_of_memory()
                 if self.evaluation is None or isinstance(problem, Question):
                     self.settings, self.question = settings, problem
                 else:
                     self.undo()
-                    self.message = str(problem), "problem"
+                    self.message = problem.worded(problems.as_control), "problem"
 
     def _evaluate(self, settings: Settings, changes: dict[str, Any]) -> None:
         before = self.evaluation

@@ -148,14 +148,14 @@ def test_rows_without_probabilities_are_not_automated():
 
 
 def test_a_money_target_needs_a_volume_and_a_mape_verdict_counts_its_zeros():
-    with pytest.raises(metrics.InputError, match="--monthly-cases"):
+    with pytest.raises(metrics.InputError, match="`monthly_cases`"):
         metrics.evaluate(THIN, cost_miss=5, targets=["saving>=1"])
     frame = pd.concat([support.regression(), pd.DataFrame({"actual": [0] * 50, "predicted": 80})])
     assert "Leaves out 50 rows" in metrics.evaluate(frame, targets=["mape<=50%"]).to_dict()["verdict"]["reason"]
 
 
 def test_a_tolerance_target_needs_the_users_margin():
-    with pytest.raises(metrics.InputError, match="--tolerance"):
+    with pytest.raises(metrics.InputError, match="`tolerance`"):
         metrics.evaluate(support.regression(), targets=["within_tolerance>=0.5"])
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from modelready import metrics
+from modelready.metrics.cli.evaluate import as_flag
 from scipy.special import logit
 from sklearn import metrics as sk
 
@@ -245,8 +246,9 @@ def test_a_chosen_confidence_column_is_still_recognised():
     ],
 )
 def test_ambiguity_is_a_question_never_a_guess(columns, option):
-    with pytest.raises(metrics.InputError, match=option) as raised:
+    with pytest.raises(metrics.InputError) as raised:
         evaluate(columns)
+    assert option in raised.value.worded(as_flag)
     for answer in list(getattr(raised.value, "answers", {}).values())[-1:]:
         if "actual" not in answer:
             assert evaluate(columns, **answer).metrics

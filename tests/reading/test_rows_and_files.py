@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from modelready import metrics
-from modelready.metrics.reading import Dataset, Source, limits
+from modelready.metrics.reading.dataset import Dataset
+from modelready.metrics.reading.tables import limits
+from modelready.metrics.reading.tables.source import Source
 from modelready.metrics.settings import Reading
 
 from tests import support
@@ -63,7 +65,7 @@ def test_a_key_of_two_columns(options):
 
 
 def test_row_numbers_are_no_key_unless_chosen():
-    with pytest.raises(metrics.Question, match="--id"):
+    with pytest.raises(metrics.Question, match="`id`"):
         metrics.evaluate(SCORES.rename(columns={"id": "index"}), actuals=ACTUALS.rename(columns={"id": "index"}))
 
 

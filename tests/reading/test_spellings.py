@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from modelready import metrics
 from modelready.metrics import export
-from modelready.metrics.reading import delimited
+from modelready.metrics.reading.tables import delimited
 from sklearn import metrics as sk
 
 from tests import support
@@ -111,7 +111,7 @@ def test_containers(kind):
 
 def test_several_likely_sheets_are_a_question():
     book = workbook(Old=FRAME * 2, New=FRAME)
-    with pytest.raises(metrics.Question, match="--sheet"):
+    with pytest.raises(metrics.Question, match="`sheet`"):
         read(book)
     assert values(read(book, sheet="new")) == CLEAN
 
@@ -215,7 +215,7 @@ def test_none_and_average_are_classes():
 
 def test_an_ambiguous_decimal_mark_is_asked_unless_the_file_shows_it():
     text = "actual;predicted\n1.234;1.300\n2.500;2.400\n"
-    with pytest.raises(metrics.Question, match="--decimal"):
+    with pytest.raises(metrics.Question, match="`decimal`"):
         read(text)
     assert read(text, decimal="comma").metrics["mae"].value == 83
     assert read(text + "3.000;3.001,5\n").metrics["max_error"].value == 100
@@ -253,7 +253,7 @@ def test_dates(form):
 def test_day_or_month_first_is_asked_only_when_the_dates_are_wanted():
     text = FRAME.assign(date=["01/02/2026", "03/04/2026"] * 20).to_csv(index=False)
     assert read(text).to_dict()["trend"] is None
-    with pytest.raises(metrics.Question, match="--date-order"):
+    with pytest.raises(metrics.Question, match="`date_order`"):
         read(text, time="date")
     assert (
         read(text, time="date", date_order="day-first", period="day").to_dict()["trend"]["periods"][0]["start"]

@@ -10,7 +10,7 @@ from ...core.regression import RegressionSample
 from ...evaluation import Evaluation
 from ...evaluation.conditions import ranked_sample
 from ...reading import features
-from ...reading.table import Table as ReadTable
+from ...reading.tables.table import Table as ReadTable
 from ...settings import option_name
 from ..model import Block, Table, Text
 from ..wording import count, counted, exact, significant
@@ -34,7 +34,7 @@ def mapping(evaluation: Evaluation) -> list[tuple[str, str]]:
 def skipped_table(evaluation: Evaluation) -> list[Block]:
     rows = [
         [
-            item.reason[0].upper() + item.reason[1:],
+            str(item.reason),
             count(item.count),
             ", ".join(map(str, item.first_rows)) + " …" * (item.count > len(item.first_rows)),
         ]
@@ -48,7 +48,7 @@ def _account(evaluation: Evaluation) -> list[Block]:
     rows = [[role.capitalize(), name] for role, name in mapping(evaluation)]
     rows += [["Also in the file", name] for name in predictions.models if name != evaluation.name]
     rows += [["Date", predictions.time_column]] if predictions.time_column else []
-    rows += [["Note", note] for note in predictions.notes]
+    rows += [["Note", str(note)] for note in predictions.notes]
     return [Table("How the file was read", ["What", "Read as"], rows, [0, 1]), *skipped_table(evaluation)]
 
 

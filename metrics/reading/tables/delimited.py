@@ -13,13 +13,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from ..errors import InputError, ask
+from ...errors import InputError, ask
+from ...language import Message
 from . import layout, limits, numbers
 from .table import Table, as_text, distinct_names, is_typed_number
 
 ENCODINGS = ("utf-8", "utf-16", "cp949", "cp1252", "shift_jis", "gb18030", "big5", "cp1250", "cp1251", "mac_roman")
 """Offered to the user, who may name any other."""
-_SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
+_SEPARATORS = {
+    "\t": Message("Columns are separated by tabs."),
+    ";": Message("Columns are separated by semicolons."),
+    "|": Message("Columns are separated by bars."),
+    ",": None,
+}
 _HEAD_BYTES = 2_000_000
 _TYPED_BYTES = 2_000_000
 """Above this size, plainly written columns are parsed as they are read, which halves time and memory."""
@@ -31,14 +37,22 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         try:
             return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
         except (LookupError, UnicodeError):
-            raise ask(f'The file is not text in the encoding "{encoding}".', "encoding", ENCODINGS) from None
+            raise ask(
+                "which_encoding",
+                'The file is not text in the encoding "{encoding}".',
+                "encoding",
+                ENCODINGS,
+                encoding=encoding,
+            ) from None
     # The default thresholds take valid UTF-8 with "£" or "°C" for Korean, and a little Korean for Windows-1252.
     matches = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp949", "cp1252"], threshold=10, language_threshold=0.5
     )
     match = min(matches, key=lambda found: "utf_8" not in found.could_be_from_charset, default=None)
     if match is None:
-        raise ask("The file is not a table in a known format or text encoding.", "encoding", ENCODINGS)
+        raise ask(
+            "which_encoding", "The file is not a table in a known format or text encoding.", "encoding", ENCODINGS
+        )
     text = data if match.encoding == "utf_8" else str(match).encode()
     return text.removeprefix(codecs.BOM_UTF8), match.encoding.replace("_", "-")
 
@@ -47,7 +61,9 @@ def read(text: bytes, separator: str | None = None) -> Table:
     lines = _first_lines(text)
     decoded = [line.decode(errors="replace") for line in lines]
     if any("\0" in line for line in decoded):
-        raise ask("The file is not a table in a known format or text encoding.", "encoding", ENCODINGS)
+        raise ask(
+            "which_encoding", "The file is not a table in a known format or text encoding.", "encoding", ENCODINGS
+        )
     separator = separator or _separator(decoded)
     if separator is None:
         return _read_single_column(text, decoded)
@@ -60,11 +76,11 @@ def read(text: bytes, separator: str | None = None) -> Table:
     if len(text) / (sum(map(len, lines)) / len(lines)) * max(width, 16) > limits.MOST_CELLS / 8:
         limits.check_shape(text.count(lines[0][-1:]) - header.body_start - 1, width)
     if not text[start : start + 100_000].strip():
-        raise InputError("The file has a header but no rows of data.")
+        raise InputError("no_rows", "The file has a header but no rows of data.")
     types = _types(head[header.body_start :], width) if len(text) > _TYPED_BYTES else None
     columns = _columns(text, start, separator, width, header.body_start, types)
     row_numbers = np.arange(len(columns[0]), dtype=np.int32) + header.body_start + 1
-    notes = header.notes if separator == "," else (f"Columns are separated by {_SEPARATORS[separator]}.", *header.notes)
+    notes = (note, *header.notes) if (note := _SEPARATORS[separator]) else header.notes
     return Table(_named(columns, header.names, row_numbers), row_numbers, notes, separator=separator)
 
 
@@ -82,7 +98,12 @@ def _parse(lines: list[str], separator: str) -> tuple[list[list[str]], list[int]
             rows.append(row)
             ends.append(reader.line_num)
     except csv.Error as error:
-        raise InputError(f"Line {reader.line_num} cannot be read as CSV: {error}. Check its quotes.") from None
+        raise InputError(
+            "bad_csv",
+            "Line {line} cannot be read as CSV: {cause}. Check its quotes.",
+            line=reader.line_num,
+            cause=str(error),
+        ) from None
     return rows, ends
 
 
@@ -101,7 +122,7 @@ def _separator(lines: list[str]) -> str | None:
 def _read_single_column(text: bytes, lines: list[str]) -> Table:
     filled = [line.strip() for line in lines if line.strip()]
     if not filled:
-        raise InputError("The file is empty: it has no rows.")
+        raise InputError("no_rows", "The file is empty: it has no rows.")
     if all(line[0] == line[-1] == '"' for line in filled) and _separator([line[1:-1] for line in filled]):
         # A spreadsheet that opened a CSV as one column saves each line in quotes.
         return read(b"\n".join(line.strip()[1:-1].replace(b'""', b'"') for line in text.splitlines()))
@@ -154,7 +175,9 @@ def _columns(
         if types:  # later rows are not as plain as the first
             return _columns(text, start, separator, width, rows_above, None)
         raise InputError(
-            f"The file cannot be read as CSV ({str(error)[:120]}). Check its quotes and encoding."
+            "bad_csv",
+            "The file cannot be read as CSV ({cause}). Check its quotes and encoding.",
+            cause=str(error)[:120],
         ) from None
     if len(widths) > 1 or (quoted and text.count(b'"', start) % 2):
         limits.check_shape(len(columns[0]), max(widths))
@@ -181,8 +204,12 @@ def _ragged_columns(body: bytes, separator: str, width: int, rows_above: int) ->
     except pd.errors.ParserError as error:
         if unclosed := re.search(r"EOF inside string starting at row (\d+)", str(error)):
             row = int(unclosed[1]) + rows_above
-            raise InputError(f"Row {row:,} opens a quote that is never closed. Remove or close it.") from None
-        raise InputError(f"The file cannot be read as CSV ({str(error)[:120].strip()}). Check its quotes.") from None
+            raise InputError(
+                "bad_quote", "Row {row:,} opens a quote that is never closed. Remove or close it.", row=row
+            ) from None
+        raise InputError(
+            "bad_csv", "The file cannot be read as CSV ({cause}). Check its quotes.", cause=str(error)[:120].strip()
+        ) from None
     return [column.fill_null("")[1:] for column in pa.Table.from_pandas(frame, preserve_index=False).columns]
 
 
@@ -197,7 +224,11 @@ def _refuse_swallowed_rows(columns: list[pa.ChunkedArray], separator: str, rows_
                 and sum(map(numbers.looks_numeric, re.split(f"[\n{separator}]", column[position].as_py()))) >= 3
             ):
                 row = position + rows_above + 1
-                raise InputError(f"Row {row:,} has a stray quote that swallows the rows after it. Remove the quote.")
+                raise InputError(
+                    "bad_quote",
+                    "Row {row:,} has a stray quote that swallows the rows after it. Remove the quote.",
+                    row=row,
+                )
 
 
 def _named(
@@ -215,8 +246,10 @@ def _named(
     elif len(names) < len(columns):
         position = min(found for column in columns[len(names) :] if (found := first_filled(column)) >= 0)
         raise InputError(
-            f"Row {row_numbers[position]:,} has more cells than the header has names. "
-            "Put quotes around cells that contain the separator, such as decimal commas."
+            "ragged_row",
+            "Row {row:,} has more cells than the header has names. Put quotes around cells that contain the "
+            "separator, such as decimal commas.",
+            row=row_numbers[position],
         )
     blank = pa.chunked_array([pa.repeat("", len(row_numbers))]) if any(names[len(columns) :]) else None
     columns = columns + [blank for name in names[len(columns) :] if name]

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..core.estimate import Array
-from .vocabulary import VALUES
+from ...core.estimate import Array
+from ..vocabulary import VALUES
 
 GAPS = VALUES["gap"] | VALUES["gap_in_numbers"]
 GAP_SPELLINGS = sorted({spelled for gap in GAPS for spelled in (gap, gap.upper(), gap.title())} | {"NaN", "NaT"})

@@ -6,11 +6,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..core.estimate import Array
-from ..errors import InputError, ask, listed
-from . import prediction_columns, vocabulary
-from .table import Table
-from .vocabulary import ACTUAL_MARK, PREDICTED_MARK
+from ...core.estimate import Array
+from ...errors import InputError, Option, ask
+from ...language import Message, listed
+from .. import vocabulary
+from ..tables.table import Table
+from ..vocabulary import ACTUAL_MARK, PREDICTED_MARK
+from . import prediction_columns
 
 
 def key_codes(tables: list[Table], columns: list[list[str]]) -> list[Array]:
@@ -32,20 +34,29 @@ def join(predictions: Table, actuals: Table, chosen_id: str | None) -> tuple[Tab
     _refuse_conflicts(actuals, repeats, place[right[repeats]], next(iter(pairs.values())))
     matches = place[left]
     if (matches < 0).all():
-        raise InputError(f"The two files have no id in common in {listed(pairs)}. Check them, or choose another --id.")
+        raise InputError(
+            "no_matching_ids",
+            "The two files have no id in common in {names}. Check them, or choose another {id_option}.",
+            names=listed(pairs),
+            id_option=Option("id"),
+        )
     unused = np.ones(len(right), dtype=bool)
     unused[matches[matches >= 0]] = unused[repeats] = False
     extra = np.flatnonzero(unused)
     from_right = np.append(matches, extra)
     columns, theirs = _side_by_side(predictions, actuals, pairs, from_right)
-    notes = [f"Joined the two files on {listed(pairs)}: {int((matches >= 0).sum()):,} rows match."]
+    matched = (matches >= 0).sum()
+    notes = [Message("Joined the two files on {key}: {count:,} rows match.", key=listed(pairs), count=matched)]
     if len(repeats):
-        notes.append(f"The file of actual values has {len(repeats):,} duplicate rows; each counts once.")
+        notes.append(
+            Message("The file of actual values has {count:,} duplicate rows; each counts once.", count=len(repeats))
+        )
     if twice := int((left >= 0).sum() - len(np.unique(left[left >= 0]))):
-        notes.append(f"The predictions have {twice:,} duplicate ids; every such row is used.")
+        notes.append(Message("The predictions have {count:,} duplicate ids; every such row is used.", count=twice))
+    is_extra = np.arange(len(from_right)) >= len(left)
     unmatched = {
-        "unmatched id: no actual value for it": from_right < 0,
-        "unmatched id in the file of actual values: no prediction for it": np.arange(len(from_right)) >= len(left),
+        Message("unmatched id: no actual value for it"): from_right < 0,
+        Message("unmatched id in the file of actual values: no prediction for it"): is_extra,
     }
     row_numbers = np.append(predictions.row_numbers, actuals.row_numbers[extra])
     joined = replace(predictions, columns=columns, row_numbers=row_numbers, unmatched=unmatched)
@@ -99,8 +110,12 @@ def _key_columns(predictions: Table, actuals: Table, chosen: str | None) -> dict
     if len(unique) == 1 and (len(shared) == 1 or not predictions.is_numeric(next(iter(unique)))):
         return unique
     if not shared:
-        raise InputError("The two files have no column in common. Give both an id column of the same name (--id).")
-    raise ask("Which column identifies a case in both files?", "id", shared)
+        raise InputError(
+            "no_shared_column",
+            "The two files have no column in common. Give both an id column of the same name ({id_option}).",
+            id_option=Option("id"),
+        )
+    raise ask("which_id", "Which column identifies a case in both files?", "id", shared)
 
 
 def _is_unique(table: Table, columns: list[str]) -> bool:
@@ -113,6 +128,10 @@ def _refuse_conflicts(actuals: Table, repeats: Array, firsts: Array, key: str) -
         later, first = (actuals.text(name).take(rows).fill_null("") for rows in (repeats, firsts))
         if not vocabulary.is_named(name, "index") and (at := pc.index(pc.equal(later, first), False).as_py()) >= 0:
             raise InputError(
-                f"The file of actual values has duplicate ids that disagree. {actuals.cell(key, int(repeats[at]))} "
-                f'is also in row {actuals.row_numbers[firsts[at]]:,}, with another "{name}". Keep one row for each id.'
+                "conflicting_ids",
+                "The file of actual values has duplicate ids that disagree. {cell} is also in row {row:,}, with "
+                'another "{name}". Keep one row for each id.',
+                cell=actuals.cell(key, int(repeats[at])),
+                row=actuals.row_numbers[firsts[at]],
+                name=name,
             )

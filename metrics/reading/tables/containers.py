@@ -12,8 +12,9 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from ..errors import InputError, listed
-from ..settings import Reading
+from ...errors import InputError
+from ...language import Message, listed
+from ...settings import Reading
 from . import delimited, excel, frames, layout, limits, vectors
 from .source import Source
 from .table import Table, distinct_names
@@ -36,7 +37,7 @@ def open_table(source: Source, reading: Reading) -> Table:
 
 def _from_bytes(data: bytes, reading: Reading, *, packed: bool = False) -> Table:
     if not data:
-        raise InputError("The file is empty: it has no rows.")
+        raise InputError("no_rows", "The file is empty: it has no rows.")
     try:
         if data.startswith(b"\x1f\x8b") and not packed:
             return _from_bytes(_gunzipped(data), reading, packed=True)
@@ -47,19 +48,27 @@ def _from_bytes(data: bytes, reading: Reading, *, packed: bool = False) -> Table
                 if len(names) == 1 and not packed:
                     return _from_bytes(archive.read(names[0]), reading, packed=True)
                 if not {"[Content_Types].xml", "content.xml", "xl/workbook.xml"} & set(names):
-                    raise InputError(f"The archive holds {listed(names)}. Unpack it, and choose one file.")
+                    raise InputError(
+                        "several_files",
+                        "The archive holds {names}. Unpack it, and choose one file.",
+                        names=listed(names),
+                    )
                 excel.check_extent(archive)
         if data.startswith(excel.SIGNATURES):
             return layout.trimmed(replace(excel.read(data, reading.sheet), decimal=reading.decimal))
         if data.startswith(b"PAR1"):
             return _parquet(data)
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, pa.ArrowException) as error:
-        raise InputError(f"The file is damaged or cut short ({str(error)[:120]}). Export it again.") from None
+        raise InputError(
+            "damaged_file", "The file is damaged or cut short ({cause}). Export it again.", cause=str(error)[:120]
+        ) from None
     text, encoding = delimited.as_utf8(data, reading.encoding)
     if re.match(rb'\s*((```|//|#).*\s*)?(\[\s*)?\{\s*"', text):
         return _json(text)
     table = layout.trimmed(replace(delimited.read(text), decimal=reading.decimal))
-    return table if encoding == "utf-8" else table.noted(f"The text is encoded in {encoding}.")
+    return (
+        table if encoding == "utf-8" else table.noted(Message("The text is encoded in {encoding}.", encoding=encoding))
+    )
 
 
 def _gunzipped(data: bytes) -> bytes:
@@ -106,7 +115,9 @@ def _json(text: bytes) -> Table:
             found = json.loads(line) if is_array else [json.loads(line)] if line.strip() else []
             records += [dict(record) for record in found]
         except (ValueError, TypeError, RecursionError):
-            raise InputError(f"Line {number:,} is not valid JSON Lines. Write one object on each line.") from None
+            raise InputError(
+                "bad_json", "Line {number:,} is not valid JSON Lines. Write one object on each line.", number=number
+            ) from None
     names = list(dict.fromkeys(name for record in records for name in record))
     limits.check_shape(len(records), len(names))
     return _typed((name, frames.arrow_column([record.get(name) for record in records])) for name in names)
@@ -115,7 +126,7 @@ def _json(text: bytes) -> Table:
 def _typed(named: Iterable[tuple[str, pa.ChunkedArray]]) -> Table:
     pairs = list(named)
     if not pairs or not len(pairs[0][1]):
-        raise InputError("The data is empty: it has no rows.")
+        raise InputError("no_rows", "The data is empty: it has no rows.")
     names, columns = zip(*pairs, strict=True)
     plain = (c.cast(c.type.value_type) if pa.types.is_dictionary(c.type) else c for c in columns)
     return Table(dict(zip(distinct_names(names), plain, strict=True)), np.arange(1, len(columns[0]) + 1))

@@ -5,16 +5,17 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from ..core.dependence import Link, time_link
-from ..core.estimate import Array
-from ..core.regression import RegressionSample
-from ..errors import InputError, Question, ask
-from ..settings import Reading
-from . import actual_columns, classification, models, prediction_columns, rows, vocabulary
-from . import task as tasks
+from ...core.dependence import Link, time_link
+from ...core.estimate import Array
+from ...core.regression import RegressionSample
+from ...errors import InputError, Option, Question, ask
+from ...language import Message, gettext
+from ...settings import Reading
+from .. import vocabulary
+from ..predictions import Predictions
+from ..tables.table import Table
+from . import actual_columns, classification, models, prediction_columns, rows, value_kind
 from .classification import Draft
-from .predictions import Predictions
-from .table import Table
 
 _LARGEST = 1e60
 """Intervals need the fourth power of a squared error."""
@@ -25,16 +26,16 @@ def assemble(table: Table, reading: Reading, from_second_file: list[str] | None 
     predicted = prediction_columns.find(table, reading, actuals)
     for name in (*actuals, *predicted[:1]):
         if not table.probe(name):
-            raise InputError(f'Every value in "{name}" is missing. Choose another column, or export it again.')
+            raise InputError(
+                "empty_column",
+                'Every value in "{name}" is missing. Choose another column, or export it again.',
+                name=name,
+            )
     time_column = _time_column(table, reading)
     links = _links(table, reading, time_column)
     rows.refuse_pooling(table, reading, [*actuals, *predicted])
-    task, note = (reading.task, None) if reading.task else tasks.guess(table, actuals[0], predicted)
-    if len(actuals) > 1 and reading.task in (None, "regression"):
-        task, note = "regression", None
-    elif len(actuals) > 1:
-        raise ask("Classification takes one column of actual values.", "actual", actuals, many=True)
-    if task == "regression":
+    kind, note = _kind(table, reading, actuals, predicted)
+    if kind == "amounts":
         draft, actual_of = _regression(table, reading, actuals, predicted)
     else:
         classes = models.Classes(table, actuals[0])
@@ -59,23 +60,41 @@ def assemble(table: Table, reading: Reading, from_second_file: list[str] | None 
         time_column=time_column,
     ).without(gaps)
     if not found.used.any():
-        raise InputError(f"No rows are left: {'; '.join(f'{s.count:,} with {s.reason}' for s in found.skipped)}.")
+        raise InputError(
+            "no_rows",
+            "No rows are left: {causes}.",
+            causes="; ".join(gettext("{count:,} with {reason}", count=s.count, reason=s.reason) for s in found.skipped),
+        )
     return found
 
 
-def _gap(column: str) -> str:
-    return f'a blank, NA or infinite value in "{column}"'
+def _kind(
+    table: Table, reading: Reading, actuals: list[str], predicted: list[str]
+) -> tuple[value_kind.Kind, Message | None]:
+    if reading.task == "regression" or (len(actuals) > 1 and not reading.task):
+        return "amounts", None
+    if len(actuals) > 1:
+        raise ask("which_actual", "Classification takes one column of actual values.", "actual", actuals, many=True)
+    return ("classes", None) if reading.task else value_kind.guess(table, actuals[0], predicted)
 
 
-def _model_gaps(draft: Draft, lost: Array, *, optional: bool) -> dict[str, Array]:
+def _gap(column: str) -> Message:
+    return Message('a blank, NA or infinite value in "{column}"', column=column)
+
+
+def _model_gaps(draft: Draft, lost: Array, *, optional: bool) -> dict[Message, Array]:
     """A rival that nobody asked for must not cost the first model rows, so it is dropped instead."""
-    gaps: dict[str, Array] = {}
+    gaps: dict[Message, Array] = {}
     for place, (name, columns) in enumerate(draft.gaps.items()):
         own = np.any([lost, *columns.values()], axis=0)
         if place and optional and (extra := int((own & ~lost).sum())):
             draft.notes.append(
-                f'"{name}" lacks {extra:,} predictions and is not compared. Choose it as a prediction to compare on the'
-                " rows that it has."
+                Message(
+                    '"{name}" lacks {count:,} predictions and is not compared. Choose it as a prediction to compare on'
+                    " the rows that it has.",
+                    name=name,
+                    count=extra,
+                )
             )
             del draft.models[name]
         else:
@@ -100,8 +119,9 @@ def _regression(
         for column, numbers in values.items():
             if (huge := np.abs(numbers) > _LARGEST).any():
                 raise InputError(
-                    f"{table.cell(column, int(huge.argmax()))} is too large to compute with. Correct it, or leave it"
-                    " blank."
+                    "number_too_large",
+                    "{cell} is too large to compute with. Correct it, or leave it blank.",
+                    cell=table.cell(column, int(huge.argmax())),
                 )
         draft.models[name], draft.columns[name] = RegressionSample(values[actual], values[name]), [name]
         draft.gaps[name] = {column: np.isnan(numbers) for column, numbers in values.items()}
@@ -122,7 +142,12 @@ def _pairs(table: Table, reading: Reading, actuals: list[str], predicted: list[s
         return {by_stem[vocabulary.stem(name)]: name for name in actuals}
     if reading.predicted and len(predicted) == len(actuals):
         return dict(zip(predicted, actuals, strict=True))
-    raise InputError("With several --actual columns, give one --predicted column for each, in the same order.")
+    raise InputError(
+        "unpaired_outputs",
+        "With several columns in {actual}, give one in {predicted} for each, in the same order.",
+        actual=Option("actual"),
+        predicted=Option("predicted"),
+    )
 
 
 def _time_column(table: Table, reading: Reading) -> str | None:

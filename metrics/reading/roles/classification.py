@@ -4,15 +4,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..core.binary import BinarySample
-from ..core.estimate import Array
-from ..core.multiclass import MulticlassSample
-from ..core.sample import Sample
-from ..errors import InputError, Question, ask, listed
-from ..settings import Reading
-from . import labels
+from ...core.binary import BinarySample
+from ...core.estimate import Array
+from ...core.multiclass import MulticlassSample
+from ...core.sample import Sample
+from ...errors import InputError, Option, Question, ask
+from ...language import N_, Message, gettext, listed
+from ...settings import Reading
+from ..tables import labels
+from ..vocabulary import is_named
 from .models import Classes, ModelColumns
-from .vocabulary import is_named
 
 
 @dataclass
@@ -25,7 +26,7 @@ class Draft:
     columns: dict[str, list[str]] = field(default_factory=dict)
     gaps: dict[str, dict[str, Array]] = field(default_factory=dict)
     """For each model and each of its columns, the rows that lack a value."""
-    notes: list[str] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
     positive: str | None = None
     negative: str | None = None
     is_one_against_rest: bool = False
@@ -44,9 +45,11 @@ def draft(classes: Classes, models: list[ModelColumns], reading: Reading) -> Dra
         raise _one_score_for_many(classes, lone_scores[0].columns[0])
     if reading.task == "binary":
         raise ask(
-            f"There are {len(classes.names):,} classes. Which one should be set against the rest?",
+            "which_positive",
+            "There are {count:,} classes. Which one should be set against the rest?",
             "positive",
             classes.names,
+            count=len(classes.names),
         )
     return _multiclass(classes, [model for model in models if model not in lone_scores])
 
@@ -56,16 +59,28 @@ def _one_score_for_many(classes: Classes, score: str) -> InputError:
     sizes = np.bincount(codes[codes >= 0])
     rarest = int(np.argmax(codes == np.argmin(np.where(sizes > 0, sizes, np.inf))))
     answers: dict[str, dict[str, str]] = {
-        f"{name} against the rest": {"task": "binary", "positive": name} for name in classes.names[:50]
+        gettext("{name} against the rest", name=name): {"task": "binary", "positive": name}
+        for name in classes.names[:50]
     }
     if classes.table.is_numeric(classes.actual):
-        answers["They are amounts, not classes"] = {"task": "regression"}
+        answers[gettext("They are amounts, not classes")] = {"task": "regression"}
     return Question(
-        f'"{score}" is one score, but "{classes.actual}" has {len(classes.names):,} classes ({listed(classes.names)}). '
-        f"The rarest is in {classes.table.cell(classes.actual, rarest).replace('Column', 'column', 1)}.",
-        "Correct stray labels or leave them out with --where, set one class against the rest with --task binary"
-        " --positive LABEL, or use --task regression.",
+        "one_score_many_classes",
+        '"{score}" is one score, but "{actual}" has {count:,} classes ({names}). The rarest: {cell}.',
+        Message(
+            "Correct stray labels or leave them out with {where}, set one class against the rest with {binary} and"
+            " {positive}, or use {regression}.",
+            where=Option("where"),
+            binary=Option("task", "binary"),
+            positive=Option("positive"),
+            regression=Option("task", "regression"),
+        ),
         answers,
+        score=score,
+        actual=classes.actual,
+        count=len(classes.names),
+        names=listed(classes.names),
+        cell=classes.table.cell(classes.actual, rarest),
     )
 
 
@@ -84,13 +99,17 @@ def _multiclass(classes: Classes, models: list[ModelColumns]) -> Draft:
             predicted = _likeliest(probabilities)
         else:
             missing = listed(name for name in classes.names if name not in model.by_class)
-            raise InputError(f"There is no probability column for the class {missing}. Add it, or a predicted label.")
+            raise InputError(
+                "missing_class_column",
+                "There is no probability column for the class {missing}. Add it, or a predicted label.",
+                missing=missing,
+            )
         if probabilities is not None:
             confidence = probabilities[np.arange(len(table)), predicted]
             found.notes += _position_note(model, actual, probabilities)
         elif model.score:
             confidence = table.numbers(model.score)
-            found.notes.append(f'"{model.score}" was taken as confidence in the predicted class.')
+            found.notes.append(Message('"{score}" was taken as confidence in the predicted class.', score=model.score))
         name = model.label or " ".join(model.stem) or "probabilities"
         found.models[name] = MulticlassSample(actual, predicted, tuple(classes.names), probabilities, confidence)
         found.columns[name], found.gaps[name] = model.columns, gaps
@@ -105,7 +124,7 @@ def _likeliest(probabilities: Array) -> Array:
     return places
 
 
-def _position_note(model: ModelColumns, actual: Array, probabilities: Array | None = None) -> list[str]:
+def _position_note(model: ModelColumns, actual: Array, probabilities: Array | None = None) -> list[Message]:
     """Matching columns to classes by their order is a guess, so it must fit the data."""
     if not model.by_position:
         return []
@@ -117,10 +136,14 @@ def _position_note(model: ModelColumns, actual: Array, probabilities: Array | No
 
         if matrix[linear_sum_assignment(matrix, maximize=True)].sum() > np.trace(matrix) + 0.1 * known.sum() + 3:
             raise InputError(
-                f"The order of {listed(model.by_class.values(), 3)} does not seem to be that of the classes. "
-                f"Name each column after its class, such as prob_{next(iter(model.by_class))}."
+                "class_order",
+                "The order of {names} does not seem to be that of the classes. Name each column after its class, "
+                "such as prob_{label}.",
+                names=listed(model.by_class.values(), 3),
+                label=next(iter(model.by_class)),
             )
-    return ["Matched by order: " + listed((f"{column} is {name}" for name, column in model.by_class.items()), 4) + "."]
+    pairs = listed((f"{column} = {name}" for name, column in model.by_class.items()), 4)
+    return [Message("Matched by order: {pairs}.", pairs=pairs)]
 
 
 @dataclass(frozen=True)
@@ -132,23 +155,24 @@ class _Scores:
     """The class that they rise with, where a name or the predicted labels show it."""
     predicted: Array | None = None
     """Given if the scores are confidence in these predicted classes."""
-    reason: str = ""
+    note: Message | None = None
+    """Says how `of_class` is known."""
 
 
 def _binary(classes: Classes, models: list[ModelColumns], reading: Reading) -> Draft:
     table, actual = classes.table, classes.codes(classes.actual)
     scores = [_scores(classes, model, reading) for model in models]
-    positive, reason = _positive(classes, actual, scores[0], reading)
+    positive, note = _positive(classes, actual, scores[0], reading)
     others = [name for place, name in enumerate(classes.names) if place != positive]
     name = classes.names[positive]
     is_positive = actual == positive
     found = Draft(is_positive * 1.0, positive=name)
     found.actual[actual < 0] = np.nan
-    found.negative = others[0] if len(others) == 1 else f"not {name}"
-    found.notes.append(f'The positive class is "{name}", {reason}.')
+    found.negative = others[0] if len(others) == 1 else gettext("not {name}", name=name)
+    found.notes.append(note)
     if len(others) > 1:
         found.is_one_against_rest = True
-        found.notes.append(f"The other {len(others):,} classes together count as negative.")
+        found.notes.append(Message("The other {count:,} classes together count as negative.", count=len(others)))
     for model, score in zip(models, scores, strict=True):
         column = model.by_class.get(name) or model.columns[0]
         used = [column]
@@ -157,7 +181,13 @@ def _binary(classes: Classes, models: list[ModelColumns], reading: Reading) -> D
             rest = [other for other in model.by_class.values() if other != column]
             if len(rest) == 1 and ((values < 0) | (values > 1)).any():
                 values, used = values - table.numbers(rest[0]), [column, *rest]
-                found.notes.append(f'The score is "{column}" minus "{rest[0]}", since they are not probabilities.')
+                found.notes.append(
+                    Message(
+                        'The score is "{column}" minus "{other}", since they are not probabilities.',
+                        column=column,
+                        other=rest[0],
+                    )
+                )
         elif score is None or (score.predicted is not None and len(others) > 1):
             assert model.label is not None
             predicted, column, used, score = classes.codes(model.label), model.label, [model.label], None
@@ -167,11 +197,17 @@ def _binary(classes: Classes, models: list[ModelColumns], reading: Reading) -> D
             values, used = np.where(score.predicted == positive, score.values, _opposite(score.values)), model.columns
             values[score.predicted < 0] = np.nan
             found.notes.append(
-                f'"{column}" is confidence in the predicted class; it was turned into the probability of "{name}".'
+                Message(
+                    '"{column}" is confidence in the predicted class; it was turned into the probability of "{name}".',
+                    column=column,
+                    name=name,
+                )
             )
         elif score.of_class not in (None, positive):
             values = _opposite(score.values)
-            found.notes.append(f'"{column}" is the score of the other class, so it was reversed.')
+            found.notes.append(
+                Message('"{column}" is the score of the other class, so it was reversed.', column=column)
+            )
         else:
             values = score.values
         if model.by_position and len(model.by_class) == 2:
@@ -188,8 +224,14 @@ def _binary(classes: Classes, models: list[ModelColumns], reading: Reading) -> D
 
 def _refuse_wrong_order(model: ModelColumns, sample: BinarySample, positive: str) -> None:
     if sample.has_both_classes and sample.area[0] < 0.5:
-        question = f'The names do not say which column is the probability of class "{positive}". Which is it?'
-        raise ask(question, "predicted", model.by_class.values(), many=True)
+        raise ask(
+            "which_predicted",
+            'The names do not say which column is the probability of class "{positive}". Which is it?',
+            "predicted",
+            model.by_class.values(),
+            many=True,
+            positive=positive,
+        )
 
 
 def _opposite(values: Array) -> Array:
@@ -203,7 +245,8 @@ def _scores(classes: Classes, model: ModelColumns, reading: Reading) -> _Scores 
         return _Scores(np.empty(0))
     if model.by_class:
         [(name, column)] = model.by_class.items()
-        return _Scores(table.numbers(column), classes.place(name), reason=f'from the name of "{column}"')
+        note = Message('The positive class is "{name}", from the name of "{column}".', name=name, column=column)
+        return _Scores(table.numbers(column), classes.place(name), note=note)
     if model.score is None:
         return None
     values = table.numbers(model.score)
@@ -211,7 +254,11 @@ def _scores(classes: Classes, model: ModelColumns, reading: Reading) -> _Scores 
         values = np.round(values / 100, 15)
     if model.label is None:
         if reading.scores == "confidence":
-            raise InputError("Confidence scores need a column of predicted labels too. Add it with --predicted.")
+            raise InputError(
+                "confidence_without_labels",
+                "Confidence scores need a column of predicted labels too. Add it with {predicted_option}.",
+                predicted_option=Option("predicted"),
+            )
         return _Scores(values)
     predicted = classes.codes(model.label)
     sides = [side for code in (0, 1) if len(side := values[(predicted == code) & np.isfinite(values)])]
@@ -219,9 +266,13 @@ def _scores(classes: Classes, model: ModelColumns, reading: Reading) -> _Scores 
         return _Scores(values, predicted=predicted)
     if len(sides) < 2:
         return _Scores(values)
-    return _Scores(
-        values, int(sides[1].mean() > sides[0].mean()), reason=f'which "{model.label}" predicts for high scores'
+    high = int(sides[1].mean() > sides[0].mean())
+    note = Message(
+        'The positive class is "{name}", which "{column}" predicts for high scores.',
+        name=classes.names[high],
+        column=model.label,
     )
+    return _Scores(values, high, note=note)
 
 
 def _is_confidence(
@@ -237,7 +288,9 @@ def _is_confidence(
             and _overlap(sides)
         ):
             raise InputError(
-                f'"{model.score}" seems to be confidence from 50 to 100. Add % signs, or divide it by 100.'
+                "confidence_in_percent",
+                '"{score}" seems to be confidence from 50 to 100. Add % signs, or divide it by 100.',
+                score=model.score,
             )
         return False
     assert model.score is not None
@@ -252,8 +305,13 @@ def _is_confidence(
         return False
     elif is_named_so or (len(sides) == 1 and labels.convention(classes.names[predicted.max()]) is not None):
         return True
-    question = f'Is "{model.score}" the probability of the positive class, or confidence in the predicted class?'
-    raise ask(question, "scores", ["probability", "confidence"])
+    raise ask(
+        "which_scores",
+        'Is "{score}" the probability of the positive class, or confidence in the predicted class?',
+        "scores",
+        ["probability", "confidence"],
+        score=model.score,
+    )
 
 
 def _overlap(sides: list[Array]) -> bool:
@@ -261,31 +319,43 @@ def _overlap(sides: list[Array]) -> bool:
     return bool(sides[0].max() > sides[1].min() and sides[1].max() > sides[0].min())
 
 
-def _positive(classes: Classes, actual: Array, scores: _Scores | None, reading: Reading) -> tuple[int, str]:
+def _positive(classes: Classes, actual: Array, scores: _Scores | None, reading: Reading) -> tuple[int, Message]:
     names = classes.names
+
+    def noted(place: int, template: str) -> tuple[int, Message]:
+        return place, Message(template, name=names[place])
+
     if reading.positive is not None:
         if classes.place(reading.positive) is None and len(names) > 1:
-            raise ask(f'There is no class "{reading.positive}" in "{classes.actual}".', "positive", names)
-        return classes.add(reading.positive), "as chosen"
-    if scores and scores.of_class is not None:
-        return scores.of_class, scores.reason
+            raise ask(
+                "no_such_class",
+                'There is no class "{positive}" in "{actual}".',
+                "positive",
+                names,
+                positive=reading.positive,
+                actual=classes.actual,
+            )
+        return noted(classes.add(reading.positive), N_('The positive class is "{name}", as chosen.'))
+    if scores and scores.of_class is not None and scores.note:
+        return scores.of_class, scores.note
+    by_convention = N_('The positive class is "{name}", by convention.')
     if conventional := labels.conventional_positive(names):
-        return names.index(conventional), "by convention"
+        return noted(names.index(conventional), by_convention)
     if len(names) == 1 and labels.convention(names[0]) is False:
-        return classes.add("1" if names[0].lstrip("-").isdecimal() else "positive"), "by convention"
+        return noted(classes.add("1" if names[0].lstrip("-").isdecimal() else "positive"), by_convention)
     sizes = np.bincount(actual[actual >= 0], minlength=2)
     if len(names) == 2 and sizes[0] != sizes[1]:
         rarer = int(sizes.argmin())
         if scores is None or scores.predicted is not None or not len(scores.values):
-            return rarer, "the rarer class"
+            return noted(rarer, N_('The positive class is "{name}", the rarer class.'))
         known = (actual >= 0) & np.isfinite(scores.values)
         ranked = BinarySample(actual[known] == rarer, scores.values[known])
         if ranked.has_both_classes and ranked.area[0] > 0.5:
-            return rarer, "the rarer class, which the scores rise with"
-    raise ask("Which class is the positive one, that high scores stand for?", "positive", names)
+            return noted(rarer, N_('The positive class is "{name}", the rarer class, which the scores rise with.'))
+    raise ask("which_positive", "Which class is the positive one, that high scores stand for?", "positive", names)
 
 
-def _cut_note(classes: Classes, label: str, scores: Array, positive: int) -> list[str]:
+def _cut_note(classes: Classes, label: str, scores: Array, positive: int) -> list[Message]:
     predicted = classes.codes(label)
     known = (predicted >= 0) & np.isfinite(scores) & (scores != 0.5)
     if (
@@ -296,6 +366,10 @@ def _cut_note(classes: Classes, label: str, scores: Array, positive: int) -> lis
         return []
     lowest = scores.min(where=known & (predicted == positive), initial=1.0)
     return [
-        f'"{label}" was not cut at 0.5 (its lowest positive scores {lowest:.3g}). Results follow the threshold, not'
-        " that column."
+        Message(
+            '"{label}" was not cut at 0.5 (its lowest positive scores {lowest:.3g}). Results follow the threshold,'
+            " not that column.",
+            label=label,
+            lowest=lowest,
+        )
     ]

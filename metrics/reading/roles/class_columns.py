@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import InputError
-from . import labels, limits
-from .table import Table
-from .vocabulary import VALUES, has, stem, words
+from ...errors import InputError
+from ..tables import labels, limits
+from ..tables.table import Table
+from ..vocabulary import VALUES, has, stem, words
 
 
 @dataclass(frozen=True)

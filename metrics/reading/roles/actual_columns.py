@@ -5,11 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from ..errors import InputError, ask
-from ..settings import Reading
-from . import class_columns, labels, prediction_columns
-from .table import Table
-from .vocabulary import ACTUAL_MARK, has, is_bookkeeping, stem, words
+from ...errors import InputError, Option, ask
+from ...settings import Reading
+from ..tables import labels
+from ..tables.table import Table
+from ..vocabulary import ACTUAL_MARK, has, is_bookkeeping, stem, words
+from . import class_columns, prediction_columns
 
 Hint = Callable[[str], bool]
 _ROWS_COMPARED = 2000
@@ -57,7 +58,7 @@ def find(table: Table, reading: Reading, from_second_file: list[str] | None) -> 
         if hint in weak and found and len(usable) > 1 and not any(map(fits, found)) and any(map(fits, usable[:100])):
             break
         if len(found) > 1:
-            raise ask("More than one column could hold the actual values.", "actual", found, many=True)
+            raise ask("which_actual", "More than one column could hold the actual values.", "actual", found, many=True)
         if found:
             return found
     if len(usable) == 1 and (from_second_file or (predictions and not _is_class_score(table, usable[0], predictions))):
@@ -66,11 +67,14 @@ def find(table: Table, reading: Reading, from_second_file: list[str] | None) -> 
         return few
     if not usable:
         raise InputError(
-            "The file has predictions but no actual values. Add a column of actual values, "
-            "name it with --actual, or give a second file of them with --actuals."
+            "no_actuals",
+            "The file has predictions but no actual values. Add a column of actual values, name it with "
+            "{actual_option}, or give a second file of them with {actuals_option}.",
+            actual_option=Option("actual"),
+            actuals_option=Option("actuals"),
         )
     likeliest = sorted(usable[::-1][:200], key=lambda name: not fits(name)) if predictions else usable
-    raise ask("Which column holds the actual values?", "actual", likeliest, many=True)
+    raise ask("which_actual", "Which column holds the actual values?", "actual", likeliest, many=True)
 
 
 def _scores_that_are_predicted(table: Table, sure: list[str]) -> list[str]:

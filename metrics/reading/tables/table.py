@@ -9,9 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..core.estimate import Array
-from ..errors import InputError, Question, ask
-from . import dates, labels, limits, numbers, vocabulary
+from ...core.estimate import Array
+from ...errors import InputError, Option, Question, ask
+from ...language import Message, gettext
+from .. import vocabulary
+from . import dates, labels, limits, numbers
 from .labels import Labels
 
 T = TypeVar("T")
@@ -23,19 +25,19 @@ class Table:
     columns: dict[str, pa.ChunkedArray]
     row_numbers: Array
     """As a spreadsheet would show them."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
     """How the file was understood. These hold no cell's value, so they may go into a shared report."""
     decimal: str | None = None
     """The user's choice of decimal mark."""
     separator: str | None = None
-    unmatched: dict[str, Array] = field(default_factory=dict)
+    unmatched: dict[Message, Array] = field(default_factory=dict)
     """After a join: by reason, the rows that lack their other half."""
     _parsed: dict[tuple[Any, ...], Any] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.row_numbers)
 
-    def noted(self, *notes: str) -> "Table":
+    def noted(self, *notes: Message) -> "Table":
         return replace(self, notes=(*self.notes, *notes))
 
     def take(self, rows: Array, columns: Iterable[str] | None = None) -> "Table":
@@ -61,7 +63,7 @@ class Table:
             return name
         alike = [column for column in self.columns if vocabulary.words(column) == vocabulary.words(name)]
         if len(alike) != 1:
-            raise ask(f'There is no column "{name}".', setting, self.columns, many=many)
+            raise ask("no_such_column", 'There is no column "{name}".', setting, self.columns, many=many, name=name)
         return alike[0]
 
     def find_key(self, names: str) -> list[str]:
@@ -127,8 +129,11 @@ class Table:
         try:
             return numbers.parse(self.text(name), shown, lambda example: self._choose_mark(name, example))
         except numbers.NotANumberError as error:
-            remedy = "Correct it, leave it blank to skip the row, or choose another column."
-            raise InputError(f"{self.cell(name, error.position)} is not a number. {remedy}") from None
+            raise InputError(
+                "not_a_number",
+                "{cell} is not a number. Correct it, leave it blank to skip the row, or choose another column.",
+                cell=self.cell(name, error.position),
+            ) from None
 
     @cached_property
     def _file_mark(self) -> set[str]:
@@ -141,12 +146,18 @@ class Table:
         if self.separator == "," or ("." in example and self.separator != ";"):
             return "point"
         raise ask(
-            f'In "{name}", {example} can be read in two ways. Which is the decimal mark?', "decimal", ["point", "comma"]
+            "which_decimal",
+            'In "{name}", {example} can be read in two ways. Which is the decimal mark?',
+            "decimal",
+            ["point", "comma"],
+            name=name,
+            example=example,
         )
 
-    def cell(self, name: str, position: int) -> str:
+    def cell(self, name: str, position: int) -> Message:
         text = as_text(self.columns[name][position : position + 1])[0].as_py() or ""
-        return f'Column "{name}", row {self.row_numbers[position]:,}: "{text[:60]}"'
+        row = int(self.row_numbers[position])
+        return Message('Column "{column}", row {row:,}: "{text}"', column=name, row=row, text=text[:60])
 
     def _encoded(self, name: str) -> pa.DictionaryArray:
         def encode() -> pa.DictionaryArray:
@@ -168,10 +179,13 @@ class Table:
     def classes(self, name: str) -> Labels:
         if self.spellings(name) > 2 * limits.MOST_CLASSES:
             raise Question(
-                f'"{name}" has {self.spellings(name):,} different values; the limit is {limits.MOST_CLASSES:,}'
-                " classes.",
-                "Use --task regression if they are amounts, or choose another column.",
-                {"Treat them as amounts": {"task": "regression"}},
+                "too_many_classes",
+                '"{name}" has {count:,} different values; the limit is {limit:,} classes.',
+                Message("Use {task} if they are amounts, or choose another column.", task=Option("task", "regression")),
+                {gettext("Treat them as amounts"): {"task": "regression"}},
+                name=name,
+                count=self.spellings(name),
+                limit=limits.MOST_CLASSES,
             )
         return self._once(("classes", name), lambda: labels.encode(self._encoded(name)))
 
@@ -199,7 +213,9 @@ class Table:
                 return dates.from_text(name, self.text(name), order)
             except dates.NotADateError as error:
                 raise InputError(
-                    f"{self.cell(name, error.position)} is not a date. Write dates like 2026-01-31."
+                    "not_a_date",
+                    "{cell} is not a date. Write dates like 2026-01-31.",
+                    cell=self.cell(name, error.position),
                 ) from None
 
         return self._once(("dates", name, order), parse)

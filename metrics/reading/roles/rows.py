@@ -4,10 +4,12 @@ import re
 
 import numpy as np
 
-from ..errors import InputError, Question, listed
-from ..settings import Reading
-from . import labels, vocabulary
-from .table import Table
+from ...errors import InputError, Option, Question
+from ...language import N_, Message, gettext, listed
+from ...settings import Reading
+from .. import vocabulary
+from ..tables import labels
+from ..tables.table import Table
 
 _MOST_GROUPS = 50
 _COMPARISONS = {">=": np.greater_equal, "<=": np.less_equal, ">": np.greater, "<": np.less}
@@ -21,7 +23,11 @@ def filtered(table: Table, reading: Reading) -> Table:
     alternatives: dict[str, list[int]] = {}
     for condition in reading.where:
         if not (match := re.fullmatch(r"(.+?)\s*(!=|>=|<=|==?|>|<)\s*(.*)", condition, re.DOTALL)):
-            raise InputError(f'The filter "{condition}" is not understood. Write it like split=test or amount>=100.')
+            raise InputError(
+                "bad_filter",
+                'The filter "{condition}" is not understood. Write it like split=test or amount>=100.',
+                condition=condition,
+            )
         name, sign, value = _column(table, match[1]), match[2], match[3]
         if sign in _COMPARISONS:
             try:
@@ -33,14 +39,24 @@ def filtered(table: Table, reading: Reading) -> Table:
             except InputError:
                 raise
             except ValueError:
-                raise InputError(f'In the filter "{condition}", write a number or a date like 2026-01-31.') from None
+                raise InputError(
+                    "bad_filter",
+                    'In the filter "{condition}", write a number or a date like 2026-01-31.',
+                    condition=condition,
+                ) from None
             continue
         found = table.categories(name)
         keys = [*found.keys, ""]
         if labels.key(value) not in keys:
             if sign == "!=":
                 continue
-            raise InputError(f'No row has {name} = "{value}". Its values are {listed(found.names, 12)}.')
+            raise InputError(
+                "no_such_value",
+                'No row has {name} = "{value}". Its values are {names}.',
+                name=name,
+                value=value,
+                names=listed(found.names, 12),
+            )
         code = keys.index(labels.key(value)) if value else -1
         if sign == "!=":
             keep &= found.codes != code
@@ -49,8 +65,10 @@ def filtered(table: Table, reading: Reading) -> Table:
     for name, codes in alternatives.items():
         keep &= np.isin(table.categories(name).codes, codes)
     if not keep.any():
-        raise InputError("No rows are left after the filters. Remove one.")
-    return table.take(keep).noted(f"The filters keep {int(keep.sum()):,} of {len(table):,} rows.")
+        raise InputError("no_rows", "No rows are left after the filters. Remove one.")
+    return table.take(keep).noted(
+        Message("The filters keep {kept:,} of {rows:,} rows.", kept=keep.sum(), rows=len(table))
+    )
 
 
 def _column(table: Table, name: str) -> str:
@@ -58,7 +76,10 @@ def _column(table: Table, name: str) -> str:
         return table.find(name, "where")
     except Question:
         raise InputError(
-            f'There is no column "{name}" to filter on. The columns are {listed(table.columns, 12)}.'
+            "no_such_column",
+            'There is no column "{name}" to filter on. The columns are {names}.',
+            name=name,
+            names=listed(table.columns, 12),
         ) from None
 
 
@@ -75,15 +96,20 @@ def refuse_pooling(table: Table, reading: Reading, in_use: list[str]) -> None:
             continue
         values = table.categories(name).names
         answers: dict[str, dict[str, object]] = {
-            f"Only {v}": {"where": (*reading.where, f"{name}={v}")} for v in values
+            gettext("Only {value}", value=value): {"where": (*reading.where, f"{name}={value}")} for value in values
         }
-        remedy = f"Keep one with --where {name}=VALUE, "
+        options = {"where": Option("where", f"{name}=VALUE"), "pool": Option("pool", name)}
+        remedy = Message("Keep one with {where}, or pool them with {pool}.", **options)
         if kind == "models" and not reading.model_column:
-            answers = {"Compare them": {"model_column": name}, **answers}
-            remedy += f"compare them with --model-column {name}, "
-        answers["Pool all rows"] = {"pool": (*reading.pool, name)}
-        question = f'"{name}" seems to hold several {kind} ({listed(values)}), which should not be pooled.'
-        raise Question(question, f"{remedy}or pool them with --pool {name}.", answers)
+            answers = {gettext("Compare them"): {"model_column": name}, **answers}
+            options["compare"] = Option("model_column", name)
+            remedy = Message("Keep one with {where}, compare them with {compare}, or pool them with {pool}.", **options)
+        answers[gettext("Pool all rows")] = {"pool": (*reading.pool, name)}
+        if kind == "models":
+            question = N_('"{column}" seems to hold several models ({names}), which should not be pooled.')
+        else:
+            question = N_('"{column}" seems to hold several splits ({names}), which should not be pooled.')
+        raise Question("mixed_rows", question, remedy, answers, column=name, names=listed(values))
 
 
 def _long_kind(table: Table, name: str, actual: str) -> str | None:

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ..errors import InputError, ask
-from . import delimited, layout, limits, vocabulary
+from ...errors import InputError, ask
+from ...language import Message
+from .. import vocabulary
+from . import delimited, layout, limits
 from .frames import arrow_column
 from .table import Table, distinct_names
 
@@ -26,8 +28,11 @@ def check_extent(archive: zipfile.ZipFile) -> None:
                 columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(extent[1])))
                 if int(extent[2]) * columns > limits.MOST_CELLS // 4:
                     raise InputError(
-                        f"A sheet reaches to cell {(extent[1] + extent[2]).decode()}, past the limit of"
-                        f" {limits.MOST_CELLS // 4:,} cells. Delete the stray cells, or save the table as CSV."
+                        "too_large",
+                        "A sheet reaches to cell {cell}, past the limit of {limit:,} cells. Delete the stray cells,"
+                        " or save the table as CSV.",
+                        cell=(extent[1] + extent[2]).decode(),
+                        limit=limits.MOST_CELLS // 4,
                     )
 
 
@@ -48,21 +53,27 @@ def read(data: bytes, sheet: str | None) -> Table:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = book.sheet_names
         if sheet is not None and not (names := [name for name in names if name.casefold() == sheet.casefold()]):
-            raise ask(f'There is no sheet "{sheet}".', "sheet", book.sheet_names)
+            raise ask("which_sheet", 'There is no sheet "{sheet}".', "sheet", book.sheet_names, sheet=sheet)
         sheets = {
             name: found for name in names if (found := book.get_sheet_by_name(name, load_merged_cells=False)).height
         }
         if not sheets:
-            raise InputError("The workbook is empty: it has no rows.")
+            raise InputError("no_rows", "The workbook is empty: it has no rows.")
         likely = [name for name, found in sheets.items() if _mentions_predictions(found.to_python(nrows=30))]
         if len(sheets) > 1 and len(likely) != 1:
-            raise ask("The workbook has several sheets. Which one holds the predictions?", "sheet", sheets)
+            raise ask(
+                "which_sheet", "The workbook has several sheets. Which one holds the predictions?", "sheet", sheets
+            )
         name = likely[0] if len(sheets) > 1 else next(iter(sheets))
         start = sheets[name].start or (0, 0)
         table = _table(sheets[name].to_python(), start[0])
     except CalamineError as error:
-        raise InputError(f"The workbook cannot be read ({error}). Remove any password, or save it as CSV.") from None
-    return table.noted(f'Read the sheet "{name}".')
+        raise InputError(
+            "damaged_file",
+            "The workbook cannot be read ({cause}). Remove any password, or save it as CSV.",
+            cause=str(error),
+        ) from None
+    return table.noted(Message('Read the sheet "{name}".', name=name))
 
 
 def _text(cell: Any) -> str:
@@ -80,7 +91,7 @@ def _table(rows: list[list[Any]], rows_above: int) -> Table:
     header = layout.find_header([[_text(cell) for cell in row] for row in rows[: layout.HEAD_ROWS]])
     body = rows[header.body_start :]
     if not body:
-        raise InputError("The sheet has a header but no rows of data.")
+        raise InputError("no_rows", "The sheet has a header but no rows of data.")
     names = header.names or [f"column {position + 1}" for position in range(len(rows[0]))]
     columns = {}
     for position, name in enumerate(distinct_names(names)):

@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import InputError
-from . import limits, vocabulary
+from ...errors import InputError
+from .. import vocabulary
+from . import limits
 from .table import Table
 
 _PRINTED = r"(?s)^[\w.]*\(?\[+\s*([-+0-9.eE,;\s]*?)\s*\]+.*$"
@@ -25,7 +26,12 @@ def expanded(table: Table) -> Table:
         size = int(lengths.max())
         limits.check_shape(len(table), size)
         if len(odd := np.flatnonzero((lengths != size) & (lengths > 0))):
-            raise InputError(f"{table.cell(name, int(odd[0]))} does not have {size} values, as other rows do.")
+            raise InputError(
+                "uneven_lists",
+                "{cell} does not have {size} values, as other rows do.",
+                cell=table.cell(name, int(odd[0])),
+                size=size,
+            )
         lists = pc.if_else(pa.array(lengths > 0), lists, None)
         columns |= {f"{name}[{place}]" if size > 1 else name: pc.list_element(lists, place) for place in range(size)}
     return replace(table, columns=columns)

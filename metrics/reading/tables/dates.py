@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..core.estimate import Array
-from ..errors import InputError, ask
+from ...core.estimate import Array
+from ...errors import InputError, ask
 from . import numbers
 
 _TIME = r"(?i)[T\s,]+(?:(?:오전|오후) )?\d{1,2}:\d\d.*$"
@@ -50,7 +50,11 @@ def from_numbers(column: str, values: Array) -> Array:
     elif whole is not None and ((low >= 1e8 and high < 1e10) or (low >= 1e11 and high < 1e13)):
         times = whole.astype("datetime64[s]" if high < 1e10 else "datetime64[ms]")
     else:
-        raise InputError(f'The numbers in "{column}" are not dates. Choose a date column, or segment by this one.')
+        raise InputError(
+            "not_a_date",
+            'The numbers in "{column}" are not dates. Choose a date column, or segment by this one.',
+            column=column,
+        )
     return np.where(known, times.astype("datetime64[s]"), np.datetime64("NaT", "s"))
 
 
@@ -96,8 +100,14 @@ def _is_day_first(column: str, spelled: list[str], order: str | None) -> bool:
             return int(match[1]) > 12
     either = [match for match in found if int(match[1]) != int(match[3]) and match[2] != "."]
     if either:
-        question = f'In "{column}", is {either[0][0]} written day first or month first?'
-        raise ask(question, "date_order", ["day-first", "month-first"])
+        raise ask(
+            "which_date_order",
+            'In "{column}", is {example} written day first or month first?',
+            "date_order",
+            ["day-first", "month-first"],
+            column=column,
+            example=either[0][0],
+        )
     return True
 
 

@@ -4,13 +4,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..core.binary import BinarySample
-from ..core.estimate import Array
-from ..errors import InputError, Question, listed
-from ..settings import Reading
-from . import class_columns, labels, limits, prediction_columns
-from .table import Table
-from .vocabulary import has, is_named, stem, words
+from ...core.binary import BinarySample
+from ...core.estimate import Array
+from ...errors import InputError, Option, Question
+from ...language import Message, gettext, listed
+from ...settings import Reading
+from ..tables import labels, limits
+from ..tables.table import Table
+from ..vocabulary import has, is_named, stem, words
+from . import class_columns, prediction_columns
 
 
 @dataclass
@@ -58,7 +60,9 @@ class Classes:
         if (known := self.place(name)) is not None:
             return known
         if len(self.names) >= limits.MOST_CLASSES:
-            raise InputError(f"The file has more classes than the limit of {limits.MOST_CLASSES:,}.")
+            raise InputError(
+                "too_many_classes", "The file has more classes than the limit of {limit:,}.", limit=limits.MOST_CLASSES
+            )
         self._places[labels.key(name)] = len(self.names)
         self.names.append(name)
         return len(self.names) - 1
@@ -173,30 +177,44 @@ def _ask_if_confidence(table: Table, classes: Classes, model: ModelColumns) -> N
         return
     others = [n for n in table.columns if n not in (classes.actual, model.score) and 0 < len(set(table.probe(n))) <= 2]
     answers: dict[str, dict[str, object]] = {
-        f'Confidence in "{name}"': {"predicted": (model.score, name), "scores": "confidence"}
+        gettext('Confidence in "{name}"', name=name): {"predicted": (model.score, name), "scores": "confidence"}
         for name in others
         if all(classes.place(cell) is not None for cell in set(table.probe(name)))
     }
     if answers or is_named(model.score, "confidence"):
         raise Question(
-            f'Every "{model.score}" is at least 0.5. Is it the probability of the positive class, or confidence in a'
-            " label?",
-            "Choose with --scores probability, or with --scores confidence and --predicted for both columns.",
-            answers | {"Probability of the positive class": {"scores": "probability"}},
+            "which_scores",
+            'Every "{score}" is at least 0.5. Is it the probability of the positive class, or confidence in a label?',
+            Message(
+                "Choose with {probability}, or with {confidence} and {predicted} for both columns.",
+                probability=Option("scores", "probability"),
+                confidence=Option("scores", "confidence"),
+                predicted=Option("predicted"),
+            ),
+            answers | {gettext("Probability of the positive class"): {"scores": "probability"}},
+            score=model.score,
         )
 
 
 def _learn_classes(table: Table, classes: Classes, column: str) -> None:
     names = table.classes(column).names
     if not names:
-        raise InputError(f'Every value in "{column}" is missing. Choose another column, or export it again.')
+        raise InputError(
+            "empty_column",
+            'Every value in "{column}" is missing. Choose another column, or export it again.',
+            column=column,
+        )
     strangers = [name for name in names if classes.place(name) is None]
     is_spelled_otherwise = len(classes.names) > 1 and len(strangers) == len(names)
     if is_spelled_otherwise or (len(classes.names) == len(names) == 2 and strangers):
         at = int(np.argmax(table.classes(column).codes == names.index(strangers[0])))
         raise InputError(
-            f'{table.cell(column, at)} is not one of the classes in "{classes.actual}" ({listed(classes.names)}). '
-            "Spell the classes alike in both columns, or choose other columns."
+            "unknown_class",
+            '{cell} is not one of the classes in "{actual}" ({names}). Spell the classes alike in both columns,'
+            " or choose other columns.",
+            cell=table.cell(column, at),
+            actual=classes.actual,
+            names=listed(classes.names),
         )
     for name in strangers:
         classes.add(name)

@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..core.estimate import Array
-from ..core.multiclass import MulticlassSample
-from ..core.sample import Sample
-from ..errors import InputError
-from ..settings import Reading
-from . import joining, vocabulary
-from .predictions import Predictions
+from ...core.estimate import Array
+from ...core.multiclass import MulticlassSample
+from ...core.sample import Sample
+from ...errors import InputError, Option
+from ...language import Message
+from ...settings import Reading
+from .. import vocabulary
+from ..predictions import Predictions
+from . import joining
 
 
 def aligned(parts: dict[str, Predictions], reading: Reading) -> Predictions:
@@ -19,7 +21,13 @@ def aligned(parts: dict[str, Predictions], reading: Reading) -> Predictions:
     for name, part in parts.items():
         if (part.task, (part.positive or "").casefold()) != (first.task, (first.positive or "").casefold()):
             raise InputError(
-                f'"{name}" and "{first_name}" differ in task or positive class. Set --task and --positive.'
+                "models_differ",
+                '"{name}" and "{first_name}" differ in task or positive class. Set {task_option} and '
+                "{positive_option}.",
+                name=name,
+                first_name=first_name,
+                task_option=Option("task"),
+                positive_option=Option("positive"),
             )
     keys, note = _keys(parts, reading)
     places = {}
@@ -27,9 +35,11 @@ def aligned(parts: dict[str, Predictions], reading: Reading) -> Predictions:
         lookup = np.full(max(int(key.max()) for key in keys) + 1, -1)
         lookup[own[part.used]] = np.arange(len(part.positions))
         places[name] = lookup[keys[0]]
-    lead = first.without({f'no prediction from "{name}"': found < 0 for name, found in places.items()})
+    lead = first.without(
+        {Message('no prediction from "{name}"', name=name): found < 0 for name, found in places.items()}
+    )
     if not lead.used.any():
-        raise InputError("The models have no cases in common, so they cannot be compared.")
+        raise InputError("no_shared_cases", "The models have no cases in common, so they cannot be compared.")
     reference = next(iter(lead.models.values()))
     models, actual_columns, predicted_columns = {}, {}, {}
     for name, part in parts.items():
@@ -41,8 +51,13 @@ def aligned(parts: dict[str, Predictions], reading: Reading) -> Predictions:
             if (differs := _actuals(models[title]) != _actuals(reference)).any():
                 row = lead.table.row_numbers[lead.positions[differs.argmax()]]
                 raise InputError(
-                    f'"{name}" and "{first_name}" have different actual values for the case in row {row:,}. '
-                    "Models are compared on the same cases: give them an id column (--id), or evaluate one at a time."
+                    "actuals_differ",
+                    '"{name}" and "{first_name}" have different actual values for the case in row {row:,}. Models are '
+                    "compared on the same cases: give them an id column ({id_option}), or evaluate one at a time.",
+                    name=name,
+                    first_name=first_name,
+                    row=row,
+                    id_option=Option("id"),
                 )
     notes = (*lead.notes, note)
     return replace(lead, models=models, actual_columns=actual_columns, predicted_columns=predicted_columns, notes=notes)
@@ -54,7 +69,7 @@ def _actuals(sample: Sample) -> Array:
     return sample.actual
 
 
-def _keys(parts: dict[str, Predictions], reading: Reading) -> tuple[list[Array], str]:
+def _keys(parts: dict[str, Predictions], reading: Reading) -> tuple[list[Array], Message]:
     tables = [part.table for part in parts.values()]
     shared = [name for name in tables[0].columns if all(name in table.columns for table in tables)]
     ids = tables[0].find_key(reading.id) if reading.id else [name for name in shared if vocabulary.is_id(name)]
@@ -64,7 +79,11 @@ def _keys(parts: dict[str, Predictions], reading: Reading) -> tuple[list[Array],
         if columns:
             keys = joining.key_codes(tables, [[table.find(name, "id") for name in columns] for table in tables])
             if all(key.min() >= 0 and np.bincount(key).max() == 1 for key in keys):
-                return keys, f"The models' rows were matched on {', '.join(columns)}."
+                return keys, Message("The models' rows were matched on {key}.", key=", ".join(columns))
     if len({len(table) for table in tables}) > 1:
-        raise InputError("The models have different numbers of rows and no unique id to match them on. Add one (--id).")
-    return [np.arange(len(table)) for table in tables], "The models' rows were matched by their order."
+        raise InputError(
+            "unmatched_models",
+            "The models have different numbers of rows and no unique id to match them on. Add one ({id_option}).",
+            id_option=Option("id"),
+        )
+    return [np.arange(len(table)) for table in tables], Message("The models' rows were matched by their order.")

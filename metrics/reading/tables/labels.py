@@ -8,9 +8,9 @@ from decimal import Decimal
 import numpy as np
 import pyarrow as pa
 
-from ..core.estimate import Array
+from ...core.estimate import Array
+from ..vocabulary import VALUES, words
 from .numbers import WRAPPER
-from .vocabulary import VALUES, words
 
 _NUMBER = re.compile(r"[-+]?(?:0|[1-9]\d{0,30})(?:\.\d{0,30}|,00?)?(?:[eE][-+]?\d\d?)?")
 _PLAIN_FORMS = {0xFF01 + offset: 0x21 + offset for offset in range(94)} | {0xA0: " ", 0x200B: None, 0xFEFF: None}

@@ -4,11 +4,12 @@ import re
 
 import numpy as np
 
-from ..errors import InputError, ask
-from ..settings import Reading
-from . import class_columns, labels
-from .table import Table
-from .vocabulary import ACTUAL_MARK, PREDICTED_MARK, has, is_bookkeeping, is_named, stem, words
+from ...errors import InputError, ask
+from ...settings import Reading
+from ..tables import labels
+from ..tables.table import Table
+from ..vocabulary import ACTUAL_MARK, PREDICTED_MARK, has, is_bookkeeping, is_named, stem, words
+from . import class_columns
 
 
 def chosen(table: Table, reading: Reading) -> list[str]:
@@ -64,9 +65,10 @@ def _labels_by_habit(table: Table) -> list[str]:
         others = [name for name in names if name not in (label, score) and not has(name, "predicted")]
         has_actual = any(has(n, "actual") or {labels.key(c) for c in table.probe(n)} == classes for n in others)
         if has_actual and class_columns.holds_chances(table, score):
-            return [label] * bool(np.nanmin(table.numbers(score), initial=1) >= 1 / max(table.spellings(label), 2))
+            is_confidence = np.nanmin(table.numbers(score), initial=1) >= 1 / max(table.spellings(label), 2)
+            return [label] if is_confidence else []
     elif names[-1] == "Label" and not any(has(name, "predicted", "probability", "score") for name in names):
-        return [label] * (table.is_numeric(label) and class_columns.has_fractions(table, [label]))  # PyCaret 2
+        return [label] if table.is_numeric(label) and class_columns.has_fractions(table, [label]) else []  # PyCaret 2
     return []
 
 
@@ -91,7 +93,9 @@ def find(table: Table, reading: Reading, actuals: list[str]) -> list[str]:
     if found := chosen(table, reading):
         if both := set(found) & set(actuals):
             raise InputError(
-                f'"{both.pop()}" cannot be both the actual value and the prediction. Choose another column.'
+                "same_column",
+                '"{column}" cannot be both the actual value and the prediction. Choose another column.',
+                column=both.pop(),
             )
         return found
     sure, maybe = ([name for name in names if name not in actuals] for names in named(table))
@@ -112,5 +116,9 @@ def _plausible(table: Table, actuals: list[str]) -> list[str]:
 
 def question(table: Table, actual: str) -> InputError:
     if not (others := _plausible(table, [actual]) or [name for name in table.columns if name != actual]):
-        return InputError(f'The file has only the column "{actual}". It needs actual values and predicted ones.')
-    return ask("Which column holds the predictions?", "predicted", others, many=True)
+        return InputError(
+            "one_column",
+            'The file has only the column "{actual}". It needs actual values and predicted ones.',
+            actual=actual,
+        )
+    return ask("which_predicted", "Which column holds the predictions?", "predicted", others, many=True)

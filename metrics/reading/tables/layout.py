@@ -8,9 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..core.estimate import Array
-from ..errors import InputError
-from . import numbers, vocabulary
+from ...core.estimate import Array
+from ...errors import InputError
+from ...language import N_, Message, Plural
+from .. import vocabulary
+from . import numbers
 from .table import Table, as_text, is_typed_number
 
 HEAD_ROWS = 80
@@ -18,13 +20,14 @@ _MOST_TITLE_ROWS = 40
 _MOST_FOOTER_ROWS = 8
 _MOST_PIVOT_ROWS = 200_000
 _MOST_SUBTOTALS = 2_000
+_TOTALS = N_("Row {row:,} holds totals and was left out.")
 
 
 @dataclass(frozen=True)
 class Header:
     names: list[str] | None
     body_start: int
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
 
 
 def find_header(head: list[list[str]]) -> Header:
@@ -32,7 +35,7 @@ def find_header(head: list[list[str]]) -> Header:
     rows = [[cell.strip() for cell in row] for row in head]
     filled = [index for index, row in enumerate(rows) if any(row)]
     if not filled:
-        raise InputError("The file is empty: it has no rows.")
+        raise InputError("no_rows", "The file is empty: it has no rows.")
     widest = Counter(sum(map(bool, rows[index])) for index in filled[len(filled) // 2 :]).most_common(1)[0][0]
     full = [index for index in filled if sum(map(bool, rows[index])) >= max(min(2, widest), 0.6 * widest)]
     body = [rows[index] for index in full[len(full) // 3 :]]
@@ -65,7 +68,7 @@ def find_header(head: list[list[str]]) -> Header:
     if not candidates and _counts_columns(rows[full[0]], body):
         candidates = [full[0]]
     if not candidates:
-        return Header(None, full[0], ("The file has no header row.", *_title_note(filled, full[0])))
+        return Header(None, full[0], (Message("The file has no header row."), *_title_note(filled, full[0])))
 
     def merit(index: int) -> tuple[int, bool, int]:
         after_blank = index > 0 and not any(rows[index - 1])
@@ -74,7 +77,8 @@ def find_header(head: list[list[str]]) -> Header:
     chosen = max(candidates, key=merit)
     notes, start = _title_note(filled, chosen), chosen + 1
     if numeric and start < len(rows) - 1 and among_numbers(start)[0] == 0 and _is_units_row(rows[start], numeric, seen):
-        notes, start = (*notes, f"Row {start + 1}, under the header, holds units and was left out."), start + 1
+        start += 1
+        notes = (*notes, Message("Row {row}, under the header, holds units and was left out.", row=start))
     return Header(rows[chosen], start, notes)
 
 
@@ -102,30 +106,30 @@ def _is_units_row(row: list[str], numeric: list[int], seen: Counter[tuple[int, s
     return any(column in numeric for column, _ in texts) and all(seen[c, cell.casefold()] == 1 for c, cell in texts)
 
 
-def _title_note(filled: list[int], first: int) -> tuple[str, ...]:
+def _title_note(filled: list[int], first: int) -> tuple[Message, ...]:
     above = sum(index < first for index in filled)
-    return (f"Left out {above} row{'s' * (above > 1)} above the table.",) if above else ()
+    note = Plural("Left out {n} row above the table.", "Left out {n} rows above the table.", above)
+    return (note,) if above else ()
 
 
 def trimmed(table: Table) -> Table:
     """Without blank rows, repeats of the header, and totals or remarks at the end."""
     blank = _rows_like(table, dict.fromkeys(table.columns, ""))
     repeats = _rows_like(table, {name: name for name in list(table.columns)[-2:]})
-    notes = [f"Left out {len(repeats):,} repeats of the header."] if len(repeats) else []
+    notes = [Message("Left out {count:,} repeats of the header.", count=len(repeats))] if len(repeats) else []
     keep = np.ones(len(table), dtype=bool)
     keep[blank] = keep[repeats] = False
     if not (kept := int(keep.sum())):
-        raise InputError("The file has a header but no rows of data.")
+        raise InputError("no_rows", "The file has a header but no rows of data.")
     table = table.sliced(0, kept) if keep[:kept].all() else table.take(keep)
     for _ in range(_MOST_FOOTER_ROWS):
-        if len(table) < 2 or not (kind := _footer_kind(table)):
+        if len(table) < 2 or not (template := _footer_note(table)):
             break
-        notes.append(f"Row {table.row_numbers[-1]:,} holds {kind} and was left out.")
+        notes.append(Message(template, row=table.row_numbers[-1]))
         table = table.sliced(0, len(table) - 1)
     if len(totals := _subtotals(table)):
-        notes.append(
-            f"Left out totals in row {', '.join(map(str, table.row_numbers[totals][:10]))}{' …' * (len(totals) > 10)}."
-        )
+        rows = ", ".join(map(str, table.row_numbers[totals][:10])) + (" …" if len(totals) > 10 else "")
+        notes.append(Message("Left out totals in row {rows}.", rows=rows))
         table = table.take(~np.isin(np.arange(len(table)), totals))
     return table.noted(*notes)
 
@@ -149,7 +153,7 @@ def _subtotals(table: Table) -> Array:
         running, start = np.append(0, np.cumsum(values)), 0
         for place, row in enumerate(rows.tolist()):
             end = rows[place + 1] if place + 1 < len(rows) else len(table)
-            sums = [running[row] - running[start]] * bool(row - start > 1 or adds_up[:place].any())
+            sums = [running[row] - running[start]] if row - start > 1 or adds_up[:place].any() else []
             sums += [running[stop] - running[row + 1] for stop in (end, len(table)) if stop - row > 2]
             adds_up[place] |= values[row] != 0 and any(math.isclose(values[row], s, rel_tol=1e-5) for s in sums)
             start = row + 1 if adds_up[place] else start
@@ -180,8 +184,8 @@ def _rows_like(table: Table, cells: dict[str, str]) -> Array:
     return np.array([], dtype=int) if found is None else found.to_numpy().astype(int)
 
 
-def _footer_kind(table: Table) -> str | None:
-    """What the last row holds, if not data."""
+def _footer_note(table: Table) -> str | None:
+    """What to say of the last row, if it is not data."""
     row = {name: (as_text(column[-1:])[0].as_py() or "").strip() for name, column in table.columns.items()}
     filled = {name: cell for name, cell in row.items() if not numbers.is_gap(cell)}
 
@@ -193,12 +197,12 @@ def _footer_kind(table: Table) -> str | None:
         return [name for name, text in texts.items() if text in vocabulary.VALUES[kind] and is_unique(name)]
 
     if says("total"):
-        return "totals"
+        return _TOTALS
     first = next(iter(table.columns))
     if len(row) > 1 and list(filled) == [first] and not numbers.looks_numeric(row[first]):
         is_remark = table.is_numeric(first) or " " in row[first] or row[first].startswith("```")
         if is_remark and is_unique(first):
-            return "a remark"
+            return N_("Row {row:,} holds a remark and was left out.")
     figures = [name for name, cell in filled.items() if numbers.looks_numeric(cell)]
     for name in says("statistic"):  # "Average" may be a class, and "Max" a customer
         above = {
@@ -208,8 +212,8 @@ def _footer_kind(table: Table) -> str | None:
         follows_total = any(cell.removeprefix("grand ") in vocabulary.VALUES["total"] for cell in above)
         is_sparse = any(table.is_numeric(other) for other in row if other not in figures)
         if figures and (follows_total or is_sparse or _sums_up(table, figures, mean=True)):
-            return "a summary"
-    return "totals" if len(figures) > 1 and _sums_up(table, figures, mean=False) else None
+            return N_("Row {row:,} holds a summary and was left out.")
+    return _TOTALS if len(figures) > 1 and _sums_up(table, figures, mean=False) else None
 
 
 def _sums_up(table: Table, columns: list[str], *, mean: bool) -> bool:

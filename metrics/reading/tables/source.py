@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
+from ...errors import InputError
 from . import limits
 
 _LARGE = 100_000_000
@@ -29,7 +29,9 @@ class Source:
         import pandas as pd
 
         if not isinstance(given, pd.DataFrame):
-            raise InputError(f"Pass a file path or a pandas DataFrame, not a {type(given).__name__}.")
+            raise InputError(
+                "bad_source", "Pass a file path or a pandas DataFrame, not a {__name__}.", __name__=type(given).__name__
+            )
         # Copy-on-write makes this free, and keeps the caller's later edits out of the result.
         return Source("data frame", given.copy(deep=False))
 
@@ -65,6 +67,8 @@ def _from_path(path: Path) -> Source:
         with path.open("rb") as file:
             content = file.read() if size else file.read(limits.MOST_BYTES + 1)  # a pipe has no size
     except OSError as error:
-        raise InputError(f'Cannot read "{path}": {error.strerror}. Check the path.') from None
+        raise InputError(
+            "cannot_read", 'Cannot read "{path}": {cause}. Check the path.', path=path, cause=error.strerror
+        ) from None
     limits.check_size(len(content))
     return Source(path.name, content, path)
