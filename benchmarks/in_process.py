@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 from modelready import metrics
 from modelready.metrics import export
-from modelready.metrics.core import curves
-from modelready.metrics.core.binary import BinarySample
-from modelready.metrics.core.catalogue import METRICS
-from modelready.metrics.core.sample import Conditions
+from modelready.metrics.tasks.binary import curves
+from modelready.metrics.tasks.binary.sample import BinarySample, Cut
+from modelready.metrics.tasks.catalogue import TASKS
 from sklearn import metrics as sk
 
 from . import commands, inputs
@@ -19,8 +18,12 @@ _KEYS = ("accuracy", "precision", "recall", "f1", "roc_auc", "average_precision"
 
 
 def ours(y: np.ndarray, s: np.ndarray) -> object:
-    sample, at = BinarySample(y == 1, s), Conditions()
-    return [METRICS["binary"][key].estimate(sample, at) for key in _KEYS], sample.counts(at), curves.trace(sample, at)
+    sample, at = BinarySample(y == 1, s), Cut()
+    return (
+        [TASKS["binary"].metrics[key].estimate(sample, at) for key in _KEYS],
+        sample.confusion(at),
+        curves.trace(sample, at),
+    )
 
 
 def sklearn(y: np.ndarray, s: np.ndarray) -> object:

@@ -14,13 +14,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from modelready.metrics.core import catalogue
-from modelready.metrics.core.binary import BinarySample
-from modelready.metrics.core.multiclass import MulticlassSample
-from modelready.metrics.core.regression import RegressionSample
-from modelready.metrics.core.sample import Conditions, Costs, Sample
-from modelready.metrics.core.targets import Target
-from modelready.metrics.core.verdict import Outcome, Trial
+from modelready.metrics.judging.targets import Target
+from modelready.metrics.judging.verdict import Outcome, Trial
+from modelready.metrics.tasks import catalogue
+from modelready.metrics.tasks.binary.sample import BinarySample
+from modelready.metrics.tasks.multiclass.sample import MulticlassSample
+from modelready.metrics.tasks.regression.sample import RegressionSample
+from modelready.metrics.tasks.sample import Conditions, Costs, Sample
 from scipy.special import expit, logit, softmax
 
 SIZES = (100, 300, 1000, 10_000)

@@ -7,15 +7,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import export
-from .core.estimate import Figure
-from .errors import InputError
-from .evaluation import Evaluation
-from .export import files
+from .errors import InputError, Spelling, as_keyword
+from .export import files, text
+from .judging.evaluation import Evaluation
+from .judging.subject import Study
 from .reading.dataset import Dataset
 from .reading.tables.source import Source
 from .report import results, snapshot
+from .report.audience import Audience
 from .report.model import Report
+from .report.wording import Wording
 from .settings import Settings
+from .stats.estimate import Figure
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,11 +44,11 @@ class Result:
     @cached_property
     def report(self) -> Report:
         """What is saved and exported."""
-        return snapshot.build(self.evaluation, **self._about)
+        return snapshot.build(self.evaluation, self._about)
 
     def to_dict(self) -> dict[str, Any]:
         """What `modelready evaluate --json` prints."""
-        return results.as_dict(self.evaluation)
+        return results.as_dict(self.evaluation, Wording.of(self.evaluation))
 
     def worst_rows(self, count: int = 100) -> "pd.DataFrame":
         """The largest errors or most confident mistakes with all their columns, indexed by row number."""
@@ -68,13 +71,15 @@ class Result:
         with Library.open() as library:
             return library.save(self.report)
 
-    def __str__(self) -> str:
-        from .export import text
+    def summary(self, spell: Spelling = as_keyword) -> str:
+        """For a terminal. Unlike a report that is sent, it names ids and weak spots."""
+        return text.render(snapshot.build(self.evaluation, {}, Audience(), text.KINDS), spell)
 
-        return text.render(self.evaluation)
+    def __str__(self) -> str:
+        return self.summary()
 
     def __repr__(self) -> str:
-        return f"<Result: {self.evaluation.task}, {len(self.evaluation.sample):,} rows, {self.verdict}>"
+        return f"<Result: {self.evaluation.task.key}, {self.evaluation.predictions.used_count:,} rows, {self.verdict}>"
 
     def _repr_html_(self) -> str:
         page = html.escape(export.render(self.report, "html").decode())
@@ -126,7 +131,11 @@ def evaluate(
         source.release()
     predictions = dataset.predictions(settings.reading)
     result = Result(
-        Evaluation(predictions, settings), title=title, project=project, author=author, recommendation=recommendation
+        Evaluation(Study(predictions), settings),
+        title=title,
+        project=project,
+        author=author,
+        recommendation=recommendation,
     )
     if output is not None:
         result.export(output)

@@ -51,8 +51,8 @@ class Plural(Message):
         return ngettext(self.template, self.many, self.n, **self.blanks)
 
 
-def listed(names: Iterable[object], most: int = 5) -> Message | str:
-    """A few names in quotes."""
+def listed(names: Iterable[object], most: int = 5, *, quoted: bool = True) -> Message | str:
+    """The first few of some names."""
     every = [str(name) for name in names]
-    shown = ", ".join(f'"{name[:60]}"' for name in every[:most])
+    shown = ", ".join(f'"{name[:60]}"' if quoted else name for name in every[:most])
     return Message("{names} and {more:,} more", names=shown, more=len(every) - most) if len(every) > most else shown

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from .evaluation import Evaluation
 from .export import assets
+from .judging.evaluation import Evaluation
+from .judging.subject import Study
 from .library import Library, database, schema, store
 from .reading.dataset import Dataset
 from .reading.tables.source import Source
@@ -17,7 +18,7 @@ _ADDED = "samples_added"
 
 
 @dataclass(frozen=True)
-class Sample:
+class Example:
     file: str
     title: str
     page: str
@@ -30,8 +31,10 @@ class Sample:
 
 
 @cache
-def available() -> list[Sample]:
-    return [Sample(**{"reports": []} | entry) for entry in tomllib.loads(assets.text("samples/samples.toml"))["sample"]]
+def available() -> list[Example]:
+    return [
+        Example(**{"reports": []} | entry) for entry in tomllib.loads(assets.text("samples/samples.toml"))["sample"]
+    ]
 
 
 def add_reports(library: Library) -> None:
@@ -43,9 +46,9 @@ def add_reports(library: Library) -> None:
         dataset = sample.dataset()
         for version, entry in enumerate(sample.reports, 1):
             settings = Settings().changed(**sample.settings | entry["settings"])
-            evaluation = Evaluation(dataset.predictions(settings.reading), settings)
+            evaluation = Evaluation(Study(dataset.predictions(settings.reading)), settings)
             about = {"title": entry["title"], "project": sample.title, "recommendation": entry["recommendation"]}
-            reports[f"sample-{sample.file.removesuffix('.csv')}-{version}"] = snapshot.build(evaluation, **about)
+            reports[f"sample-{sample.file.removesuffix('.csv')}-{version}"] = snapshot.build(evaluation, about)
     with database.transaction(library.engine, write=True) as connection:
         if not store.read_option(connection, _ADDED):
             for report_id, report in reports.items():

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from metrics.report import guide
-from metrics.report.sentences import TASKS
+from metrics.tasks.catalogue import TASKS
 
 from .widgets import views
 
@@ -12,6 +12,6 @@ def show() -> None:
     views.heading(
         "Metric guide", "Every figure comes with a 95% range: what the true value could be, given only this many rows."
     )
-    for task, tab in zip(TASKS, st.tabs(list(TASKS.values())), strict=True):
+    for task, tab in zip(TASKS.values(), st.tabs([task.name for task in TASKS.values()]), strict=True):
         with tab:
-            views.blocks(guide.blocks(task), f"guide:{task}")
+            views.blocks(guide.blocks(task), f"guide:{task.key}")

@@ -11,7 +11,8 @@ from metrics.errors import InputError
 from metrics.export import views as markup
 from metrics.library import Entry, Library
 from metrics.report import versions
-from metrics.report.sentences import TASKS, TITLES
+from metrics.report.verdicts import TITLES
+from metrics.tasks.catalogue import TASKS
 
 from .server import place
 from .widgets import problems, saved_report, session, views
@@ -57,10 +58,10 @@ def _list(rows: list[dict[str, object]]) -> None:
 
 def _row(entry: Entry, title: str, count: int = 1) -> dict[str, object]:
     detail = (
-        "Sample" * entry.sample,
+        "Sample" if entry.sample else "",
         entry.title if entry.title != title else "",
         entry.author,
-        TASKS.get(entry.task, ""),
+        TASKS[entry.task].name if entry.task in TASKS else "",
     )
     return {"entry": entry, "title": title, "detail": " · ".join(filter(None, detail)), "versions": count}
 
@@ -87,7 +88,14 @@ def _overview(library: Library) -> None:
             **hidden,
         )
         task = st.selectbox(
-            "Task", list(TASKS), None, TASKS.__getitem__, "reports:task", placeholder="Any task", width=190, **hidden
+            "Task",
+            list(TASKS),
+            None,
+            lambda key: TASKS[key].name,
+            "reports:task",
+            placeholder="Any task",
+            width=190,
+            **hidden,
         )
 
         def remember() -> None:

@@ -32,7 +32,7 @@ def test_gate(targets, code):
         ([FRAUD, "--threshold", "nan"], "--threshold"),
         ([FRAUD, "--rate", "5"], "--rate"),
         ([FRAUD, "--cost-miss", "-1"], "--cost-miss"),
-        ([FRAUD, "--cost-high", "1"], "regression"),
+        ([FRAUD, "--cost-high", "1"], "--cost-high does not apply"),
         ([FRAUD, "--output", "report.docx"], ".pptx"),
         ([FRAUD, "--output", "no/such/folder/report.html"], "Cannot write"),
         ([FRAUD, "--config", FRAUD], "TOML"),

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 from modelready.metrics.cli import build_parser, main
-from modelready.metrics.core.catalogue import METRICS
+from modelready.metrics.tasks.catalogue import TASKS
 
 from tests import support
 
@@ -46,5 +46,5 @@ def test_every_option_is_documented(capsys):
 
 
 def test_every_metric_has_its_method_documented():
-    declared = {(key, metric.method) for metrics in METRICS.values() for key, metric in metrics.items()}
+    declared = {(key, metric.method) for task in TASKS.values() for key, metric in task.metrics.items()}
     assert {pair for pair in declared if "| `{}` | {} |".format(*pair) not in text("methods.md")} == set()

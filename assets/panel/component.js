@@ -32,7 +32,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     });
     if (wasTyping) root.querySelector(".mr-slider .mr-typed")?.focus();
     root.onchange = ({ target }) => {
-      if ("features" in target.dataset) send("features", target.value);
+      if (target.dataset.option) send(target.dataset.option, target.value);
     };
     // A plain link would start a new session, and lose an unsaved upload.
     root.onclick = (event) => {

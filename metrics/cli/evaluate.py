@@ -63,8 +63,10 @@ def run(options: argparse.Namespace) -> int:
     evaluation = result.evaluation
     if options.json:
         printed = json.dumps(result.to_dict(), allow_nan=False, indent=2)
+    elif options.output:  # the written report has the detail
+        printed = text.render(result.report, as_flag, details=False)
     else:
-        printed = text.render(evaluation, result.report if options.output else None)
+        printed = result.summary(as_flag)
     if sys.stderr.isatty():
         print(" " * 23, end="\r", file=sys.stderr, flush=True)
     for name in options.output:

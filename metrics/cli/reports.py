@@ -35,7 +35,7 @@ def _list(options: argparse.Namespace) -> int:
         print(json.dumps(msgspec.to_builtins(entries), indent=2))
         return 0
     from ..export.text import printable
-    from ..report.sentences import TITLES
+    from ..report.verdicts import TITLES
 
     for entry in entries:
         print(

@@ -17,13 +17,13 @@ def shortened(label: str, most: int) -> str:
 
 def label_step(chart: Chart) -> int:
     """Every how many labels the x axis shows: all classes, but only some dates."""
-    return 1 if chart.y.labels else -(-len(chart.x.labels) // 5)
+    return 1 if chart.kind == "matrix" else max(-(-len(chart.x.labels) // 5), 1)
 
 
 def height(chart: Chart) -> int | None:
     """In pixels, for charts that grow with their rows."""
     rows = len(chart.y.labels)
-    if chart.x.labels:
+    if chart.kind == "matrix":
         return 130 + 22 * rows if rows > 7 else None
     return 56 + 26 * rows if rows else None
 

@@ -9,7 +9,7 @@ from typing import Any
 import typst
 
 from ..errors import InputError
-from ..report.model import COLOURS, TONES, Block, Chart, Report, SignOff, Table, Text
+from ..report.model import COLOURS, TONES, Block, Chart, Report, SignOff, TableBlock, Text
 from . import assets, figures, svg, tables
 
 _FONTS = ("Segoe UI", "Helvetica Neue", "Arial", "Noto Sans", "Liberation Sans", "DejaVu Sans", "Libertinus Serif")
@@ -27,7 +27,7 @@ def render(report: Report, sign_offs: Sequence[SignOff]) -> bytes:
     font = next(name for name in _FONTS if name in installed)
     first_charts = panel.charts[: 1 if panel.classes else 2]
     sections = tables.with_figures(report)
-    sections[0].blocks = [b for b in sections[0].blocks if not isinstance(b, Table) or b.title == "All metrics"] + list(
+    sections[0].blocks = [b for b in sections[0].blocks if not isinstance(b, TableBlock) or b.key == "metrics"] + list(
         panel.charts[len(first_charts) :]
     )
     data = {

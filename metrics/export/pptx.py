@@ -9,7 +9,8 @@ from pptx import Presentation
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.util import Pt
 
-from ..report.model import COLOURS, TONES, Chart, Report, Section, SignOff, Table
+from ..language import gettext
+from ..report.model import COLOURS, TONES, Chart, Report, Section, SignOff, TableBlock
 from . import pptx_charts, svg, tables
 from .figures import MOST_NUMBERED, shortened
 from .pptx_charts import rgb
@@ -89,7 +90,7 @@ class _Deck:
         _fill(shape.text_frame, paragraphs, _fitting_size(paragraphs, size, box), colour)
         return shape
 
-    def table(self, slide: Any, table: Table, box: Box, largest: int = 14) -> None:
+    def table(self, slide: Any, table: TableBlock, box: Box, largest: int = 14) -> None:
         """The type shrinks to fit; rows that still do not are counted in a last row."""
         widths = [share * box[2] for share in tables.column_shares(table)]
         rows = [[shortened(cell, 160) for cell in row] for row in (table.columns, *table.rows[:40])]
@@ -109,7 +110,9 @@ class _Deck:
         if sum(heights) > box[3] or len(rows) <= len(table.rows):
             while sum(heights) > box[3] - 22 and len(rows) > 2:
                 rows, heights = rows[:-1], heights[:-1]
-            more = f"… and {len(table.rows) + 1 - len(rows):,} more rows, in the HTML and PDF reports"
+            more = gettext(
+                "… and {more:,} more rows, in the HTML and PDF reports", more=len(table.rows) + 1 - len(rows)
+            )
             self.text(slide, [more], (box[0], box[1] + sum(heights), box[2], 22), 10, _SOFT)
         native = slide.shapes.add_table(len(rows), len(widths), *_emu((*box[:3], sum(heights)))).table
         native.horz_banding = False
@@ -126,13 +129,16 @@ class _Deck:
                 _fill(cell.text_frame, [text], size, bold=place == 0, right=at not in table.text_columns)
 
     def chart(self, slide: Any, chart: Chart, box: Box) -> None:
-        if chart.x.labels and chart.y.labels:  # a matrix is a table, as PowerPoint has no such chart
+        if chart.kind == "matrix":  # a table, as PowerPoint has no such chart
             rows = [
                 [shortened(name, 14), *texts[:MOST_NUMBERED]]
                 for name, texts in zip(chart.y.labels, chart.series[0].texts, strict=True)
             ]
-            columns = ["Actual \\ predicted", *(shortened(name, 10) for name in chart.x.labels[:MOST_NUMBERED])]
-            self.table(slide, Table(chart.title, columns, rows[::-1][:MOST_NUMBERED]), box)
+            columns = [
+                gettext("Actual \\ predicted"),
+                *(shortened(name, 10) for name in chart.x.labels[:MOST_NUMBERED]),
+            ]
+            self.table(slide, TableBlock(chart.key, chart.title, columns, rows[::-1][:MOST_NUMBERED]), box)
         else:
             pptx_charts.add(slide, chart, self.panel.start, _emu(box))
 
@@ -161,7 +167,7 @@ class _Deck:
         if panel.classes:
             self.matrix(slide, (_LEFT, 150, _HALF if panel.charts else _FULL, 300))
         for chart, box in zip(
-            panel.charts[::-1] if panel.classes else panel.charts, boxes[bool(panel.classes) :], strict=False
+            panel.charts[::-1] if panel.classes else panel.charts, boxes[1:] if panel.classes else boxes, strict=False
         ):
             self.chart(slide, chart, box)
 
@@ -169,7 +175,8 @@ class _Deck:
         native = slide.shapes.add_table(3, 3, *_emu(box)).table
         native.rows[0].height, native.rows[1].height, native.rows[2].height = Pt(36), Pt(130), Pt(130)
         outcomes = iter(tables.matrix_cells(self.panel))
-        headings = ["", "Not flagged", "Flagged"], *([f"Actual {shortened(name, 40)}"] for name in self.panel.classes)
+        actuals = ([gettext("Actual {name}", name=shortened(name, 40))] for name in self.panel.classes)
+        headings = ["", gettext("Not flagged"), gettext("Flagged")], *actuals
         for row, texts in enumerate(headings):
             for column, cell in enumerate(native.rows[row].cells):
                 cell.vertical_anchor = MSO_ANCHOR.MIDDLE
@@ -184,31 +191,35 @@ class _Deck:
 
     def cautions(self, sign_offs: Sequence[SignOff]) -> None:
         advice = self.report.recommendation
-        paragraphs = [f"The analyst recommends: {advice}"] if advice else []
-        paragraphs += [f"Risk: {risk}" for risk in self.panel.risks]
+        paragraphs = [gettext("The analyst recommends: {advice}", advice=advice)] if advice else []
+        paragraphs += [gettext("Risk: {risk}", risk=risk) for risk in self.panel.risks]
         paragraphs += [shortened(item.summary, 600) for item in sign_offs[-8:]]
         if paragraphs:
             has_lead = len(paragraphs) > 1 and len(paragraphs[0]) <= 160
-            slide = self.slide(paragraphs.pop(0) if has_lead else "What to weigh before deciding")
+            slide = self.slide(paragraphs.pop(0) if has_lead else gettext("What to weigh before deciding"))
             self.text(slide, paragraphs, (_LEFT, _TOP, _FULL, _BOTTOM - _TOP), 20)
 
     def section(self, section: Section) -> None:
         """Its answer as the title, over its first chart and its first table."""
-        charts = [b for b in section.blocks if isinstance(b, Chart) and not (b.x.labels and b.y.labels)]
-        found = [block for block in section.blocks if isinstance(block, Table)]
+        charts = [b for b in section.blocks if isinstance(b, Chart) and b.kind != "matrix"]
+        found = [block for block in section.blocks if isinstance(block, TableBlock)]
         slide, height = self.slide(section.finding), _BOTTOM - _TOP
-        if section.title == "Method":
+        if section.kind == "method":
+            by_key = {table.key: table.rows for table in found}
             rows = [[f"{origin.name} (SHA-256)", origin.sha256] for origin in self.report.sources]
-            rows += [[f"{row[0]} (size)", row[1]] for table in found if table.title == "Data" for row in table.rows]
-            rows += [row for table in found if table.title == "Settings" for row in table.rows]
-            rows += [row for table in found if table.title == "How the file was read" for row in table.rows]
-            self.table(slide, Table("", ["Data and settings", ""], rows, [0, 1]), (_LEFT, _TOP, _FULL, height), 12)
+            rows += [[gettext("{name} (size)", name=row[0]), row[1]] for row in by_key.get("sources", ())]
+            rows += [*by_key.get("settings", ()), *by_key.get("reading", ())]
+            summary = TableBlock("method", "", [gettext("Data and settings"), ""], rows, [0, 1])
+            self.table(slide, summary, (_LEFT, _TOP, _FULL, height), 12)
+        elif not found:
+            return
         elif not charts:
             self.table(slide, found[0], (_LEFT, _TOP, _FULL, height))
         else:
             self.chart(slide, charts[0], (_LEFT, _TOP, _HALF, height))
             table, shown = found[0], min(len(found[0].columns), 4)
-            brief = Table(
+            brief = TableBlock(
+                table.key,
                 table.title,
                 table.columns[:shown],
                 [row[:shown] for row in table.rows],

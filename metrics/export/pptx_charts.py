@@ -8,6 +8,7 @@ from pptx.enum.chart import XL_CHART_TYPE, XL_LEGEND_POSITION, XL_MARKER_STYLE, 
 from pptx.enum.dml import MSO_LINE
 from pptx.util import Pt
 
+from ..language import gettext
 from ..report.model import COLOURS, Axis, Chart, Series
 from . import svg
 from .figures import shortened
@@ -29,16 +30,18 @@ def _label(text: str, most: int = 40) -> str:
 
 
 def add(slide: Any, chart: Chart, stop: int, box: tuple[int, int, int, int]) -> None:
-    if chart.y.labels:
+    if chart.kind == "ranges":
         native = _bars(slide, chart, box)
-    elif chart.x.labels:
+    elif chart.kind == "timeline":
         native = _timeline(slide, chart, box)
     else:
         native = _scatter(slide, chart, stop, box)
     native.font.size, native.font.color.rgb = Pt(11), rgb("#4a5463")
     native.has_title = True
-    part = f": the first {_MOST_BARS}" if len(chart.y.labels) > _MOST_BARS else ""
-    _write(native.chart_title, chart.title + part, 14, bold=True)
+    title = chart.title
+    if len(chart.y.labels) > _MOST_BARS:
+        title = gettext("{title}: the first {count}", title=title, count=_MOST_BARS)
+    _write(native.chart_title, title, 14, bold=True)
     if native.has_legend:
         native.legend.position, native.legend.include_in_layout = XL_LEGEND_POSITION.BOTTOM, False
 
@@ -115,7 +118,7 @@ def _scatter(slide: Any, chart: Chart, stop: int, box: tuple[int, int, int, int]
         if points := marker.points(stop):
             x, y = zip(*points, *(points[:1] if marker.kind == "area" else []), strict=True)
             is_dot = marker.kind == "dot"
-            name = "Tolerance" if marker.kind == "area" else "Chosen setting"
+            name = gettext("Tolerance") if marker.kind == "area" else gettext("Chosen setting")
             drawn.append(Series("dots" if is_dot else "line", name, list(x), list(y), "second" if is_dot else "good"))
     data: Any = XyChartData()  # type: ignore[no-untyped-call]
     for series in drawn:

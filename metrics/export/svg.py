@@ -5,9 +5,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from ..core.stops import even_grid
 from ..report.model import COLOURS, Axis, Chart, Series
-from ..report.wording import exact_percent
+from ..report.numerals import exact_percent
+from ..stats.grids import even_grid
 from . import figures
 
 _SIZE = 11
@@ -46,7 +46,7 @@ class _Drawing:
         self.chart, self.width, self.height, self.parts = chart, width, height, list[str]()
         self.x_ticks = ticks(chart.x, 5)[:: figures.label_step(chart) or 1]
         self.y_ticks = ticks(chart.y)
-        if chart.x.labels and chart.y.labels:
+        if chart.kind == "matrix":
             self.x_ticks, self.y_ticks = (
                 [(at, figures.shortened(t, 12)) for at, t in found] for found in (self.x_ticks, self.y_ticks)
             )
@@ -54,7 +54,7 @@ class _Drawing:
             max((text_width(text, _SIZE) for _, text in found), default=0) for found in (self.x_ticks, self.y_ticks)
         )
         self.left, self.top = min(widest_y + 10 + 16 * bool(chart.y.title), width * 0.5), 8.0
-        self.right = width - max(10, 0 if chart.y.labels and chart.x.labels else widest_x / 2)
+        self.right = width - max(10, 0 if chart.kind == "matrix" else widest_x / 2)
         self.slanted = widest_x * len(self.x_ticks) > self.right - self.left
         self.bottom = height - 8 - 16 * bool(chart.x.title) - (0.72 * widest_x + 8 if self.slanted else 13)
 

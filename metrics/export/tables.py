@@ -4,17 +4,18 @@ import csv
 import io
 import re
 
-from ..report.model import Block, Panel, Report, Section, Table, Text
-from ..report.panel import OUTCOMES
+from ..language import N_, gettext
+from ..report.model import Block, Panel, Report, Section, TableBlock, Text
 from .figures import shortened
 from .svg import text_width
 
+OUTCOMES = {"tn": N_("Cleared"), "fp": N_("False alarm"), "fn": N_("Missed"), "tp": N_("Caught")}
 _NUMBER = re.compile(r"[-−]\d[\d,]*(\.\d+)?(e[-+−]?\d+)?%?")
 # A spreadsheet set to another separator splits cells at semicolons and tabs, so a formula may start there too.
 _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@＝＋－＠])")
 
 
-def to_csv(table: Table) -> bytes:
+def to_csv(table: TableBlock) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows([_inert(cell) for cell in row] for row in (table.columns, *table.rows))
     return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8
@@ -24,17 +25,24 @@ def _inert(cell: str) -> str:
     return cell.replace("−", "-") if _NUMBER.fullmatch(cell) else _FORMULA_START.sub(r"\1'", cell)
 
 
-def figures(panel: Panel) -> Table:
+def figures(panel: Panel) -> TableBlock:
     def row(key: str, name: str) -> list[str]:
         value = f"{panel.text(f'{key}.value')} {panel.text(f'{key}.unit')}".strip()
         meaning = f"{panel.text(f'{key}.sentence')} {panel.text(f'{key}.note')}".strip()
         return [name, value, panel.text(f"{key}.range"), meaning, panel.text(f"{key}.baseline")]
 
     rows = [row(card.key, card.name) for card in sorted(panel.cards, key=lambda card: not card.headline)]
-    return Table("All metrics", ["Metric", "Value", "95% range", "Meaning", "Without a model"], rows, [0, 3, 4])
+    columns = [
+        gettext("Metric"),
+        gettext("Value"),
+        gettext("95% range"),
+        gettext("Meaning"),
+        gettext("Without a model"),
+    ]
+    return TableBlock("metrics", gettext("All metrics"), columns, rows, [0, 3, 4])
 
 
-def targets(panel: Panel) -> Table:
+def targets(panel: Panel) -> TableBlock:
     rows = [
         [
             title + panel.text(f"target{place}.segment"),
@@ -42,17 +50,18 @@ def targets(panel: Panel) -> Table:
         ]
         for place, title in enumerate(panel.targets)
     ]
-    return Table("Targets", ["Target", "Measured", "95% range", "Result"], rows, [0, 3])
+    columns = [gettext("Target"), gettext("Measured"), gettext("95% range"), gettext("Result")]
+    return TableBlock("targets", gettext("Targets"), columns, rows, [0, 3])
 
 
 def matrix_cells(panel: Panel) -> list[dict[str, str]]:
     return [
-        {"name": name} | {part: panel.text(f"{cell}.{part}") for part in ("count", "share", "shade")}
+        {"name": gettext(name)} | {part: panel.text(f"{cell}.{part}") for part in ("count", "share", "shade")}
         for cell, name in OUTCOMES.items()
     ]
 
 
-def column_shares(table: Table) -> list[float]:
+def column_shares(table: TableBlock) -> list[float]:
     """Widths for a fixed page: numbers never wrap, and long texts share what is left."""
     wanted = []
     for at, heading in enumerate(table.columns):
@@ -62,21 +71,23 @@ def column_shares(table: Table) -> list[float]:
     return [width / sum(wanted) for width in wanted]
 
 
-def matrix(panel: Panel) -> Table:
+def matrix(panel: Panel) -> TableBlock:
     cells = ["{name}: {count} ({share})".format(**cell) for cell in matrix_cells(panel)]
-    rows = [[f"Actual {panel.classes[0]}", *cells[:2]], [f"Actual {panel.classes[1]}", *cells[2:]]]
-    return Table("Confusion matrix", ["", "Not flagged", "Flagged"], rows)
+    negative, positive = (gettext("Actual {name}", name=name) for name in panel.classes)
+    columns = ["", gettext("Not flagged"), gettext("Flagged")]
+    return TableBlock("matrix", gettext("Confusion matrix"), columns, [[negative, *cells[:2]], [positive, *cells[2:]]])
+
+
+def outcomes(panel: Panel) -> list[TableBlock]:
+    """The targets and the matrix, where there are any."""
+    return [*([targets(panel)] if panel.targets else []), *([matrix(panel)] if panel.classes else [])]
 
 
 def with_figures(report: Report) -> list[Section]:
     """A report's sections, led by the panel's figures as tables."""
-    panel, at = report.panel, report.panel.setting
-    blocks: list[Block] = (
-        [Text(f"These figures, and all that follow, are at the analyst's setting: {at}.", "note")] if at else []
-    )
-    blocks += [
-        *([targets(panel)] if panel.targets else []),
-        *([matrix(panel)] if panel.classes else []),
-        figures(panel),
-    ]
-    return [Section("Figures", blocks), *report.sections]
+    panel = report.panel
+    blocks: list[Block] = [*outcomes(panel), figures(panel)]
+    if panel.setting:
+        note = gettext("These figures, and all that follow, are at the analyst's setting: {at}.", at=panel.setting)
+        blocks.insert(0, Text(note, "note"))
+    return [Section("figures", "setting", gettext("Figures"), blocks), *report.sections]

@@ -10,9 +10,9 @@ import jinja2
 import msgspec
 from markupsafe import Markup
 
-from ..report import sentences
-from ..report.model import Block, Chart, Panel, Report, Table
-from ..report.panel import OUTCOMES
+from ..report import verdicts
+from ..report.model import Block, Chart, Panel, Report, TableBlock
+from ..settings import Settings
 from . import assets, figures, files, svg, tables
 
 
@@ -45,7 +45,7 @@ def _track(ready: list[bool]) -> str:
     return f"linear-gradient(90deg, {', '.join(parts)})"
 
 
-def _csv_link(table: Table) -> str:
+def _csv_link(table: TableBlock) -> str:
     return "data:text/csv;base64," + base64.b64encode(tables.to_csv(table)).decode()
 
 
@@ -64,7 +64,7 @@ def environment() -> jinja2.Environment:
         "csv_link": _csv_link,
         "csv_name": lambda title: files.safe_name(title, "csv"),
     }
-    found.globals |= {"outcomes": OUTCOMES, "icons": sentences.ICONS, "titles": sentences.TITLES}
+    found.globals |= {"outcomes": tables.OUTCOMES, "icons": verdicts.ICONS, "titles": verdicts.TITLES}
     return found
 
 
@@ -78,10 +78,10 @@ def as_json(html: str, charts: Charts, panel: Panel | None = None) -> str:
     return msgspec.json.encode(view).decode()
 
 
-def of_panel(panel: Panel, features: int | None) -> str:
-    """For the analyst, who can also give the number of features."""
+def of_panel(panel: Panel, settings: Settings) -> str:
+    """For the analyst, who can also fill in what a card asks for."""
     charts = Charts()
-    return as_json(_macros().live(panel, charts, features="" if features is None else features), charts, panel)
+    return as_json(_macros().live(panel, charts, settings=settings.to_builtins()), charts, panel)
 
 
 def of_saved_panel(report: Report, *, large: bool) -> str:

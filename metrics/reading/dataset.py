@@ -10,7 +10,7 @@ from ..errors import InputError, Question
 from ..settings import Reading
 from . import vocabulary
 from .predictions import Predictions
-from .roles import joining, prediction_columns, rivals, rows
+from .roles import amounts, joining, prediction_columns, rivals, rows, weighting
 from .roles.assembly import assemble
 from .tables import containers, excel
 from .tables.source import Source
@@ -70,9 +70,12 @@ class Dataset:
     def predictions(self, reading: Reading) -> Predictions:
         if self._predictions is not None:
             before, found = self._predictions
-            if reading in (before, msgspec.structs.replace(before, task=found.task)):
+            if reading in (before, msgspec.structs.replace(before, task=found.task.key)):
                 return found
         found = replace(self._read(reading), sources=(*self.sources, *filter(None, [self.actuals])))
+        found = weighting.settle_doubts(found, reading)
+        if reading.amount and "amount" in found.task.options:
+            found = amounts.attached(found, reading.amount)
         self._predictions = reading, found
         return found
 
@@ -98,5 +101,5 @@ class Dataset:
         found: dict[str, Predictions] = {}
         for name, (table, theirs) in parts.items():
             found[name] = assemble(table, reading, theirs)
-            reading = msgspec.structs.replace(reading, task=found[name].task)
+            reading = msgspec.structs.replace(reading, task=found[name].task.key)
         return rivals.aligned(found, reading) if len(found) > 1 else next(iter(found.values()))

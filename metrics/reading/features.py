@@ -1,14 +1,18 @@
 """The other columns of a file, as segments, costs and inputs to the search for weak spots."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from ..core import segments
-from ..core.estimate import Array
-from ..core.weak_spots import Feature
 from ..errors import InputError
+from ..stats import groups
+from ..stats.estimate import Array
+from ..stats.weights import Weights
 from . import vocabulary
 from .predictions import Predictions
 from .tables.table import Table
+
+Feature = Array | groups.Groups
 
 _MOST_NUMERIC_CODES = 12
 _MOST_SEARCHED = 40
@@ -32,18 +36,22 @@ def _is_measure(table: Table, name: str, most_codes: int = _MOST_NUMERIC_CODES) 
         return False
 
 
-def groups(table: Table, name: str, date_order: str | None, *, pooled: bool) -> segments.Groups:
+def segments(predictions: Predictions, name: str, *, pooled: bool) -> groups.Groups:
     """Every row's segment: its label, its range of numbers, or its month.
 
     A target on every segment is judged unpooled, or a failing one could hide among others.
     """
-    by_label = segments.by_label if pooled else segments.unpooled
+    table, weights = predictions.table, predictions.weights
+
+    def by_label(codes: Array, names: Sequence[groups.Name]) -> groups.Groups:
+        return groups.pooled(codes, names, weights) if pooled else groups.unpooled(codes, names)
+
     if table.is_date(name):
-        months = table.dates(name, date_order).astype("datetime64[M]")
+        months = table.dates(name, predictions.date_order).astype("datetime64[M]")
         distinct, codes = np.unique(months, return_inverse=True)
         return by_label(np.where(np.isnat(months), -1, codes), [str(month) for month in distinct])
-    if _is_measure(table, name, _MOST_NUMERIC_CODES if pooled else segments.MOST_SEGMENTS):
-        return by_label(*segments.ranges(table.numbers(name)))
+    if _is_measure(table, name, _MOST_NUMERIC_CODES if pooled else groups.MOST_GROUPS):
+        return by_label(*groups.ranges(table.numbers(name), weights))
     if not pooled and table.spellings(name) > _MOST_JUDGED:
         raise InputError(
             "too_many_segments",
@@ -78,6 +86,11 @@ def segment_columns(predictions: Predictions) -> list[str]:
     return sorted(found, key=lambda name: found[name])
 
 
+def amount_columns(predictions: Predictions) -> list[str]:
+    numeric = filter(predictions.table.is_numeric, segment_columns(predictions))
+    return [name for name in numeric if not vocabulary.names_a_person(name)]
+
+
 def filter_choices(table: Table) -> list[str]:
     """A filter for each value of the columns that have only a few."""
     few = [
@@ -97,33 +110,12 @@ def searchable(predictions: Predictions, rows: Array) -> dict[str, Feature]:
     positions = predictions.positions[rows]
     mask = np.zeros(len(predictions.table), dtype=bool)
     mask[positions] = True
-    table, order = predictions.table.take(mask, names), np.argsort(np.argsort(positions))
+    table, order = predictions.table.take(mask, names), np.unique(positions, return_inverse=True)[1]
     found: dict[str, Feature] = {}
     for name in names:
         if _is_measure(table, name):
             found[name] = table.numbers(name)[order]
         else:
             labels = table.categories(name)
-            found[name] = segments.by_label(labels.codes[order], labels.names)
+            found[name] = groups.pooled(labels.codes[order], labels.names, Weights(len(order)))
     return found
-
-
-def amounts(predictions: Predictions, name: str, positives: Array) -> tuple[Array, int]:
-    """What each miss costs, and how many positives lack an amount. Those get the mean, so that no row is lost."""
-    table = predictions.table
-    name = table.find(name, "amount")
-    values = predictions.of_used(table.numbers(name))
-    if (negative := (values < 0) & positives).any():
-        cell = table.cell(name, int(predictions.positions[negative.argmax()]))
-        raise InputError(
-            "negative_amount",
-            "{cell} is negative, so it cannot be the cost of a miss. Correct it, or choose another column.",
-            cell=cell,
-        )
-    known = np.isfinite(values)
-    if positives.any() and not (known & positives).any():
-        raise InputError(
-            "empty_column", '"{name}" has no amount for any positive row. Choose another column.', name=name
-        )
-    usual = values.mean(where=known & positives) if positives.any() else 0.0
-    return np.where(known, values, usual), int((positives & ~known).sum())

@@ -1,14 +1,16 @@
 """Validated predictions: one sample a model, on the same rows, with an account of how the file was read."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from ..core.estimate import Array
-from ..core.sample import Sample
 from ..language import Message
-from ..settings import Task
+from ..stats.estimate import Array
+from ..stats.weights import Weights
+from ..tasks.sample import Gaps, Sample
+from ..tasks.task import Task
 from .tables.source import Source
 from .tables.table import Table
 
@@ -28,7 +30,10 @@ class Skipped:
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
+    task: Task[Any, Any]
     table: Table
+    weights: Weights
+    """Of every row of the table."""
     used: Array
     """Which of the table's rows the samples hold."""
     first_actuals: Array
@@ -44,11 +49,13 @@ class Predictions:
     left_out: tuple[str, ...] = ()
     """Rival models that nobody chose, and that have gaps."""
     time_column: str | None = None
-    sources: tuple[Source, ...] = field(default=())
-
-    @property
-    def task(self) -> Task:
-        return next(iter(self.models.values())).task
+    date_order: str | None = None
+    weight_column: str | None = None
+    count_column: str | None = None
+    weightless: int = 0
+    """Rows of the file with a weight or count of 0. The table does not hold them."""
+    missing_amounts: int = 0
+    sources: tuple[Source, ...] = ()
 
     @property
     def has_outputs(self) -> bool:
@@ -61,17 +68,44 @@ class Predictions:
         return np.flatnonzero(self.used)
 
     @property
+    def used_count(self) -> int:
+        """The file's rows, whatever their weights or counts."""
+        return len(next(iter(self.models.values()))) + self.weightless
+
+    @cached_property
+    def skipped_weights(self) -> Weights:
+        return self.weights.take(~self.used)
+
+    @property
+    def skipped_share(self) -> float:
+        return self.skipped_weights.mass / self.weights.mass
+
+    @property
     def skipped_count(self) -> int:
         return sum(item.count for item in self.skipped)
 
     @property
     def other_columns(self) -> list[str]:
         taken = {*self.actual_columns.values(), *(name for names in self.predicted_columns.values() for name in names)}
-        return [name for name in self.table.columns if name not in taken]
+        return [name for name in self.table.columns if name not in {*taken, self.weight_column, self.count_column}]
 
-    def skipped_actuals(self, model: str) -> Array:
+    def gaps(self, model: str) -> Gaps:
         values = self.table.numbers(self.actual_columns[model]) if self.has_outputs else self.first_actuals
-        return values[~self.used]
+        return Gaps(values[~self.used], self.skipped_weights)
+
+    def times(self) -> Array:
+        """Of the rows used. Raises if the dates cannot be read."""
+        assert self.time_column is not None
+        return self.of_used(self.table.dates(self.time_column, self.date_order))
+
+    def guesses(self) -> dict[str, Any]:
+        """The settings that would read another file as this one was read."""
+        found = {"task": self.task.key, "positive": self.positive}
+        found |= {role: name for role, name in (("weight", self.weight_column), ("count", self.count_column)) if name}
+        columns = {"actual": list(dict.fromkeys(self.actual_columns.values()))}
+        if len(self.sources) == 1:
+            columns["predicted"] = list(dict.fromkeys(n for names in self.predicted_columns.values() for n in names))
+        return {**found, **columns}
 
     def of_used(self, values: Array) -> Array:
         return values[self.used] if self.skipped else values

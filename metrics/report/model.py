@@ -1,14 +1,15 @@
 """What a report is made of. Saved reports are these types as JSON, so a change here needs a new `FORMAT`."""
 
-import re
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
 
 from ..errors import InputError
+from ..language import N_, gettext, ngettext
+from . import format1
 
-FORMAT = 1
+FORMAT = 2
 
 Colour = Literal["main", "second", "third", "fourth", "fifth", "sixth", "muted", "good", "bad"]
 COLOURS: dict[Colour, str] = {
@@ -24,7 +25,7 @@ COLOURS: dict[Colour, str] = {
 }
 """Told apart with any colour vision, and visible on light and dark."""
 TONES: dict[str, Colour] = {"ready": "good", "not_ready": "bad", "not_proven": "second", "no_targets": "muted"}
-Numbers = list[float | None]
+Coordinates = list[float | None]
 
 
 class Axis(Struct, omit_defaults=True):
@@ -41,13 +42,13 @@ class Series(Struct, omit_defaults=True):
 
     kind: Literal["line", "area", "dots", "band", "ranges", "heat"]
     name: str
-    x: Numbers
-    y: Numbers
+    x: Coordinates
+    y: Coordinates
     colour: Colour = "main"
     dashed: bool = False
-    low: Numbers = []
-    high: Numbers = []
-    cells: list[Numbers] = []
+    low: Coordinates = []
+    high: Coordinates = []
+    cells: list[Coordinates] = []
     """Shades from 0 to 1, one list for each y."""
     texts: list[list[str]] = []
 
@@ -64,6 +65,8 @@ class Marker(Struct):
 
 
 class Chart(Struct, tag="chart", omit_defaults=True):
+    key: str
+    kind: Literal["curve", "scatter", "histogram", "ranges", "timeline", "matrix"]
     title: str
     x: Axis
     y: Axis
@@ -77,7 +80,8 @@ class Text(Struct, tag="text"):
     tone: Literal["lead", "plain", "note", "caution"] = "plain"
 
 
-class Table(Struct, tag="table", omit_defaults=True):
+class TableBlock(Struct, tag="table", omit_defaults=True):
+    key: str
     title: str
     columns: list[str]
     rows: list[list[str]]
@@ -85,12 +89,18 @@ class Table(Struct, tag="table", omit_defaults=True):
     """The rest hold numbers."""
     marked: list[int] = []
     """Rows to draw attention to."""
+    is_key: bool = False
+    """Belongs in a summary that leaves the other tables out."""
 
 
-Block = Text | Table | Chart
+Block = Text | TableBlock | Chart
+SectionKind = Literal["finding", "setting", "rows", "method"]
+"""It answers a question about the model, helps to set the slider, lists rows, or says how the figures were made."""
 
 
 class Section(Struct):
+    key: str
+    kind: SectionKind
     title: str
     blocks: list[Block]
 
@@ -107,12 +117,16 @@ class Slider(Struct):
     unit: str
     start: int
     ready: list[bool]
+    unset_option: str | None = None
+    """While the slider stands at a starting value: the option that would set it."""
 
 
 class Card(Struct):
     key: str
     name: str
     headline: bool
+    asks_for: str | None = None
+    """An option that the analyst can fill in on the card."""
 
 
 class Panel(Struct):
@@ -145,9 +159,21 @@ class Panel(Struct):
         return texts[min(self.start, len(texts) - 1)]
 
 
+def rows_read(used: int, skipped: int) -> str:
+    rows = ngettext("{n:,} row", "{n:,} rows", used)
+    return gettext("{rows}, {skipped:,} skipped", rows=rows, skipped=skipped) if skipped else rows
+
+
 class Origin(Struct):
     name: str
     sha256: str
+
+
+_DECISIONS = {
+    "approved": N_("Approved by {name} ({check})"),
+    "rejected": N_("Rejected by {name} ({check})"),
+    "changes": N_("Changes requested by {name} ({check})"),
+}
 
 
 class SignOff(Struct):
@@ -159,8 +185,8 @@ class SignOff(Struct):
 
     @property
     def headline(self) -> str:
-        action = {"approved": "Approved", "rejected": "Rejected", "changes": "Changes requested"}[self.decision]
-        return f"{action} by {self.name} ({'verified name' if self.verified else 'typed name, not verified'})"
+        check = gettext("verified name") if self.verified else gettext("typed name, not verified")
+        return gettext(_DECISIONS[self.decision], name=self.name, check=check)
 
     @property
     def summary(self) -> str:
@@ -175,10 +201,15 @@ class Report(Struct, kw_only=True):
     recommendation: str
     created: str
     task: str
+    status: Literal["ready", "not_ready", "not_proven", "no_targets"]
     rows: int
     skipped: int
     scope: list[str]
-    """The filters, and which of several models this is."""
+    """The filters and weights, and which of several models this is."""
+    mapping: list[tuple[str, str]] = []
+    """Which column was read as what."""
+    suggestion: str = ""
+    """How the threshold was chosen."""
     key_figure: str
     sources: list[Origin]
     settings: dict[str, Any]
@@ -187,12 +218,7 @@ class Report(Struct, kw_only=True):
     sections: list[Section]
 
     @property
-    def status(self) -> str:
-        return self.panel.text("verdict.status")
-
-    @property
     def byline(self) -> str:
-        rows = f"{self.rows:,} rows" + (f", {self.skipped:,} skipped" if self.skipped else "")
         project = self.project if self.project != self.title else ""
         parts = (
             project,
@@ -200,7 +226,7 @@ class Report(Struct, kw_only=True):
             self.created[:10],
             ", ".join(source.name for source in self.sources),
             *self.scope,
-            rows,
+            rows_read(self.rows, self.skipped),
         )
         return " · ".join(filter(None, parts))
 
@@ -217,11 +243,10 @@ class Report(Struct, kw_only=True):
                     "This report was saved by a newer ModelReady (format {version}). Upgrade to open it.",
                     version=version,
                 )
-            report = msgspec.json.decode(data, type=Report)
-            if report.status not in TONES or not all(re.fullmatch(r"[A-Za-z -]+", s.title) for s in report.sections):
-                raise msgspec.ValidationError("its verdict or a section's title is not one that ModelReady writes")
-            return report
-        except msgspec.DecodeError as error:
+            if version == 1:
+                return msgspec.convert(format1.upgraded(msgspec.json.decode(data)), Report)
+            return msgspec.json.decode(data, type=Report)
+        except (msgspec.DecodeError, LookupError, TypeError, AttributeError) as error:
             raise InputError(
                 "damaged_report", "This is not a readable ModelReady report: {cause}.", cause=str(error)
             ) from None

@@ -1,162 +1,124 @@
 """An evaluation as plain data: what `--json` prints."""
 
-from dataclasses import asdict
 from typing import Any
 
-import numpy as np
-
-from ..core import cautions
-from ..core.binary import BinarySample
-from ..core.estimate import Figure
-from ..core.multiclass import MulticlassSample
-from ..core.regression import RegressionSample
-from ..core.trend import Period
-from ..evaluation import Evaluation
-from ..evaluation.conditions import ranked_sample
-from . import sections, sentences
-from .sections import calibration, classes, compare, errors, segments
+from ..judging.evaluation import Evaluation
+from ..judging.model import Model
+from ..judging.trend import Period
+from ..judging.verdict import Check, Verdict
+from ..language import gettext
+from ..stats.estimate import Figure
+from ..tasks.sample import Sample
+from . import sentences, verdicts
 from .wording import Wording
 
 _WORST_ROWS = 20
 
 
-def as_dict(evaluation: Evaluation) -> dict[str, Any]:
-    predictions, words = evaluation.predictions, Wording.of(evaluation)
+def as_dict(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
+    predictions, task, lead = evaluation.predictions, evaluation.task, evaluation.lead
     found = {
-        "task": evaluation.task,
-        "rows": {"used": len(evaluation.sample), "skipped": predictions.skipped_count},
+        "task": task.key,
+        "rows": {"used": predictions.used_count, "skipped": predictions.skipped_count},
+        "cases": evaluation.sample.cases,
         "reading": {
             "actual": predictions.actual_columns[evaluation.name],
             "predicted": predictions.predicted_columns[evaluation.name],
+            "weight": predictions.weight_column,
+            "count": predictions.count_column,
             "notes": [str(note) for note in predictions.notes],
             "skipped": [vars(item) | {"reason": str(item.reason)} for item in predictions.skipped],
         },
-        **_setting(evaluation),
-        "metrics": _figures(evaluation.figures),
-        "verdict": _verdict(evaluation),
-        "cautions": sentences.risks(evaluation, words) + threshold_cautions(evaluation),
-        "independent_rows": round(len(evaluation.sample) / evaluation.sample.inflation),
-        **_by_task(evaluation),
-        **_depth(evaluation),
-        "models": [
-            {"name": name, **_setting(model), "metrics": _figures(model.figures), "verdict": _verdict(model)}
-            for name, model in evaluation.models.items()
-        ],
-        "comparisons": [asdict(item) for item in evaluation.comparisons],
+        **_model(evaluation, lead, evaluation.verdict, words),
+        **_cautions(evaluation, words),
+        "independent_rows": round(evaluation.independent_rows),
+        **task.results(evaluation),
+        **_depth(evaluation, words),
+        "models": [{"name": name, **_model(evaluation, m, m.verdict, words)} for name, m in evaluation.models.items()],
+        "comparisons": [dict(vars(item)) for item in evaluation.comparisons],
     }
-    if evaluation.comparisons:
-        _, order, contender = compare.ranking(evaluation)
-        found["best_model"] = None if contender else order[0]
-    if predictions.has_outputs:
-        found["r2_across_outputs"] = evaluation.r2_across_outputs
-    if evaluation.suggestion:
-        found["suggestion"] = asdict(evaluation.suggestion)
-    return found
+    if ranking := evaluation.ranking:
+        found["best_model"] = None if ranking.contender else ranking.order[0]
+    if lead.suggestion:
+        found["suggestion"] = vars(lead.suggestion) | {"goal": lead.suggestion.goal.text}
+    return found | _for_analyst(evaluation) if words.audience.sees_rows else found
 
 
-def threshold_cautions(evaluation: Evaluation) -> list[str]:
-    """What would mislead at the analyst's threshold, beside the standing risks."""
-    if evaluation.task == "regression":
-        return []
-    hollow, majority = cautions.accuracy_is_hollow(evaluation.sample, evaluation.conditions)
-    return [f"Accuracy: {sentences.hollow_accuracy(float(majority)).lower()}"] if hollow else []
+def _for_analyst(evaluation: Evaluation) -> dict[str, Any]:
+    predictions = evaluation.predictions
+    spots = [
+        {"rule": str(spot.rule), "share": spot.share}
+        | {"inside": {"note": None} | _figure(spot.inside), "outside": {"note": None} | _figure(spot.outside)}
+        for spot in evaluation.weak_spots or ()
+    ]
+    worst = predictions.table.row_numbers[predictions.positions[evaluation.worst_rows(_WORST_ROWS)]]
+    return {**evaluation.task.analyst_results(evaluation), "weak_spots": spots, "worst_rows": worst.tolist()}
+
+
+def _cautions(evaluation: Evaluation, words: Wording) -> dict[str, list[str]]:
+    """Of the cards' own cautions, those on the first screen count."""
+    said = {found.code: sentences.finding(evaluation, found, words) for found in evaluation.cautions}
+    for key, found in evaluation.task.card_cautions(evaluation.sample, evaluation.conditions).items():
+        if found.holds and (metric := evaluation.metrics[key]).headline:
+            warning = sentences.finding(evaluation, found, words)
+            said[found.code] = gettext("{name}: {value}", name=gettext(metric.name), value=warning)
+    return {"cautions": list(said.values()), "caution_codes": list(said)}
 
 
 def _figure(figure: Figure) -> dict[str, Any]:
-    return {name: value for name, value in asdict(figure).items() if name != "note" or value}
+    found: dict[str, Any] = {"value": figure.value, "low": figure.low, "high": figure.high}
+    found |= {"reason": gettext(figure.reason) if figure.reason else None}
+    return found | {"note": str(figure.note)} if figure.note else found
 
 
-def _figures(figures: dict[str, Figure]) -> dict[str, Any]:
-    return {key: _figure(figure) for key, figure in figures.items()}
-
-
-def _setting(evaluation: Evaluation) -> dict[str, Any]:
-    conditions = evaluation.conditions
-    if evaluation.task != "regression":
-        return {"threshold": None if ranked_sample(evaluation.sample) is None else evaluation.at}
-    margins = {"high": evaluation.at, "low": conditions.below}
-    return {"tolerance": margins | {"relative": conditions.relative} if evaluation.settings.tolerance else None}
-
-
-def _verdict(evaluation: Evaluation) -> dict[str, Any]:
-    verdict = evaluation.verdict
+def _model(evaluation: Evaluation, model: Model, verdict: Verdict, words: Wording) -> dict[str, Any]:
     return {
-        "status": verdict.status,
-        "reason": sentences.verdict_reason(evaluation, verdict, Wording.of(evaluation), evaluation.at),
-        "beats_baseline": evaluation.skill[2],
-        "targets": [
-            {
-                "target": check.target.text,
-                "metric": check.target.metric.key,
-                "status": check.outcome.standing,
-                "cause": check.outcome.name.lower(),
-                "leans": None if check.leans_met is None else "met" if check.leans_met else "missed",
-                "more_rows": check.more_rows,
-                "segment": check.segment,
-                **_figure(check.figure),
-            }
-            for check in verdict.checks
-        ],
+        **model.task.setting_results(model),
+        "metrics": {key: _figure(figure) for key, figure in model.figures.items()},
+        "verdict": {
+            "status": verdict.status,
+            "reason": verdicts.reason(evaluation, model, verdict, words, model.at),
+            "beats_baseline": model.skill.beats,
+            "targets": [_check(check, words) for check in verdict.checks],
+        },
     }
 
 
-def _by_task(evaluation: Evaluation) -> dict[str, Any]:
-    sample, conditions = evaluation.sample, evaluation.conditions
-    if isinstance(sample, RegressionSample):
-        margins = {str(share): errors.margin_for(sample, share, conditions.relative) for share in errors.SHARES}
-        return {"margins": {share: margin if np.isfinite(margin) else None for share, margin in margins.items()}}
-    if isinstance(sample, MulticlassSample):
-        pairs = [
-            {"actual": sample.classes[a], "predicted": sample.classes[p], "rows": int(sample.matrix[a, p])}
-            for a, p in classes.confused_pairs(sample)
-        ]
-        found: dict[str, Any] = {
-            "classes": classes.per_class(sample),
-            "averages": classes.averages(evaluation),
-            "confused": pairs,
-        }
-        return found if evaluation.anonymous else found | {"matrix": sample.matrix.tolist()}
-    assert isinstance(sample, BinarySample)
-    found = {
-        "positive": evaluation.predictions.positive,
-        "confusion": {cell: int(value) for cell, value in sample.counts(conditions)._asdict().items()},
-        "rows_on_threshold": int(cautions.rows_on_threshold(sample, conditions)),
+def _check(check: Check, words: Wording) -> dict[str, Any]:
+    return {
+        "target": check.target.text,
+        "metric": check.target.metric.key,
+        "status": check.outcome.standing,
+        "cause": check.outcome.name.lower(),
+        "leans": {True: "met", False: "missed", None: None}[check.leans_met],
+        "more_rows": check.more_rows,
+        "segment": verdicts.scope_name(check.scope, words),
+        **_figure(check.figure),
     }
-    if "Calibration" in sections.available(evaluation):
-        stated, observed = calibration.stated_and_observed(evaluation)
-        gains = {str(top): share for top, share in calibration.gains(evaluation).items()}
-        found["calibration"] = {"mean_probability": stated, "positive_rate": observed, "gains": gains}
-    return found
 
 
 def _period(period: Period | None) -> dict[str, Any] | None:
     return {"start": period.start, "rows": period.rows, **_figure(period.figure)} if period else None
 
 
-def _depth(evaluation: Evaluation) -> dict[str, Any]:
+def _depth(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
+    name = words.audience.name
+
+    def figures(sample: Sample) -> dict[str, Any]:
+        in_parts = (metric for metric in evaluation.metrics.values() if metric.unit != "money")
+        return {metric.key: _figure(metric.figure(sample, evaluation.conditions)) for metric in in_parts}
+
     found: dict[str, Any] = {"focus_metric": evaluation.focus.key, "trend": None}
     found["segments"] = [
-        {
-            "column": s.column,
-            "value": s.name,
-            "rows": len(s.sample),
-            "weak": s.weak,
-            "metrics": _figures(evaluation.figures_of(s.sample)),
-        }
+        {"column": s.part.column, "value": name(s.part), "rows": s.part.sample.cases, "weak": s.weak}
+        | {"metrics": figures(s.part.sample)}
         for s in evaluation.segments
     ]
     found["gaps"] = [
-        {
-            "column": column,
-            "metric": key,
-            "lowest": low[0],
-            "highest": high[0],
-            "gap": (high[1].value or 0) - (low[1].value or 0),
-        }
+        {"column": column, "metric": gap.metric.key, "lowest": name(gap.lowest[0]), "highest": name(gap.highest[0])}
+        | {"gap": gap.size}
         for column in evaluation.segment_columns
-        for key, (low, high) in segments.gaps(
-            evaluation, [s for s in evaluation.segments if s.column == column]
-        ).items()
+        for gap in evaluation.gaps([s.part for s in evaluation.segments if s.part.column == column])
     ]
     if trend := evaluation.trend:
         found["trend"] = {
@@ -167,10 +129,4 @@ def _depth(evaluation: Evaluation) -> dict[str, Any]:
             "recent": _period(trend.recent),
             "periods": [_period(period) for period in trend.periods],
         }
-    if not evaluation.anonymous:
-        found["weak_spots"] = [asdict(spot) for spot in evaluation.weak_spots or ()]
-        predictions = evaluation.predictions
-        found["worst_rows"] = predictions.table.row_numbers[
-            predictions.positions[evaluation.worst_rows(_WORST_ROWS)]
-        ].tolist()
     return found

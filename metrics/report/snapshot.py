@@ -1,13 +1,18 @@
-"""A whole report, fit to be saved or sent: it holds no ids or feature values, and needs no data to be shown."""
+"""A whole report, which needs no data to be shown."""
 
+from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
 from pathlib import PurePath
 
-from ..evaluation import Evaluation
-from . import panel, results, sections, sentences
-from .model import FORMAT, Origin, Report, Section
+from ..judging.evaluation import Evaluation
+from ..language import N_, gettext
+from . import outline, panel, results, sentences, verdicts
+from .audience import Audience, Readers
+from .model import FORMAT, Origin, Report, Section, SectionKind
 from .sections import data, segments, trend
 from .wording import Wording
+
+ABOUT = ("title", "project", "author", "recommendation")
 
 
 def default_title(evaluation: Evaluation) -> str:
@@ -15,42 +20,68 @@ def default_title(evaluation: Evaluation) -> str:
 
 
 def build(
-    evaluation: Evaluation, *, title: str = "", project: str = "", author: str = "", recommendation: str = ""
+    evaluation: Evaluation,
+    about: Mapping[str, str],
+    audience: Audience | None = None,
+    kinds: Collection[SectionKind] | None = None,
 ) -> Report:
-    evaluation = Evaluation(evaluation.predictions, evaluation.settings, evaluation, anonymous=True)
-    live, words = panel.build(evaluation), Wording.of(evaluation)
-    at_setting = "At the analyst's setting: " if evaluation.focus.moves and live.slider else ""
-    if any(segment.weak for segment in evaluation.segments):
-        live.risks.append(at_setting + segments.finding(evaluation, evaluation.segments))
-    if evaluation.trend and evaluation.trend.worse:
-        live.risks.append(at_setting + trend.finding(evaluation, evaluation.trend))
-    if evaluation.suggestion and evaluation.suggestion.metric:
-        live.risks.append(sentences.suggestion(evaluation, words))
-    title = title.strip() or default_title(evaluation)
+    """Fit to be saved or sent, unless another `audience` is given.
+
+    `about` may hold the title, project, author and recommendation. `kinds` keeps only some sections.
+    """
+    words, predictions = Wording.of(evaluation, audience or Readers(evaluation)), evaluation.predictions
+    live = panel.build(evaluation, words)
+    live.risks += _at_saved_setting(evaluation, words)
+    title, project, author, advice = (about.get(name, "").strip() for name in ABOUT)
+    title = title or default_title(evaluation)
+    specs = (spec for spec in outline.sections(evaluation, words.audience) if kinds is None or spec.kind in kinds)
     return Report(
         format=FORMAT,
         title=title,
-        project=project.strip() or title,
-        author=author.strip(),
-        recommendation=recommendation.strip(),
+        project=project or title,
+        author=author,
+        recommendation=advice,
         created=datetime.now(UTC).isoformat(timespec="microseconds"),
-        task=evaluation.task,
-        rows=len(evaluation.sample),
-        skipped=evaluation.predictions.skipped_count,
-        scope=[f"model: {evaluation.name}"] * (len(evaluation.predictions.models) > 1) + data.filters(evaluation),
+        task=evaluation.task.key,
+        status=evaluation.verdict.status,
+        rows=predictions.used_count,
+        skipped=predictions.skipped_count,
+        scope=data.scope(evaluation, words.audience),
+        mapping=data.mapping(evaluation),
+        suggestion=sentences.suggestion(evaluation, words),
         key_figure=_key_figure(evaluation, words),
-        sources=[Origin(source.name, source.sha256) for source in evaluation.predictions.sources],
-        settings=data.shared_settings(evaluation),
-        result=results.as_dict(evaluation),
+        sources=[Origin(source.name, source.sha256) for source in predictions.sources],
+        settings=data.shared_settings(evaluation, words.audience),
+        result=results.as_dict(evaluation, words),
         panel=live,
-        sections=[Section(name, blocks(evaluation)) for name, blocks in sections.available(evaluation).items()],
+        sections=[Section(s.key, s.kind, gettext(s.title), s.blocks(evaluation, words)) for s in specs],
     )
+
+
+def _at_saved_setting(evaluation: Evaluation, words: Wording) -> list[str]:
+    """Risks that the slider does not restate."""
+    found = []
+    if any(segment.weak for segment in evaluation.segments):
+        found.append(segments.finding(evaluation, evaluation.segments, words))
+    if evaluation.trend and evaluation.trend.worse:
+        found.append(trend.finding(evaluation, evaluation.trend, words))
+    if evaluation.focus.moves and evaluation.lead.slider:
+        found = [gettext("At the analyst's setting: {finding}", finding=text) for text in found]
+    if evaluation.lead.suggestion and evaluation.lead.suggestion.metric:
+        found.append(sentences.suggestion(evaluation, words))
+    return found
 
 
 def _key_figure(evaluation: Evaluation, words: Wording) -> str:
     if not evaluation.targets:
-        metric = evaluation.skill[0]
-        return f"{metric.name} {words.value(metric, evaluation.figures[metric.key].value)}"
+        skill = evaluation.lead.skill
+        return f"{gettext(skill.metric.name)} {words.value(skill.metric, skill.figure.value)}"
     check = evaluation.verdict.deciding
-    metric, place = check.target.metric, f" in {check.segment}" if check.segment else ""
-    return f"{metric.name} {words.with_unit(metric, check.figure.value)}{place}, target {words.target(check.target)}"
+    metric, segment = check.target.metric, verdicts.scope_name(check.scope, words)
+    return gettext(
+        N_("{name} {value} in {segment}, target {target}") if segment else N_("{name} {value}, target {target}"),
+        name=gettext(metric.name),
+        value=words.with_unit(metric, check.figure.value),
+        segment=segment,
+        target=words.target(check.target),
+    )

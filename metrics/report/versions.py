@@ -1,28 +1,34 @@
 """Two saved reports side by side, each as it was saved."""
 
-from .model import Block, Report, Table, Text
-from .wording import DASH
+from ..language import gettext
+from .model import Block, Report, TableBlock, Text
+from .numerals import DASH
+
+
+def _column(report: Report) -> dict[str, tuple[str, str]]:
+    """By key: a row's heading, and what this report says there."""
+    panel = report.panel
+    cells = {
+        "verdict": (gettext("Verdict"), f"{panel.text('verdict.icon')} {panel.text('verdict.title')}"),
+        "reason": (gettext("Why"), panel.text("verdict.reason")),
+        "targets": (gettext("Targets"), "; ".join(panel.targets)),
+        "data": (gettext("Data"), report.byline),
+        "setting": (gettext("Setting"), panel.setting),
+    }
+    for card in panel.cards:
+        value, unit, span = (panel.text(f"{card.key}.{part}") for part in ("value", "unit", "range"))
+        cells[f"{report.task}.{card.key}"] = card.name, f"{value} {unit}".strip() + (f" ({span})" if span else "")
+    return cells | {"recommendation": (gettext("Recommendation"), report.recommendation)}
 
 
 def side_by_side(first: Report, second: Report) -> list[Block]:
-    def column(report: Report) -> dict[str, str]:
-        panel = report.panel
-        cells = {
-            "Verdict": f"{panel.text('verdict.icon')} {panel.text('verdict.title')}",
-            "Why": panel.text("verdict.reason"),
-            "Targets": "; ".join(panel.targets),
-            "Data": report.byline,
-            "Setting": panel.setting,
-        }
-        for card in panel.cards:
-            value, unit, span = (panel.text(f"{card.key}.{part}") for part in ("value", "unit", "range"))
-            cells[card.name] = f"{value} {unit}".strip() + (f" ({span})" if span else "")
-        return cells | {"Recommendation": report.recommendation}
-
-    a, b = column(first), column(second)
-    rows = [[name, a.get(name) or DASH, b.get(name) or DASH] for name in a | b if a.get(name) or b.get(name)]
-    note = (
+    a, b, rows = _column(first), _column(second), []
+    for key, (heading, _) in (a | b).items():
+        if any(texts := [column[key][1] if key in column else "" for column in (a, b)]):
+            rows.append([heading, *(text or DASH for text in texts)])
+    note = gettext(
         "Where two ranges overlap, the difference may be chance. To test it, evaluate both models together and open"
         " Compare."
     )
-    return [Table("Two versions", ["", f"A: {first.title}", f"B: {second.title}"], rows, [0, 1, 2]), Text(note, "note")]
+    columns = ["", f"A: {first.title}", f"B: {second.title}"]
+    return [TableBlock("versions", gettext("Two versions"), columns, rows, [0, 1, 2]), Text(note, "note")]

@@ -1,125 +1,72 @@
-"""Numbers as readers see them. Rounding never moves a value onto or across a target, nor to 0% or 100%."""
+"""Figures in an evaluation's own units, currency and class name."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from ..core.estimate import Figure
-from ..core.metric import Metric
-from ..core.targets import Target
-from ..evaluation import Evaluation
+from ..judging.evaluation import Evaluation
+from ..judging.targets import Target
+from ..language import N_, gettext
 from ..reading.tables import labels
-
-DASH = "—"
-
-
-def _decimals(value: float, fewest: int, landmarks: Iterable[float]) -> int:
-    for landmark in landmarks:
-        if not math.isclose(value, landmark, rel_tol=1e-12, abs_tol=1e-13):
-            while fewest < 12 and (round(value, fewest) - round(landmark, 12)) * (value - landmark) <= 0:
-                fewest += 1
-    return fewest
-
-
-def fixed(value: float, fewest: int, landmarks: Iterable[float] = ()) -> str:
-    places = _decimals(value, fewest, landmarks)
-    return f"{round(value, places) + 0.0:,.{places}f}".replace("-", "−")
-
-
-def significant(value: float, landmarks: Sequence[float] = (), digits: int = 3) -> str:
-    if value == 0:
-        return "0"
-    if not 1e-5 <= abs(value) < 1e13:
-        while digits < 16 and any(
-            (float(f"{value:.{digits}g}") - mark) * (value - mark) <= 0 != value - mark for mark in landmarks
-        ):
-            digits += 1
-        return f"{value:.{digits}g}".replace("-", "−")
-    return fixed(value, max(digits - 1 - math.floor(math.log10(abs(value))), 0), landmarks)
-
-
-def percent(share: float, landmarks: Sequence[float] = ()) -> str:
-    if not math.isfinite(share):
-        return DASH
-    if abs(share) >= 10:
-        return significant(100 * share, [100 * mark for mark in landmarks]) + "%"
-    return fixed(100 * share, 1, [0, 100, *(100 * mark for mark in landmarks)]) + "%"
-
-
-def exact(value: float) -> str:
-    """All the digits that a setting has, and no more."""
-    return (
-        np.format_float_positional(value, trim="-") if value == 0 or 1e-6 <= abs(value) < 1e15 else repr(float(value))
-    )
-
-
-def exact_percent(share: float) -> str:
-    return exact(float(f"{100 * share:.14g}"))
-
-
-def count(value: float) -> str:
-    return f"{value:,.0f}" if value >= 10 or value == round(value) else significant(value, digits=2)
-
-
-def counted(value: float, noun: str, plural: str = "") -> str:
-    return f"{count(value)} {noun if value == 1 else plural or noun + 's'}"
-
-
-def of_every(share: float, landmarks: Sequence[float] = ()) -> str:
-    places = _decimals(share, 2, [0, 1, *landmarks])
-    return f"{share * 10**places:,.0f} of every {10**places:,}"
-
-
-def joined(items: Sequence[str]) -> str:
-    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
-
-
-def p_value(p: float | None) -> str:
-    return DASH if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
+from ..stats.estimate import Figure
+from ..tasks.metric import Metric
+from .audience import Audience
+from .numerals import DASH, count, decimals, exact_percent, fixed, of_every, percent, significant
 
 
 @dataclass(frozen=True)
 class Wording:
-    """An evaluation's own units, currency, class name and targets."""
-
     unit: str = ""
     currency: str = "$"
-    positive: str = "positive"
+    positive_class: str | None = None
     per: str = ""
     """What money is stated for, such as "a month"."""
-    relative: bool = False
-    low_margin: float | None = None
+    describe: Callable[[float, "Wording"], str] | None = None
+    """Puts a position of the slider in words."""
     landmarks: dict[str, list[float]] = field(default_factory=dict)
+    """For each metric, the targets that rounding must not cross."""
+    audience: Audience = field(default_factory=Audience)
 
     @staticmethod
-    def of(evaluation: Evaluation) -> "Wording":
-        settings, positive = evaluation.settings, evaluation.predictions.positive or "positive"
+    def of(evaluation: Evaluation, audience: Audience | None = None) -> "Wording":
+        settings, positive = evaluation.settings, evaluation.predictions.positive
         landmarks: dict[str, list[float]] = {}
         for target in evaluation.targets:
             ends = [end for end in (target.lowest, target.highest) if math.isfinite(end)]
             landmarks.setdefault(target.metric.key, []).extend(ends)
+        in_file = gettext("on {count} cases", count=count(evaluation.sample.weights.mass))
         return Wording(
             settings.unit,
             settings.currency,
-            "positive" if labels.convention(positive) else f"“{positive}”",
-            "a month" if settings.monthly_cases else f"on {len(evaluation.sample):,} cases",
-            evaluation.conditions.relative,
-            evaluation.conditions.low_margin,
+            None if positive is None or labels.convention(positive) else positive,
+            gettext("a month") if settings.monthly_cases else in_file,
+            evaluation.lead.slider.describe if evaluation.lead.slider else None,
             landmarks,
+            audience or Audience(),
         )
+
+    @property
+    def positive(self) -> str:
+        return gettext("positive") if self.positive_class is None else f"“{self.positive_class}”"
+
+    def setting(self, at: float) -> str:
+        return self.describe(at, self) if self.describe else ""
+
+    def _in_currency(self, digits: str) -> str:
+        return f"{digits} {self.currency}" if self.currency.isalpha() else f"{self.currency}{digits}"
 
     def money(self, amount: float, landmarks: Sequence[float] = ()) -> str:
         """Three digits at most: costs are estimates."""
         size = abs(amount)
-        places = _decimals(amount, 2 - math.floor(math.log10(size)), landmarks) if size else 0
-        digits = f"{round(size, places):,.{0 if places <= 0 else max(places, 2)}f}"
-        sign = "−" if amount < 0 else ""
-        return f"{sign}{digits} {self.currency}" if self.currency.isalpha() else f"{sign}{self.currency}{digits}"
+        places = decimals(amount, 2 - math.floor(math.log10(size)), landmarks) if size else 0
+        text = self._in_currency(f"{round(size, places):,.{0 if places <= 0 else max(places, 2)}f}")
+        return f"−{text}" if amount < 0 else text
 
     def in_units(self, text: str) -> str:
         return f"{text} {self.unit}".strip()
+
+    def titled(self, title: str) -> str:
+        return f"{title} ({self.unit})" if self.unit else title
 
     def value(self, metric: Metric, value: float | None) -> str:
         if value is None or not math.isfinite(value):
@@ -137,55 +84,47 @@ class Wording:
         text = self.value(metric, value)
         if text == DASH:
             return text
-        return (
-            self.in_units(text) if metric.unit == "units" else f"{text} {self.per}" if metric.unit == "money" else text
-        )
+        if metric.unit == "money":
+            return gettext("{amount} {per}", amount=text, per=self.per)
+        return self.in_units(text) if metric.unit == "units" else text
 
     def interval(self, metric: Metric, figure: Figure) -> str:
         if figure.low is None or figure.high is None:
             return ""
-        return f"{self.value(metric, figure.low)} to {self.value(metric, figure.high)}"
-
-    def margin(self, at: float) -> str:
-        def size(margin: float) -> str:
-            return f"{exact_percent(margin)}%" if self.relative else exact(margin)
-
-        text = f"±{size(at)}" if self.low_margin is None else f"−{size(self.low_margin)} to +{size(at)}"
-        return text if self.relative else self.in_units(text)
+        return gettext("{low} to {high}", low=self.value(metric, figure.low), high=self.value(metric, figure.high))
 
     def target(self, target: Target) -> str:
         """ "at least 80%", with every digit that was asked for."""
-        metric = target.metric
-        bound = f"{exact_percent(target.bound)}%" if metric.unit == "share" else f"{target.bound:,.12g}"
-        if metric.unit == "money":
-            bound = f"{bound} {self.currency}" if self.currency.isalpha() else f"{self.currency}{bound}"
-        bound = self.in_units(bound) if metric.unit == "units" else bound
+        unit = target.metric.unit
+        bound = f"{exact_percent(target.bound)}%" if unit == "share" else f"{target.bound:,.12g}"
+        if unit == "money":
+            bound = self._in_currency(bound)
+        elif unit == "units":
+            bound = self.in_units(bound)
         if math.isinf(target.highest):
-            return f"at least {bound}"
-        return f"at most {bound}" if math.isinf(target.lowest) else f"within ±{bound}"
+            return gettext("at least {bound}", bound=bound)
+        return gettext(N_("at most {bound}") if math.isinf(target.lowest) else N_("within ±{bound}"), bound=bound)
 
     def target_title(self, target: Target) -> str:
-        return f"{target.metric.name} {self.target(target)}" + (f" in every {target.column}" if target.column else "")
+        template = N_("{name} {target} in every {column}") if target.column else N_("{name} {target}")
+        return gettext(template, name=gettext(target.metric.name), target=self.target(target), column=target.column)
 
     def sentence(self, metric: Metric, figure: Figure, at: float) -> str:
-        value = figure.value
-        if value is None:
-            return figure.reason or ""
+        if (value := figure.value) is None:
+            return self.reason(figure)
         if value == 0 and metric.better == "zero":
-            return "Runs neither high nor low on average."
-        parts: dict[str, Callable[[], str]] = {
-            "{of_100}": lambda: of_every(value, self.landmarks.get(metric.key, ())),
-            "{value}": lambda: self.with_unit(metric, value),
-            "{size}": lambda: self.with_unit(metric, abs(value)),
-            "{size_share}": lambda: percent(abs(value)),
-            "{side}": lambda: metric.sides[value >= 0],
-            "{margin}": lambda: self.margin(at),
-            "{positive}": lambda: self.positive,
+            return gettext("Runs neither high nor low on average.")
+        template = metric.sentence_below_zero if value < 0 and metric.sentence_below_zero else metric.sentence
+        blanks: dict[str, Callable[[], str]] = {
+            "of_100": lambda: of_every(value, self.landmarks.get(metric.key, ())),
+            "value": lambda: self.with_unit(metric, value),
+            "size": lambda: self.with_unit(metric, abs(value)),
+            "size_share": lambda: percent(abs(value)),
+            "setting": lambda: self.setting(at),
+            "positive": lambda: self.positive,
         }
-        return metric.sentence.format(**{name[1:-1]: part() for name, part in parts.items() if name in metric.sentence})
+        return gettext(template, **{name: text() for name, text in blanks.items() if f"{{{name}}}" in template})
 
-
-def lowered(name: str) -> str:
-    """A metric's name inside a sentence."""
-    is_proper = name[1:2].isupper() or not name[1:2].isalpha() or name.split()[0] in ("Matthews", "Brier", "Cohen's")
-    return name if is_proper else name[0].lower() + name[1:]
+    def reason(self, figure: Figure) -> str:
+        """Why a value or its interval is missing."""
+        return gettext(figure.reason) if figure.reason else ""

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from metrics.report.wording import exact_percent
+from metrics.report.numerals import exact_percent
 
 from .workspace import Workspace
 
@@ -31,7 +31,7 @@ def number(
 def text(workspace: Workspace, label: str, setting: str, **options: Any) -> None:
     st.text_input(
         label,
-        getattr(workspace.settings, setting) or "",
+        str(getattr(workspace.settings, setting) or ""),
         **options,
         **bound(workspace, setting, lambda value: value.strip() or None),
     )

@@ -1,15 +1,19 @@
 """The small editors behind the buttons: targets, the choice of threshold or tolerance, and costs."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
-from metrics.core.regression import RegressionSample
-from metrics.evaluation import Evaluation
-from metrics.reading import features, vocabulary
-from metrics.report.sections.errors import margin_for
-from metrics.report.wording import Wording, exact, exact_percent
+from metrics.judging.evaluation import Evaluation
+from metrics.reading import features
+from metrics.report.numerals import exact, exact_percent
+from metrics.report.wording import Wording
 
 from . import controls, views
+from .problems import LABELS
 from .workspace import Workspace
+
+_BOUNDS = {"higher": (">=", "At least"), "lower": ("<=", "At most"), "zero": ("<=", "Within ±")}
 
 
 def targets(space: Workspace, evaluation: Evaluation) -> None:
@@ -25,17 +29,14 @@ def targets(space: Workspace, evaluation: Evaluation) -> None:
             "Metric",
             list(metrics),
             format_func=lambda key: metrics[key].name,
-            key=f"target:{evaluation.task}",
+            key=f"target:{evaluation.task.key}",
             width=340,
         )
     ]
-    sign, label = (
-        (">=", "At least")
-        if metric.better == "higher"
-        else ("<=", "At most" if metric.better == "lower" else "Within ±")
-    )
+    sign, label = _BOUNDS[metric.better]
     suffix = "%" if metric.unit == "share" else ""
-    needs_margin = metric.key == "within_tolerance" and not space.settings.tolerance
+    uses_margin = metric.need is not None and metric.need.option == "tolerance"
+    needs_margin = uses_margin and not space.settings.tolerance
 
     def add() -> None:
         state = st.session_state
@@ -52,7 +53,7 @@ def targets(space: Workspace, evaluation: Evaluation) -> None:
         st.number_input(f"{label} (%)" if suffix else label, value=None, format="%g", key="target:value")
         if needs_margin:
             st.text_input("Of a margin of", key="target:margin", placeholder="5, or 10%")
-        if metric.key == "within_tolerance":
+        if uses_margin:
             st.caption("This is judged at the slider's margin, and follows it.")
         if columns := features.segment_columns(evaluation.predictions):
             st.selectbox(
@@ -68,7 +69,7 @@ def threshold(space: Workspace, evaluation: Evaluation) -> None:
     with st.container(horizontal=True, width=380):
         st.button("Meet my targets", on_click=choose, args=("targets",), disabled=not evaluation.targets)
         st.button("Best F1", on_click=choose, args=("best-f1",))
-        st.button("Lowest cost", on_click=choose, args=("lowest-cost",), disabled=evaluation.conditions.costs is None)
+        st.button("Lowest cost", on_click=choose, args=("lowest-cost",), disabled="saving" not in evaluation.metrics)
     flags = "Flags a month at most" if space.settings.monthly_cases else "Flags at most"
     for label, goal, start in (
         ("Catch at least (%)", "recall>={}%", 80.0),
@@ -86,23 +87,23 @@ def threshold(space: Workspace, evaluation: Evaluation) -> None:
             )
 
 
-def tolerance(space: Workspace, evaluation: Evaluation) -> None:
-    sample, relative = evaluation.sample, evaluation.conditions.relative
-    assert isinstance(sample, RegressionSample)
-
+def tolerance(
+    space: Workspace, evaluation: Evaluation, holding: Callable[[float, bool], float], *, relative: bool
+) -> None:
     def hold(share: float, in_percent: bool) -> None:
-        margin = margin_for(sample, share, in_percent)
+        margin = holding(share, in_percent)
         margin = margin if margin < float("inf") else 1.0
         space.request(tolerance=f"{exact_percent(margin)}%" if in_percent else exact(margin), tolerance_low=None)
 
     def set_low(text: str) -> str | None:
         if not space.settings.tolerance:
             space.request(tolerance=exact(evaluation.at))
-        return (text.strip().removesuffix("%") + "%" * relative) if text.strip() else None
+        number = text.strip().removesuffix("%")
+        return f"{number}%" if number and relative else text.strip() or None
 
     with st.container(width=340):
         key = f"relative:{space.revision}:{relative}"
-        held = float(evaluation.metrics["within_tolerance"].estimate(sample, evaluation.conditions).value)
+        held = float(evaluation.metrics["within_tolerance"].estimate(evaluation.sample, evaluation.conditions).value)
         hint = "Switching gives one ± margin that holds the same share of predictions."
         st.toggle(
             "In percent of the actual value", relative, key=key, help=hint, on_change=hold, args=(held, not relative)
@@ -112,37 +113,32 @@ def tolerance(space: Workspace, evaluation: Evaluation) -> None:
             st.form_submit_button("Set", on_click=lambda: hold(st.session_state["hold:share"] / 100, relative))
         low = controls.bound(space, "tolerance_low", set_low)
         st.text_input(
-            "Separate limit for too low", space.settings.tolerance_low or "", placeholder="Same as for too high", **low
+            "Separate limit for too low",
+            str(space.settings.tolerance_low or ""),
+            placeholder="Same as for too high",
+            **low,
         )
         controls.text(space, "Unit", "unit", placeholder="minutes", max_chars=20)
 
 
 def costs(space: Workspace, evaluation: Evaluation) -> None:
+    options, predictions = evaluation.task.options, evaluation.predictions
     with st.container(horizontal=True):
-        if evaluation.task == "regression":
-            controls.number(space, "Cost per unit too high", "cost_high", width=200)
-            controls.number(space, "Cost per unit too low", "cost_low", width=200)
-        else:
-            controls.number(space, "Cost of a miss", "cost_miss", width=160)
-            table = evaluation.predictions.table
-            if amounts := [
-                name
-                for name in features.segment_columns(evaluation.predictions)
-                if table.is_numeric(name) and not vocabulary.names_a_person(name)
-            ]:
+        for option in options:
+            if option.startswith("cost_"):
+                controls.number(space, LABELS[option], option, width=180)
+            elif option == "amount" and (columns := features.amount_columns(predictions)):
                 controls.choice(
                     space,
-                    "Plus the amount in",
-                    "amount",
-                    [None, *amounts],
+                    LABELS[option],
+                    option,
+                    [None, *columns],
                     space.settings.amount,
                     format_func=lambda name: name or "No column",
                     width=170,
                 )
-            controls.number(space, "Cost of a false alarm", "cost_false_alarm", width=160)
-            controls.number(space, "Cost of any review", "cost_review", width=160)
         controls.text(space, "Currency", "currency", max_chars=5, width=90)
         controls.number(space, "Cases a month", "monthly_cases", whole=True, width=170)
-        if evaluation.task == "binary":
+        if "rate" in options:
             hint = "If the test set was rebalanced. Precision, workload, money and targets are restated at this rate."
-            controls.number(space, "Positives in production (%)", "rate", percent=True, width=220, help=hint)
+            controls.number(space, LABELS["rate"], "rate", percent=True, width=220, help=hint)

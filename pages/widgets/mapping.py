@@ -8,11 +8,12 @@ import streamlit as st
 from metrics.errors import InputError, Question
 from metrics.reading import features
 from metrics.reading.dataset import Dataset
+from metrics.reading.roles import weighting
 from metrics.reading.tables import delimited
 from metrics.reading.tables.table import Table
 from metrics.report.sections.data import first_rows
-from metrics.report.sentences import TASKS
 from metrics.settings import Reading, Settings
+from metrics.tasks.catalogue import TASKS
 
 from . import problems, uploads, views, workspace
 from .workspace import Workspace
@@ -92,7 +93,11 @@ def dialog(page: str, space: Workspace) -> None:
     names = list(table.columns) if table else []
     with columns:
         task = pick(
-            "Task", "task", list(TASKS), found and found.task, format_func=lambda name: TASKS.get(name, "Automatic")
+            "Task",
+            "task",
+            list(TASKS),
+            found and found.task.key,
+            format_func=lambda key: TASKS[key].name if key else "Automatic",
         )
         actual = pick(
             "Actual values", "actual", names, found and list(dict.fromkeys(found.actual_columns.values())), many=True
@@ -105,16 +110,23 @@ def dialog(page: str, space: Workspace) -> None:
             many=True,
             help="Choose several to compare models.",
         )
-        if table and actual and task != "regression" and table.spellings(actual[0]) <= 2000:
-            label = "Positive class" if task == "binary" else "One class against the rest"
+        if table and actual and (task is None or TASKS[task].has_classes) and table.spellings(actual[0]) <= 2000:
+            label = "Positive class" if _takes_positive(task) else "One class against the rest"
             pick(
                 label,
                 "positive",
                 table.classes(actual[0]).names,
                 found and found.positive,
-                format_func=lambda name: name or ("Automatic" if task == "binary" else "No"),
+                format_func=lambda name: name or ("Automatic" if _takes_positive(task) else "No"),
             )
         pick("Date", "time", names, found and found.time_column)
+        left, right = st.columns(2)
+        for place, role, column, hint in (
+            (left, "weight", found and found.weight_column, "How much each row matters, as in a stratified sample."),
+            (right, "count", found and found.count_column, "How many identical cases each row stands for."),
+        ):
+            with place:
+                pick(problems.LABELS[role], role, [weighting.NONE, *names], column, help=hint)
     with rows:
         if table:
             _filters(table, settings, changes)
@@ -138,7 +150,7 @@ def dialog(page: str, space: Workspace) -> None:
     with files:
         kept = settings.changed(
             **dict.fromkeys(Reading.__struct_fields__)
-            | {"positive": settings.positive, "model": None, "model_thresholds": None}
+            | {"positive": settings.positive, "amount": settings.amount, "model": None, "model_thresholds": None}
         )
         keeps = st.checkbox("Keep the targets, costs and slider for the new file", value=bool(settings.targets))
         if uploads.predictions(page, "Replace the data", kept if keeps else None):
@@ -152,26 +164,31 @@ def dialog(page: str, space: Workspace) -> None:
             )
             st.rerun()
     if st.button("Apply", type="primary"):
-        space.request(**_consistent(changes, found.task if found else None))
+        space.request(**_consistent(changes, found.task.key if found else None))
         st.rerun()
+
+
+def _takes_positive(task: str | None) -> bool:
+    return task is None or "positive" in TASKS[task].options
 
 
 def _consistent(changes: dict[str, Any], task: str | None) -> dict[str, Any]:
     """Drop choices that the changed ones make meaningless."""
-    if changes.get("positive") and changes.get("task", task) == "multiclass":
+    if changes.get("positive") and not _takes_positive(changes.get("task", task)):
         return changes | {"task": "binary"}
-    if "actual" in changes or changes.get("task", "binary") != "binary":
+    if "actual" in changes or ("task" in changes and not (changes["task"] and _takes_positive(changes["task"]))):
         return {"positive": None} | changes
     return changes
 
 
 def _filters(table: Table, settings: Settings, changes: dict[str, Any]) -> None:
+    chosen = [condition.text for condition in settings.where]
     where = st.multiselect(
         "Keep only rows where",
-        [*dict.fromkeys([*settings.where, *features.filter_choices(table)])],
-        list(settings.where),
+        [*dict.fromkeys([*chosen, *features.filter_choices(table)])],
+        chosen,
         accept_new_options=True,
         placeholder="Choose, or type one such as amount>=100",
     )
-    if tuple(where) != settings.where:
+    if where != chosen:
         changes["where"] = where

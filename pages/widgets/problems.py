@@ -11,6 +11,8 @@ LABELS = {
     "task": "Task",
     "positive": "Positive class",
     "scores": "Scores are",
+    "weight": "Weights",
+    "count": "Counts of cases",
     "where": "Keep only rows where",
     "pool": "Pool all rows",
     "model_column": "Column that names the model",

@@ -18,7 +18,7 @@ _DECISIONS = {"approved": "Approve", "changes": "Ask for changes", "rejected": "
 
 def show(library: Library, report_id: str, *, presenting: bool) -> None:
     entry, report, sign_offs = library.entry(report_id), library.report(report_id), library.sign_offs(report_id)
-    marks = ("Sample" * entry.sample, "Archived" * entry.archived, report.byline, entry.sign_off)
+    marks = ("Sample" if entry.sample else "", "Archived" if entry.archived else "", report.byline, entry.sign_off)
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="stretch", key="title"):
             views.heading(report.title, " · ".join(filter(None, marks)))
@@ -42,7 +42,7 @@ def show(library: Library, report_id: str, *, presenting: bool) -> None:
     for section, tab in zip(
         sections,
         st.tabs(
-            [section.title for section in sections],
+            [views.plain_label(section.title) for section in sections],
             key="saved:tabs",
             on_change="rerun",
         ),
@@ -66,7 +66,7 @@ def _actions(library: Library, entry: Entry, report: Report, sign_offs: list[Sig
 
 @st.dialog("Sign off")
 def _sign_off(library: Library, entry: Entry, report: Report) -> None:
-    saved = ", at ".join(filter(None, [report.panel.text("verdict.title"), report.panel.setting.lower()]))
+    saved = " · ".join(filter(None, [report.panel.text("verdict.title"), report.panel.setting]))
     views.say(f"You are signing off the report as it was saved: {saved}.", "notice")
     verified = session.signed_name()
     with st.form("sign-off", border=False, enter_to_submit=False):

@@ -6,8 +6,8 @@ import streamlit as st
 
 from metrics import export
 from metrics.errors import InputError
-from metrics.evaluation import Evaluation
 from metrics.export import files
+from metrics.judging.evaluation import Evaluation
 from metrics.report import snapshot
 from metrics.report.model import Report, SignOff
 from metrics.settings import Settings
@@ -58,7 +58,7 @@ def save_dialog(space: Workspace, evaluation: Evaluation) -> None:
     if is_asked:
         try:
             with st.spinner("Saving"):
-                report_id = place.library().save(snapshot.build(evaluation, **about))
+                report_id = place.library().save(snapshot.build(evaluation, about))
         except InputError as error:
             problems.show(error)
         else:
@@ -69,7 +69,7 @@ def save_dialog(space: Workspace, evaluation: Evaluation) -> None:
 def export_dialog(page: str, space: Workspace, evaluation: Evaluation) -> None:
     report, settings = st.tabs(["Report", "Settings file"])
     with report:
-        downloads(lambda about: snapshot.build(evaluation, **about), lambda: _about(space, evaluation))
+        downloads(lambda about: snapshot.build(evaluation, about), lambda: _about(space, evaluation))
     with settings:
         st.markdown("Columns, targets and costs, so that next month's file is judged alike: here, or with `--config`.")
         st.download_button(

@@ -3,31 +3,33 @@
 import streamlit as st
 
 from metrics.errors import InputError, Question
-from metrics.evaluation import Evaluation
-from metrics.evaluation.conditions import ranked_sample
 from metrics.export import views as markup
+from metrics.judging.evaluation import Evaluation
 from metrics.reading import features
-from metrics.report import sections
-from metrics.report.wording import exact
+from metrics.report import outline
+from metrics.report.audience import Audience
+from metrics.report.numerals import exact
+from metrics.report.wording import Wording
 
 from . import controls, judging, problems, views
 from .workspace import Workspace
 
 
 def show(page: str, space: Workspace, evaluation: Evaluation) -> None:
-    available = sections.available(evaluation)
-    for title, tab in zip(available, st.tabs(list(available), key=f"tabs:{page}", on_change="rerun"), strict=True):
+    specs = outline.sections(evaluation, Audience(), offers_empty=True)
+    titles = [spec.title for spec in specs]
+    for spec, tab in zip(specs, st.tabs(titles, key=f"tabs:{page}", on_change="rerun"), strict=True):
         if not tab.open:
             continue
         with tab:
-            if title in _CONTROLS:
-                _CONTROLS[title](space, evaluation)
+            if spec.key in _CONTROLS:
+                _CONTROLS[spec.key](space, evaluation)
             cached = space.tab_views
             try:
-                if title not in cached:
+                if spec.key not in cached:
                     with st.spinner("Computing"):
-                        cached[title] = markup.of_blocks(available[title](evaluation))
-                views.show(cached[title], f"tab:{page}")
+                        cached[spec.key] = markup.of_blocks(spec.blocks(evaluation, Wording.of(evaluation)))
+                views.show(cached[spec.key], f"tab:{page}")
             except Question as problem:
                 views.say(problem.question, "notice")
                 for answer, changes in problem.answers.items():
@@ -70,10 +72,10 @@ def _trend(space: Workspace, evaluation: Evaluation) -> None:
 
 
 def _models(space: Workspace, evaluation: Evaluation) -> None:
-    own = {name: model.at for name, model in evaluation.models.items() if ranked_sample(model.sample) is not None}
+    own = {name: model.at for name, model in evaluation.models.items() if model.threshold is not None}
 
     def thresholds(**changed: float) -> list[str]:
-        earlier = dict(text.rsplit("=", 1) for text in space.settings.model_thresholds)
+        earlier = {own.model: own.threshold for own in space.settings.model_thresholds}
         return [f"{name}={value}" for name, value in (earlier | changed).items()]
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -83,7 +85,7 @@ def _models(space: Workspace, evaluation: Evaluation) -> None:
             space, "In the live panel", "model", evaluation.predictions.models, evaluation.name, swap, width=260
         )
         rivals = [name for name in own if name != evaluation.name]
-        if evaluation.task != "binary" or not rivals:
+        if "equal_workload" not in evaluation.task.options or not rivals:
             return
         if not space.settings.equal_workload:
             rival = st.selectbox("Other model", rivals, width=220) if len(rivals) > 1 else rivals[0]
@@ -95,7 +97,7 @@ def _models(space: Workspace, evaluation: Evaluation) -> None:
 
 
 def _classes(space: Workspace, evaluation: Evaluation) -> None:
-    names = evaluation.sample.classes  # type: ignore[attr-defined]
+    names = evaluation.task.class_names(evaluation.sample)
     controls.choice(
         space,
         "Put one class against the rest in the live panel",
@@ -109,10 +111,10 @@ def _classes(space: Workspace, evaluation: Evaluation) -> None:
 
 
 _CONTROLS = {
-    "Money": judging.costs,
-    "Segments": _segments,
-    "Over time": _trend,
-    "Compare": _models,
-    "Outputs": _models,
-    "Classes": _classes,
+    "money": judging.costs,
+    "segments": _segments,
+    "trend": _trend,
+    "compare": _models,
+    "outputs": _models,
+    "classes": _classes,
 }

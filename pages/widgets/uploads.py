@@ -70,7 +70,7 @@ def sample_cards(page: str | None = None) -> None:
                 open_sample(sample)
 
 
-def open_sample(sample: samples.Sample) -> None:
+def open_sample(sample: samples.Example) -> None:
     workspace.start(sample.page, sample.dataset(), Settings().changed(**sample.settings))
     session.go(sample.page)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import html
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, Literal
@@ -21,6 +22,11 @@ def say(text: str, tone: Literal["said", "notice", "problem"] = "said") -> None:
 
 def heading(title: str, detail: str = "") -> None:
     st.html(f'<h1 class="mr-page-title">{html.escape(title)}</h1><p class="mr-page-detail">{html.escape(detail)}</p>')
+
+
+def plain_label(text: str) -> str:
+    """For a label of Streamlit's own. Markdown takes any ASCII punctuation literally after a backslash."""
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
 
 
 @cache

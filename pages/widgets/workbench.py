@@ -2,8 +2,10 @@
 
 import streamlit as st
 
-from metrics.evaluation import Evaluation
+from metrics.judging.evaluation import Evaluation
 from metrics.report import snapshot
+from metrics.report.audience import Audience
+from metrics.report.model import rows_read
 from metrics.report.sections import data
 
 from . import judging, mapping, session, sharing, tabs, uploads, views, workspace
@@ -43,7 +45,7 @@ def _empty(page: str, title: str, invitation: str) -> None:
 
 
 def _carry_to_its_page(page: str, space: Workspace, evaluation: Evaluation) -> None:
-    home = "regression" if evaluation.task == "regression" else "classification"
+    home = evaluation.task.page
     if home != page:
         workspace.put(page, space.replaced)
         space.replaced = workspace.current(home)
@@ -53,21 +55,24 @@ def _carry_to_its_page(page: str, space: Workspace, evaluation: Evaluation) -> N
 
 def _header(page: str, space: Workspace, evaluation: Evaluation) -> None:
     predictions = evaluation.predictions
-    rows = f"{len(evaluation.sample):,} rows" + (
-        f", {predictions.skipped_count:,} skipped" if predictions.skipped else ""
-    )
-    read_as = [f"{role}: {name}" for role, name in data.mapping(evaluation) if (role, name) != ("task", "binary")]
-    filters = data.filters(evaluation) + [f"{name} has gaps and is not compared" for name in predictions.left_out]
+    details = [
+        rows_read(predictions.used_count, predictions.skipped_count),
+        *([f"{evaluation.sample.cases:,} cases"] if predictions.count_column else []),
+        *(f"{role}: {name}" for role, name in data.mapping(evaluation)),
+        *data.filters(evaluation, Audience()),
+        *(f"{name} has gaps and is not compared" for name in predictions.left_out),
+    ]
+    slider = evaluation.lead.slider
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="stretch", key="title"):
-            views.heading(snapshot.default_title(evaluation), " · ".join([rows, *read_as, *filters]))
+            views.heading(snapshot.default_title(evaluation), " · ".join(details))
         with st.container(horizontal=True, width="content", gap="xsmall"):
             with st.popover("Targets", type="secondary" if evaluation.targets else "primary", key="targets"):
                 judging.targets(space, evaluation)
-            if evaluation.task == "regression":
+            if slider and slider.holding:
                 with st.popover("Tolerance", key="tolerance"):
-                    judging.tolerance(space, evaluation)
-            elif evaluation.task == "binary" and space.has_scores:
+                    judging.tolerance(space, evaluation, slider.holding, relative=slider.in_percent)
+            elif slider and "goal" in evaluation.task.options:
                 with st.popover("Suggest a threshold", key="suggest"):
                     judging.threshold(space, evaluation)
             if predictions.is_one_against_rest:

@@ -8,14 +8,14 @@ from typing import Any
 import streamlit as st
 
 from metrics.errors import InputError, Question, out_of_memory
-from metrics.evaluation import Evaluation
-from metrics.evaluation.conditions import ONLY_FOR, ranked_sample
 from metrics.export import views
+from metrics.judging.evaluation import Evaluation
+from metrics.judging.subject import Study
 from metrics.reading.dataset import Dataset
 from metrics.reading.predictions import Predictions
 from metrics.report import panel, sentences
 from metrics.report.wording import Wording
-from metrics.settings import Settings
+from metrics.settings import TASK_OPTIONS, Settings
 
 from . import problems
 
@@ -54,21 +54,18 @@ class Workspace:
 
     def hear(self, kind: str, value: str) -> None:
         """A message from the live panel."""
-        if kind == "features":
-            self.request(features=value or None)
-        else:
+        if kind == "slider":
             self._slide(value)
+        elif self.evaluation and any(metric.asks_for == kind for metric in self.evaluation.metrics.values()):
+            self.request(**{kind: value or None})
 
     def _slide(self, value: str) -> None:
         """The slider was released, or a value typed. If the panel has that frame, it is showing it already."""
         with self._lock:
-            assert self.evaluation is not None
+            slider = self.evaluation.lead.slider if self.evaluation else None
+            assert slider is not None
             is_known = self._requests is None and self._panel is not None and value in self._panel.shown
-            if self.evaluation.task == "regression":
-                relative = self.evaluation.conditions.relative
-                self.request(tolerance=f"{value.removesuffix('%')}%" if relative else value)
-            else:
-                self.request(threshold=value, goal=None)
+            self.request(**{slider.option: f"{value.removesuffix('%')}%" if slider.in_percent else value}, goal=None)
             self._keeps_panel = is_known
 
     def undo(self) -> None:
@@ -99,15 +96,19 @@ class Workspace:
             settings = settings.changed(
                 **{n: v for n, v in self._carried_over(before, predictions).items() if n not in changes}
             )
-        evaluation = Evaluation(predictions, settings, before)
+        study = before.study if before and predictions is before.predictions else Study(predictions)
+        evaluation = Evaluation(study, settings)
         if settings.goal:
             self.message = sentences.suggestion(evaluation, Wording.of(evaluation)), "notice"
             settings = evaluation.settings_without_goal()
-            evaluation = Evaluation(predictions, settings, evaluation)
+            evaluation = Evaluation(study, settings, evaluation.lead.suggestion)
+        elif before and before.lead.subject is evaluation.lead.subject and before.conditions == evaluation.conditions:
+            # How the threshold was chosen stays known until it moves.
+            evaluation = Evaluation(study, settings, before.lead.suggestion)
         if not self._keeps_panel or self._panel is None:
             live = panel.build(evaluation)
             self._panel = LivePanel(
-                views.of_panel(live, settings.features), secrets.token_hex(8), live.slider.shown if live.slider else []
+                views.of_panel(live, settings), secrets.token_hex(8), live.slider.shown if live.slider else []
             )
         self.evaluation, self.settings, self.question, self.tab_views = evaluation, settings, None, {}
 
@@ -115,13 +116,13 @@ class Workspace:
         """Settings lose their meaning with another task, class or model. They are put aside until that one is back."""
         old = before.predictions
         if (after.task, after.positive) != (old.task, old.positive):
-            names = [name for name in (*ONLY_FOR, "targets", "metric", "model") if name != "positive"]
-            self._put_aside[old.task, old.positive] = {name: getattr(before.settings, name) for name in names}
+            names = [name for name in (*TASK_OPTIONS, "targets", "metric", "model") if name != "positive"]
+            self._put_aside[old.task.key, old.positive] = {name: getattr(before.settings, name) for name in names}
             fresh = dict.fromkeys(
                 names if after.task != old.task else ("threshold", "model", "model_thresholds", "rate")
             )
             stays = {"model": before.settings.model} if before.name in after.models else {}
-            return self._put_aside.get((after.task, after.positive), fresh | stays)
+            return self._put_aside.get((after.task.key, after.positive), fresh | stays)
         if list(after.models) == list(old.models):
             return {}
         keeps_lead = next(iter(after.models)) == before.name
@@ -131,10 +132,6 @@ class Workspace:
     def panel(self) -> LivePanel:
         assert self._panel is not None
         return self._panel
-
-    @property
-    def has_scores(self) -> bool:
-        return self.evaluation is not None and ranked_sample(self.evaluation.sample) is not None
 
 
 def current(page: str) -> Workspace | None:

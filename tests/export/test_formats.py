@@ -15,7 +15,7 @@ from modelready import metrics
 from modelready.metrics import export
 from modelready.metrics.export import figures, files, pdf, tables, views
 from modelready.metrics.report import panel
-from modelready.metrics.report.model import Chart, SignOff, Table
+from modelready.metrics.report.model import Chart, SignOff, TableBlock
 
 from tests import support
 from tests.support import HOSTILE
@@ -141,7 +141,7 @@ def test_korean_prints_or_the_message_names_a_font(monkeypatch):
 
 def test_no_csv_cell_can_run_as_a_formula():
     cells = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =x", "\t=x", "a;=x", "−3.5", "-1,200", "plain"]
-    [_, row] = csv.reader(io.StringIO(tables.to_csv(Table("", ["=h"], [cells])).decode("utf-8-sig")))
+    [_, row] = csv.reader(io.StringIO(tables.to_csv(TableBlock("", "", ["=h"], [cells])).decode("utf-8-sig")))
     assert row == ["'=1+1", "'+A1", "'-2+3", "'@SUM(A1)", "' =x", "'\t'=x", "a;'=x", "-3.5", "-1,200", "plain"]
 
 

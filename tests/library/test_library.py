@@ -94,7 +94,7 @@ def test_export_and_import_are_whole_repeatable_and_all_or_nothing(library, tmp_
         source.sign_off(ids[0], "approved", "Ana", "Yes")
         source.set_archived(ids[1], True)
         secret, lines = source.token("analyst"), list(transfer.dump(source))
-    for broken in (b"".join(lines[:-1]), b"".join(lines)[:-99], b"".join(lines).replace(b'"format":1', b'"format":9')):
+    for broken in (b"".join(lines[:-1]), b"".join(lines)[:-99], b"".join(lines).replace(b'"format":2', b'"format":9')):
         file.write_bytes(broken)
         with pytest.raises(metrics.InputError):
             transfer.load(library, file)

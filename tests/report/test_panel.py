@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from modelready import metrics
-from modelready.metrics.report import panel, wording
+from modelready.metrics.report import numerals, panel
 from modelready.metrics.report.model import Report
 
 from tests import support
@@ -61,13 +61,13 @@ def test_rows_on_the_threshold_are_mentioned():
 @given(st.floats(0, 1), st.sampled_from([0.6, 0.8, 0.995]), st.sampled_from([1, 1e-3, 1e-6]))
 def test_rounding_never_turns_a_miss_into_a_pass(share, target, closeness):
     value = target * (1 - closeness * share) - 1e-9
-    assert float(wording.percent(value, [target])[:-1].replace("−", "-")) < 100 * target
-    part, whole = (float(text.replace(",", "")) for text in wording.of_every(value, [target]).split(" of every "))
+    assert float(numerals.percent(value, [target])[:-1].replace("−", "-")) < 100 * target
+    part, whole = (float(text.replace(",", "")) for text in numerals.of_every(value, [target]).split(" of every "))
     assert part / whole < target
 
 
 def test_only_all_is_a_hundred_percent():
-    assert [wording.percent(share) for share in (0.99996, 1, 0.00004, 0, 0.668)] == [
+    assert [numerals.percent(share) for share in (0.99996, 1, 0.00004, 0, 0.668)] == [
         "99.996%",
         "100.0%",
         "0.004%",

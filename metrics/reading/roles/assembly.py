@@ -5,23 +5,26 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from ...core.dependence import Link, time_link
-from ...core.estimate import Array
-from ...core.regression import RegressionSample
 from ...errors import InputError, Option, Question, ask
 from ...language import Message, gettext
 from ...settings import Reading
+from ...stats.dependence import Link, time_link
+from ...stats.estimate import Array
+from ...stats.weights import Weights
+from ...tasks.regression.sample import LARGEST, RegressionSample
+from ...tasks.regression.task import REGRESSION
 from .. import vocabulary
 from ..predictions import Predictions
 from ..tables.table import Table
-from . import actual_columns, classification, models, prediction_columns, rows, value_kind
+from . import actual_columns, classification, models, prediction_columns, rows, value_kind, weighting
 from .classification import Draft
-
-_LARGEST = 1e60
-"""Intervals need the fourth power of a squared error."""
 
 
 def assemble(table: Table, reading: Reading, from_second_file: list[str] | None = None) -> Predictions:
+    weighted = weighting.find(table, reading)
+    table, weights = weighted.table.without(weighted.columns), weighted.weights
+    if from_second_file:
+        from_second_file = [name for name in from_second_file if name in table.columns]
     actuals = actual_columns.find(table, reading, from_second_file)
     predicted = prediction_columns.find(table, reading, actuals)
     for name in (*actuals, *predicted[:1]):
@@ -34,11 +37,11 @@ def assemble(table: Table, reading: Reading, from_second_file: list[str] | None 
     time_column = _time_column(table, reading)
     links = _links(table, reading, time_column)
     rows.refuse_pooling(table, reading, [*actuals, *predicted])
-    kind, note = _kind(table, reading, actuals, predicted)
+    kind, note = _kind(table, reading, actuals, predicted, weights)
     if kind == "amounts":
         draft, actual_of = _regression(table, reading, actuals, predicted)
     else:
-        classes = models.Classes(table, actuals[0])
+        classes = models.Classes(table, actuals[0], weights.count)
         draft = classification.draft(classes, models.group(table, reading, classes, predicted), reading)
         actual_of = dict.fromkeys(draft.models, actuals[0])
     gaps = {**table.unmatched, _gap(actuals[0]): np.isnan(draft.actual)}
@@ -46,10 +49,15 @@ def assemble(table: Table, reading: Reading, from_second_file: list[str] | None 
         draft, np.any(list(gaps.values()), axis=0), optional=not reading.predicted and len(actuals) == 1
     )
     found = Predictions(
-        table,
+        draft.task,
+        weighted.table,
+        weights,
         np.ones(len(table), dtype=bool),
         draft.actual,
-        {name: replace(sample, links=links) for name, sample in draft.models.items()},
+        {
+            name: replace(sample, links=links, weight=weights.weight, count=weights.count)
+            for name, sample in draft.models.items()
+        },
         {name: actual_of[name] for name in draft.models},
         {name: draft.columns[name] for name in draft.models},
         (*table.notes, *filter(None, [note]), *dict.fromkeys(draft.notes)),
@@ -58,6 +66,10 @@ def assemble(table: Table, reading: Reading, from_second_file: list[str] | None 
         is_one_against_rest=draft.is_one_against_rest,
         left_out=tuple(name for name in draft.columns if name not in draft.models),
         time_column=time_column,
+        date_order=reading.date_order,
+        weight_column=weighted.weight_column,
+        count_column=weighted.count_column,
+        weightless=weighted.weightless,
     ).without(gaps)
     if not found.used.any():
         raise InputError(
@@ -65,17 +77,18 @@ def assemble(table: Table, reading: Reading, from_second_file: list[str] | None 
             "No rows are left: {causes}.",
             causes="; ".join(gettext("{count:,} with {reason}", count=s.count, reason=s.reason) for s in found.skipped),
         )
+    weighted.refuse_blanks(found.used)
     return found
 
 
 def _kind(
-    table: Table, reading: Reading, actuals: list[str], predicted: list[str]
+    table: Table, reading: Reading, actuals: list[str], predicted: list[str], weights: Weights
 ) -> tuple[value_kind.Kind, Message | None]:
     if reading.task == "regression" or (len(actuals) > 1 and not reading.task):
         return "amounts", None
     if len(actuals) > 1:
         raise ask("which_actual", "Classification takes one column of actual values.", "actual", actuals, many=True)
-    return ("classes", None) if reading.task else value_kind.guess(table, actuals[0], predicted)
+    return ("classes", None) if reading.task else value_kind.guess(table, actuals[0], predicted, weights.count)
 
 
 def _gap(column: str) -> Message:
@@ -113,11 +126,11 @@ def _regression(
     if not predicted:
         raise prediction_columns.question(table, actuals[0])
     pairs = _pairs(table, reading, actuals, predicted)
-    draft = Draft(table.numbers(actuals[0]))
+    draft = Draft(REGRESSION, table.numbers(actuals[0]))
     for name, actual in pairs.items():
         values = {column: table.numbers(column) for column in (actual, name)}
         for column, numbers in values.items():
-            if (huge := np.abs(numbers) > _LARGEST).any():
+            if (huge := np.abs(numbers) > LARGEST).any():
                 raise InputError(
                     "number_too_large",
                     "{cell} is too large to compute with. Correct it, or leave it blank.",

@@ -1,16 +1,20 @@
 """A classifier's columns as samples: which class is positive, and what its scores mean."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
-from ...core.binary import BinarySample
-from ...core.estimate import Array
-from ...core.multiclass import MulticlassSample
-from ...core.sample import Sample
 from ...errors import InputError, Option, Question, ask
 from ...language import N_, Message, gettext, listed
 from ...settings import Reading
+from ...stats.estimate import Array
+from ...tasks.binary.sample import BinarySample
+from ...tasks.binary.task import BINARY
+from ...tasks.multiclass.sample import MulticlassSample
+from ...tasks.multiclass.task import MULTICLASS
+from ...tasks.sample import Sample
+from ...tasks.task import Task
 from ..tables import labels
 from ..vocabulary import is_named
 from .models import Classes, ModelColumns
@@ -20,6 +24,7 @@ from .models import Classes, ModelColumns
 class Draft:
     """Samples over all of a table's rows, gaps included."""
 
+    task: Task[Any, Any]
     actual: Array
     """As floats, NaN for a gap: an amount, 1 for positive and 0 for negative, or a class's code."""
     models: dict[str, Sample] = field(default_factory=dict)
@@ -86,7 +91,7 @@ def _one_score_for_many(classes: Classes, score: str) -> InputError:
 
 def _multiclass(classes: Classes, models: list[ModelColumns]) -> Draft:
     table, actual = classes.table, classes.codes(classes.actual)
-    found = Draft(np.where(actual < 0, np.nan, actual))
+    found = Draft(MULTICLASS, np.where(actual < 0, np.nan, actual))
     for model in models:
         probabilities = confidence = None
         gaps = {name: np.isnan(table.numbers(name)) for name in model.columns if name != model.label}
@@ -166,7 +171,7 @@ def _binary(classes: Classes, models: list[ModelColumns], reading: Reading) -> D
     others = [name for place, name in enumerate(classes.names) if place != positive]
     name = classes.names[positive]
     is_positive = actual == positive
-    found = Draft(is_positive * 1.0, positive=name)
+    found = Draft(BINARY, is_positive * 1.0, positive=name)
     found.actual[actual < 0] = np.nan
     found.negative = others[0] if len(others) == 1 else gettext("not {name}", name=name)
     found.notes.append(note)
@@ -212,7 +217,9 @@ def _binary(classes: Classes, models: list[ModelColumns], reading: Reading) -> D
             values = score.values
         if model.by_position and len(model.by_class) == 2:
             _refuse_wrong_order(
-                model, BinarySample(is_positive, values).take((actual >= 0) & np.isfinite(values)), name
+                model,
+                BinarySample(is_positive, values, count=classes.counts).take((actual >= 0) & np.isfinite(values)),
+                name,
             )
         found.notes += _position_note(model, actual)
         if model.label and score is not None and score.predicted is None:
@@ -223,7 +230,7 @@ def _binary(classes: Classes, models: list[ModelColumns], reading: Reading) -> D
 
 
 def _refuse_wrong_order(model: ModelColumns, sample: BinarySample, positive: str) -> None:
-    if sample.has_both_classes and sample.area[0] < 0.5:
+    if sample.has_both_classes and sample.ranking.area.value < 0.5:
         raise ask(
             "which_predicted",
             'The names do not say which column is the probability of class "{positive}". Which is it?',
@@ -343,14 +350,14 @@ def _positive(classes: Classes, actual: Array, scores: _Scores | None, reading: 
         return noted(names.index(conventional), by_convention)
     if len(names) == 1 and labels.convention(names[0]) is False:
         return noted(classes.add("1" if names[0].lstrip("-").isdecimal() else "positive"), by_convention)
-    sizes = np.bincount(actual[actual >= 0], minlength=2)
+    sizes = np.bincount(actual + 1, classes.counts, 3)[1:]
     if len(names) == 2 and sizes[0] != sizes[1]:
         rarer = int(sizes.argmin())
         if scores is None or scores.predicted is not None or not len(scores.values):
             return noted(rarer, N_('The positive class is "{name}", the rarer class.'))
         known = (actual >= 0) & np.isfinite(scores.values)
-        ranked = BinarySample(actual[known] == rarer, scores.values[known])
-        if ranked.has_both_classes and ranked.area[0] > 0.5:
+        ranked = BinarySample(actual == rarer, scores.values, count=classes.counts).take(known)
+        if ranked.has_both_classes and ranked.ranking.area.value > 0.5:
             return noted(rarer, N_('The positive class is "{name}", the rarer class, which the scores rise with.'))
     raise ask("which_positive", "Which class is the positive one, that high scores stand for?", "positive", names)
 

@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.estimate import Array
 from ...errors import InputError, Option, ask
 from ...language import Message, listed
+from ...stats.estimate import Array
 from .. import vocabulary
 from ..tables.table import Table
 from ..vocabulary import ACTUAL_MARK, PREDICTED_MARK
@@ -100,13 +100,11 @@ def _key_columns(predictions: Table, actuals: Table, chosen: str | None) -> dict
         described = {n: o for n, o in shared.items() if not predictions.is_numeric(n) or vocabulary.has(n, "code")}
         described = {n: o for n, o in described.items() if not vocabulary.has_role(n) and dated}
         keys = (
-            key
-            for key in (ids, ids | dated, ids | dated | described)
-            if key and _is_unique(actuals, list(key.values()))
+            key for key in (ids, ids | dated, ids | dated | described) if key and is_unique(actuals, list(key.values()))
         )
         return next(keys, ids | dated)
     # Two files' own row numbers match whether or not their rows do, so they are a key only if the user says so.
-    unique = {n: o for n, o in shared.items() if not vocabulary.is_named(n, "index") and _is_unique(actuals, [o])}
+    unique = {n: o for n, o in shared.items() if not vocabulary.is_named(n, "index") and is_unique(actuals, [o])}
     if len(unique) == 1 and (len(shared) == 1 or not predictions.is_numeric(next(iter(unique)))):
         return unique
     if not shared:
@@ -118,7 +116,7 @@ def _key_columns(predictions: Table, actuals: Table, chosen: str | None) -> dict
     raise ask("which_id", "Which column identifies a case in both files?", "id", shared)
 
 
-def _is_unique(table: Table, columns: list[str]) -> bool:
+def is_unique(table: Table, columns: list[str]) -> bool:
     codes = key_codes([table], [columns])[0]
     return bool(codes.max() + 1 == (codes >= 0).sum())
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...core.binary import BinarySample
-from ...core.estimate import Array
 from ...errors import InputError, Option, Question
 from ...language import Message, gettext, listed
 from ...settings import Reading
+from ...stats.estimate import Array
+from ...tasks.binary.sample import BinarySample
 from ..tables import labels, limits
 from ..tables.table import Table
 from ..vocabulary import has, is_named, stem, words
@@ -31,8 +31,8 @@ class ModelColumns:
 class Classes:
     """The classes of one file. Columns may spell them differently: TRUE in one, 1 in another."""
 
-    def __init__(self, table: Table, actual: str) -> None:
-        self.table, self.actual = table, actual
+    def __init__(self, table: Table, actual: str, counts: Array | None) -> None:
+        self.table, self.actual, self.counts = table, actual, counts
         self.names = list(table.classes(actual).names)
         self._places = {name.casefold(): place for place, name in enumerate(self.names)}
         self._by_convention: dict[bool | None, int] = {}
@@ -59,10 +59,7 @@ class Classes:
     def add(self, name: str) -> int:
         if (known := self.place(name)) is not None:
             return known
-        if len(self.names) >= limits.MOST_CLASSES:
-            raise InputError(
-                "too_many_classes", "The file has more classes than the limit of {limit:,}.", limit=limits.MOST_CLASSES
-            )
+        limits.check_classes(len(self.names) + 1)
         self._places[labels.key(name)] = len(self.names)
         self.names.append(name)
         return len(self.names) - 1
@@ -162,8 +159,8 @@ def _owner(label: str, models: list[ModelColumns], classes: Classes, reading: Re
             return model
         scores, predicted = classes.table.numbers(model.score), classes.codes(label)
         known = np.isfinite(scores) & (predicted >= 0)
-        ranked = BinarySample(predicted[known] == 1, scores[known])
-        if len(classes.names) == 2 and ranked.has_both_classes and abs(ranked.area[0] - 0.5) > 0.45:
+        ranked = BinarySample(predicted == 1, scores, count=classes.counts).take(known)
+        if len(classes.names) == 2 and ranked.has_both_classes and abs(ranked.ranking.area.value - 0.5) > 0.45:
             return model
     return None
 

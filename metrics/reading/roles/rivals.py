@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...core.estimate import Array
-from ...core.multiclass import MulticlassSample
-from ...core.sample import Sample
 from ...errors import InputError, Option
 from ...language import Message
 from ...settings import Reading
+from ...stats.estimate import Array
+from ...tasks.sample import Sample
 from .. import vocabulary
 from ..predictions import Predictions
 from . import joining
@@ -29,11 +28,18 @@ def aligned(parts: dict[str, Predictions], reading: Reading) -> Predictions:
                 task_option=Option("task"),
                 positive_option=Option("positive"),
             )
+        if (part.weight_column, part.count_column).count(None) < (first.weight_column, first.count_column).count(None):
+            raise InputError(
+                "models_differ",
+                '"{name}" has weights or counts, but "{first_name}" has none. Put the weighted file first.',
+                name=name,
+                first_name=first_name,
+            )
     keys, note = _keys(parts, reading)
     places = {}
-    for (name, part), own in zip(parts.items(), keys, strict=True):
+    for (name, part), codes in zip(parts.items(), keys, strict=True):
         lookup = np.full(max(int(key.max()) for key in keys) + 1, -1)
-        lookup[own[part.used]] = np.arange(len(part.positions))
+        lookup[codes[part.used]] = np.arange(len(part.positions))
         places[name] = lookup[keys[0]]
     lead = first.without(
         {Message('no prediction from "{name}"', name=name): found < 0 for name, found in places.items()}
@@ -45,14 +51,16 @@ def aligned(parts: dict[str, Predictions], reading: Reading) -> Predictions:
     for name, part in parts.items():
         for column, sample in part.models.items():
             title = name if len(part.models) == 1 else f"{name}: {column}"
-            models[title] = replace(sample.take(places[name][lead.used]), links=reference.links)
+            own = sample.take(places[name][lead.used])
+            models[title] = replace(own, links=reference.links, weight=reference.weight, count=reference.count)
             actual_columns[title] = next(iter(first.actual_columns.values()))
             predicted_columns[title] = part.predicted_columns[column]
-            if (differs := _actuals(models[title]) != _actuals(reference)).any():
+            if (differs := _differs(own, reference)).any():
                 row = lead.table.row_numbers[lead.positions[differs.argmax()]]
                 raise InputError(
                     "actuals_differ",
-                    '"{name}" and "{first_name}" have different actual values for the case in row {row:,}. Models are '
+                    '"{name}" and "{first_name}" have different actual values or weights for the case in row {row:,}.'
+                    " Models are "
                     "compared on the same cases: give them an id column ({id_option}), or evaluate one at a time.",
                     name=name,
                     first_name=first_name,
@@ -63,10 +71,11 @@ def aligned(parts: dict[str, Predictions], reading: Reading) -> Predictions:
     return replace(lead, models=models, actual_columns=actual_columns, predicted_columns=predicted_columns, notes=notes)
 
 
-def _actuals(sample: Sample) -> Array:
-    if isinstance(sample, MulticlassSample):
-        return np.array([hash(name.casefold()) for name in sample.classes])[sample.actual]
-    return sample.actual
+def _differs(sample: Sample, reference: Sample) -> Array:
+    differs, own, theirs = sample.labelled_actuals != reference.labelled_actuals, sample.weights, reference.weights
+    if own.masses is None or theirs.masses is None:
+        return differs
+    return differs | ~np.isclose(own.masses, theirs.masses, rtol=1e-6, atol=0)
 
 
 def _keys(parts: dict[str, Predictions], reading: Reading) -> tuple[list[Array], Message]:

@@ -1,7 +1,5 @@
 """Which rows belong together: filters, and long files that hold several models or splits."""
 
-import re
-
 import numpy as np
 
 from ...errors import InputError, Option, Question
@@ -22,13 +20,7 @@ def filtered(table: Table, reading: Reading) -> Table:
     keep = np.ones(len(table), dtype=bool)
     alternatives: dict[str, list[int]] = {}
     for condition in reading.where:
-        if not (match := re.fullmatch(r"(.+?)\s*(!=|>=|<=|==?|>|<)\s*(.*)", condition, re.DOTALL)):
-            raise InputError(
-                "bad_filter",
-                'The filter "{condition}" is not understood. Write it like split=test or amount>=100.',
-                condition=condition,
-            )
-        name, sign, value = _column(table, match[1]), match[2], match[3]
+        name, sign, value = _column(table, condition.column), condition.sign, condition.value
         if sign in _COMPARISONS:
             try:
                 if table.is_date(name):
@@ -88,7 +80,7 @@ def refuse_pooling(table: Table, reading: Reading, in_use: list[str]) -> None:
     asked = [
         *reading.pool,
         *in_use,
-        *(re.split("[=!<>]", condition)[0] for condition in reading.where if "!=" not in condition),
+        *(condition.column for condition in reading.where if condition.sign != "!="),
     ]
     answered = {vocabulary.words(name) for name in asked}
     for name in table.columns:

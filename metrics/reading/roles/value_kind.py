@@ -6,6 +6,8 @@ import numpy as np
 
 from ...errors import InputError, Question
 from ...language import Message
+from ...stats.estimate import Array
+from ...stats.weights import Weights
 from ..tables import labels, limits
 from ..tables.table import Table
 from ..vocabulary import has
@@ -20,7 +22,7 @@ _TAKEN_AS_AMOUNTS = Message(
 )
 
 
-def guess(table: Table, actual: str, predictions: list[str]) -> tuple[Kind, Message | None]:
+def guess(table: Table, actual: str, predictions: list[str], counts: Array | None) -> tuple[Kind, Message | None]:
     """With a note if it could have been the other."""
     if not table.is_numeric(actual):
         return "classes", None
@@ -52,33 +54,34 @@ def guess(table: Table, actual: str, predictions: list[str]) -> tuple[Kind, Mess
     if not whole:
         is_chance = class_columns.holds_chances(table, numeric[0]) and has(numeric[0], "probability", "score")
         return ("classes" if is_chance and len(distinct) <= 20 else "amounts"), None
-    return _classes_or_amounts(table, actual, whole[0], distinct, has_confidence=len(whole) < len(numeric))
+    return _classes_or_amounts(table, actual, whole[0], distinct, counts, has_confidence=len(whole) < len(numeric))
 
 
 def _classes_or_amounts(
-    table: Table, actual: str, predicted: str, distinct: np.ndarray, *, has_confidence: bool
+    table: Table, actual: str, predicted: str, distinct: Array, counts: Array | None, *, has_confidence: bool
 ) -> tuple[Kind, Message | None]:
     """Whole numbers on both sides: codes of classes, ratings, or counts."""
     y, p = table.numbers(actual), table.numbers(predicted)
     known = np.isfinite(y) & np.isfinite(p)
-    y, p = y[known], p[known]
+    y, p, cases = y[known], p[known], Weights(len(table), count=counts).take(known)
     every = np.union1d(distinct, p)
-    if len(every) <= 2:
+    if len(every) <= 2 or not len(y):
         return "classes", None
     are_codes = every[0] in (-1, 0, 1) and every[-1] - every[0] < 1.5 * len(every)
     wrong = y != p
     if has(actual, "amount") or has(predicted, "amount"):
         is_classes: bool | np.bool_ = False
     elif len(every) <= 11:
-        is_classes = are_codes or (np.isin(p, distinct).all() and wrong.mean() < 0.5)
+        is_classes = are_codes or (np.isin(p, distinct).all() and cases.mean(wrong) < 0.5)
     else:
         # A wrong amount lands near the right one; a wrong class lands anywhere.
-        scattered = not wrong.any() or np.abs(y - p)[wrong].mean() > 0.7 * y.std()
+        spread = cases.mean((y - cases.mean(y)) ** 2) ** 0.5
+        scattered = not wrong.any() or cases.take(wrong).mean(np.abs(y - p)[wrong]) > 0.7 * spread
         is_classes = (
-            len(y) >= 2 * len(every)
-            and wrong.mean() < 1 - 3 / len(every)
+            cases.cases >= 2 * len(every)
+            and cases.mean(wrong) < 1 - 3 / len(every)
             and scattered
-            and np.isin(p, distinct).mean() > 0.9
+            and cases.mean(np.isin(p, distinct)) > 0.9
         )
     named_so = has(actual, "category") or has_confidence
     if is_classes or (named_so and are_codes):

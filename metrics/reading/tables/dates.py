@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.estimate import Array
 from ...errors import InputError, ask
+from ...stats.estimate import Array
 from . import numbers
 
 _TIME = r"(?i)[T\s,]+(?:(?:오전|오후) )?\d{1,2}:\d\d.*$"

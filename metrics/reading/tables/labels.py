@@ -8,7 +8,7 @@ from decimal import Decimal
 import numpy as np
 import pyarrow as pa
 
-from ...core.estimate import Array
+from ...stats.estimate import Array
 from ..vocabulary import VALUES, words
 from .numbers import WRAPPER
 

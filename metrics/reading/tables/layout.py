@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.estimate import Array
 from ...errors import InputError
 from ...language import N_, Message, Plural
+from ...stats.estimate import Array
 from .. import vocabulary
 from . import numbers
 from .table import Table, as_text, is_typed_number

@@ -30,3 +30,8 @@ def check_shape(rows: int, columns: int) -> None:
     ):
         if count > most:
             raise InputError("too_large", template, count=count, limit=most, remedy=_REMEDY)
+
+
+def check_classes(count: int) -> None:
+    if count > MOST_CLASSES:
+        raise InputError("too_many_classes", "There are more classes than the limit of {limit:,}.", limit=MOST_CLASSES)

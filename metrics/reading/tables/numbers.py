@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.estimate import Array
+from ...stats.estimate import Array
 from ..vocabulary import VALUES
 
 GAPS = VALUES["gap"] | VALUES["gap_in_numbers"]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
+from ...language import N_, Message
 from . import limits
 
 _LARGE = 100_000_000
@@ -36,8 +37,8 @@ class Source:
         return Source("data frame", given.copy(deep=False))
 
     @cached_property
-    def size(self) -> str:
-        return f"{len(self.content):,} {'bytes' if isinstance(self.content, bytes) else 'rows'}"
+    def size(self) -> Message:
+        return Message(N_("{n:,} bytes") if isinstance(self.content, bytes) else N_("{n:,} rows"), n=len(self.content))
 
     def release(self) -> None:
         """Let go of a large file that has been read for good, keeping what a report says of it."""

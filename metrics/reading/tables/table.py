@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.estimate import Array
 from ...errors import InputError, Option, Question, ask
 from ...language import Message, gettext
+from ...stats.estimate import Array
 from .. import vocabulary
 from . import dates, labels, limits, numbers
 from .labels import Labels
@@ -50,6 +50,12 @@ class Table:
             row_numbers=self.row_numbers[rows],
             unmatched={reason: mask[rows] for reason, mask in self.unmatched.items()},
         )
+
+    def without(self, columns: list[str]) -> "Table":
+        """The other columns. What either table has parsed, both have."""
+        found = replace(self, columns={name: column for name, column in self.columns.items() if name not in columns})
+        object.__setattr__(found, "_parsed", self._parsed)
+        return found
 
     def sliced(self, start: int, stop: int) -> "Table":
         """A run of rows, without copying them."""

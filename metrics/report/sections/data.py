@@ -1,19 +1,17 @@
 """The rows themselves, how they were read, and how the numbers were made."""
 
-import re
 from typing import Any
 
-import msgspec
 import numpy as np
 
-from ...core.regression import RegressionSample
-from ...evaluation import Evaluation
-from ...evaluation.conditions import ranked_sample
-from ...reading import features
-from ...reading.tables.table import Table as ReadTable
-from ...settings import option_name
-from ..model import Block, Table, Text
-from ..wording import count, counted, exact, significant
+from ...judging.evaluation import Evaluation
+from ...language import N_, gettext, listed, ngettext
+from ...reading.tables.table import Table
+from ..audience import Audience
+from ..model import Block, TableBlock, Text
+from ..numerals import count, exact
+from ..sentences import paragraph
+from ..wording import Wording
 
 _WORST_ROWS = 100
 _FIRST_ROWS = 12
@@ -21,115 +19,132 @@ _FIRST_ROWS = 12
 
 def mapping(evaluation: Evaluation) -> list[tuple[str, str]]:
     """Which column is what, for the model in view."""
-    predictions = evaluation.predictions
-    columns = predictions.predicted_columns[evaluation.name]
-    shown = ", ".join(columns[:4]) + (f" and {len(columns) - 4:,} more" if len(columns) > 4 else "")
-    kind = "score" if evaluation.task == "binary" and ranked_sample(evaluation.sample) is not None else "predicted"
-    pairs = [("task", evaluation.task), ("actual", predictions.actual_columns[evaluation.name]), (kind, shown)]
-    if evaluation.name not in columns and len(predictions.models) > 1:
-        pairs.append(("model", evaluation.name))
-    return pairs + ([("positive", predictions.positive)] if predictions.positive else [])
-
-
-def skipped_table(evaluation: Evaluation) -> list[Block]:
-    rows = [
-        [
-            str(item.reason),
-            count(item.count),
-            ", ".join(map(str, item.first_rows)) + " …" * (item.count > len(item.first_rows)),
-        ]
-        for item in evaluation.predictions.skipped
+    predictions, name = evaluation.predictions, evaluation.name
+    columns = predictions.predicted_columns[name]
+    pairs = [
+        (N_("task"), None if predictions.positive else evaluation.task.key),  # a positive class says as much
+        (N_("actual"), predictions.actual_columns[name]),
+        (evaluation.task.prediction_role(evaluation.sample), str(listed(columns, 4, quoted=False))),
+        (N_("model"), name if name not in columns and len(predictions.models) > 1 else None),
+        (N_("positive"), predictions.positive),
+        (N_("weight"), predictions.weight_column),
+        (N_("count"), predictions.count_column),
     ]
-    return [Table("Skipped rows", ["Reason", "Rows", "Row numbers"], rows, [0, 2])] if rows else []
+    return [(gettext(role), value) for role, value in pairs if value]
+
+
+def filters(evaluation: Evaluation, audience: Audience) -> list[str]:
+    """As they apply: values for one column are alternatives."""
+    said: dict[object, str] = {}
+    for condition in evaluation.settings.where:
+        key, text = condition.column if condition.sign == "=" else condition, audience.filter(condition)
+        said[key] = gettext("{first} or {second}", first=said[key], second=text) if key in said else text
+    return [gettext("where {condition}", condition=text) for text in said.values()]
+
+
+def scope(evaluation: Evaluation, audience: Audience) -> list[str]:
+    """Which model and which rows a report is about, and how they count."""
+    predictions = evaluation.predictions
+    found = [gettext("model: {name}", name=evaluation.name)] if len(predictions.models) > 1 else []
+    found += filters(evaluation, audience)
+    if predictions.weight_column:
+        found.append(gettext("weighted by {column}", column=predictions.weight_column))
+    if predictions.count_column:
+        found.append(gettext("{count:,} cases", count=evaluation.sample.cases))
+    return found
 
 
 def _account(evaluation: Evaluation) -> list[Block]:
     predictions = evaluation.predictions
-    rows = [[role.capitalize(), name] for role, name in mapping(evaluation)]
-    rows += [["Also in the file", name] for name in predictions.models if name != evaluation.name]
-    rows += [["Date", predictions.time_column]] if predictions.time_column else []
-    rows += [["Note", str(note)] for note in predictions.notes]
-    return [Table("How the file was read", ["What", "Read as"], rows, [0, 1]), *skipped_table(evaluation)]
+    rows = [list(pair) for pair in mapping(evaluation)]
+    rows += [[gettext("also in the file"), name] for name in predictions.models if name != evaluation.name]
+    if predictions.time_column:
+        rows.append([gettext("date"), predictions.time_column])
+    rows += [[gettext("note"), str(note)] for note in predictions.notes]
+    columns = [gettext("What"), gettext("Read as")]
+    found: list[Block] = [TableBlock("reading", gettext("How the file was read"), columns, rows, [0, 1])]
+    if predictions.skipped:
+        rows = []
+        for item in predictions.skipped:
+            numbers = ", ".join(map(str, item.first_rows))
+            rows.append(
+                [str(item.reason), count(item.count), f"{numbers} …" if item.count > len(item.first_rows) else numbers]
+            )
+        columns = [gettext("Reason"), gettext("Rows"), gettext("Row numbers")]
+        found.append(TableBlock("skipped", gettext("Skipped rows"), columns, rows, [0, 2], is_key=True))
+    return found
 
 
-def _rows_used(evaluation: Evaluation) -> str:
-    skipped = evaluation.predictions.skipped_count
-    return f"{counted(len(evaluation.sample), 'row')} used, {count(skipped) if skipped else 'none'} skipped."
+def _rows_used(evaluation: Evaluation) -> Text:
+    predictions = evaluation.predictions
+    used = ngettext("{n:,} row", "{n:,} rows", predictions.used_count)
+    template = N_("{rows} used, {skipped:,} skipped.") if predictions.skipped else N_("{rows} used, none skipped.")
+    said = gettext(template, rows=used, skipped=predictions.skipped_count)
+    if predictions.count_column:
+        said = paragraph(said, gettext("They stand for {count:,} cases.", count=evaluation.sample.cases))
+    return Text(said, "lead")
 
 
-def first_rows(table: ReadTable) -> Table:
+def first_rows(table: Table) -> TableBlock:
     rows = table.cells(np.arange(min(_FIRST_ROWS, len(table))))
-    columns = ["Row", *table.columns][: len(rows[0])]
-    return Table("First rows", columns, rows, list(range(len(columns))))
+    columns = [gettext("Row"), *table.columns][: len(rows[0])]
+    return TableBlock("first_rows", gettext("First rows"), columns, rows, list(range(len(columns))))
 
 
-def blocks(evaluation: Evaluation) -> list[Block]:
-    return [Text(_rows_used(evaluation), "lead"), *_account(evaluation), first_rows(evaluation.predictions.table)]
+def blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
+    return [_rows_used(evaluation), *_account(evaluation), first_rows(evaluation.predictions.table)]
 
 
-def worst_row_blocks(evaluation: Evaluation) -> list[Block]:
-    sample, predictions, worst = evaluation.sample, evaluation.predictions, evaluation.worst_rows(_WORST_ROWS)
+def worst_row_blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
+    predictions, worst = evaluation.predictions, evaluation.worst_rows(_WORST_ROWS)
     if not len(worst):
-        return [Text("The model makes no mistake on these rows.", "lead")]
-    if isinstance(sample, RegressionSample):
-        kind, heading = "largest errors", "Predicted − actual"
-        faults = [significant(error, digits=4) for error in sample.errors[worst].tolist()]
-    else:
-        kind, heading = "most confident mistakes" if ranked_sample(sample) is not None else "first mistakes", "Mistake"
-        faults = ["Missed" if actual else "False alarm" for actual in sample.actual[worst]]
-        if evaluation.task == "multiclass":
-            faults = [f"Taken for {sample.classes[code]}" for code in sample.predicted[worst]]  # type: ignore[attr-defined]
-    cells = predictions.table.cells(predictions.positions[worst])
-    rows = [[row[0], fault, *row[1:]] for row, fault in zip(cells, faults, strict=True)]
-    columns = ["Row", heading, *predictions.table.columns][: len(rows[0])]
-    lead = f"These are the {len(rows)} {kind}; the worst is in row {rows[0][0]}."
-    return [Text(lead, "lead"), Table("Worst rows", columns, rows, list(range(len(columns))))]
-
-
-def shared_settings(evaluation: Evaluation) -> dict[str, Any]:
-    """The settings that differ from the defaults, without any id that a filter names."""
-    settings = msgspec.to_builtins(evaluation.settings)
-    table = evaluation.predictions.table
-    for place, text in enumerate(filters := list(settings.get("where", ()))):
-        column = table.find(re.split("[=!<>]", text)[0].strip(), "where")
-        filters[place] = f"{column}=…" if features.identifies(table, column, evaluation.settings.id) else text
-        settings["where"] = filters
-    others = [text for text in settings.pop("model_thresholds", ()) if text.rpartition("=")[0] != evaluation.name]
-    if others and not evaluation.settings.equal_workload:
-        settings["model_thresholds"] = others
-    return {name: list(value) if isinstance(value, tuple) else value for name, value in settings.items()}
-
-
-def filters(evaluation: Evaluation) -> list[str]:
-    """As they apply: values for one column are alternatives."""
-    by_column: dict[str, list[str]] = {}
-    for text in shared_settings(evaluation).get("where", ()):
-        by_column.setdefault(text if re.search("[!<>]", text) else text.partition("=")[0], []).append(text)
-    return [f"where {' or '.join(texts)}" for texts in by_column.values()]
-
-
-def method_blocks(evaluation: Evaluation) -> list[Block]:
-    sources = [[source.name, source.size, source.sha256] for source in evaluation.predictions.sources]
-    settings = shared_settings(evaluation)
-    if ranked_sample(evaluation.sample) is not None:
-        settings |= {"threshold": evaluation.at, "rule": evaluation.settings.rule}
-    chosen = [
-        [
-            option_name(name)[2:],
-            "; ".join(value) if isinstance(value, list) else exact(value) if isinstance(value, float) else str(value),
-        ]
-        for name, value in settings.items()
-    ]
-    methods = [[metric.name, metric.formula, metric.method] for metric in evaluation.metrics.values()]
+        return [Text(gettext("The model makes no mistake on these rows."), "lead")]
+    mistakes, cells = (
+        evaluation.task.mistakes(evaluation.sample, worst),
+        predictions.table.cells(predictions.positions[worst]),
+    )
+    rows = [[row[0], fault, *row[1:]] for row, fault in zip(cells, mistakes.descriptions, strict=True)]
+    columns = [gettext("Row"), gettext(mistakes.heading), *predictions.table.columns][: len(rows[0])]
     return [
-        Text(_rows_used(evaluation), "lead"),
-        Text(
-            "Each range is a 95% interval: what the true value could be, given only this many rows. A target is met "
-            "when its whole range is on the right side, missed when the whole range is on the wrong side, and unproven "
-            "otherwise. The ranges assume that future cases resemble these."
-        ),
-        Table("Data", ["File", "Size", "SHA-256"], sources, [0, 1, 2]),
-        *_account(evaluation),
-        *([Table("Settings", ["Setting", "Value"], chosen, [0, 1])] if chosen else []),
-        Table("Metrics", ["Metric", "Formula", "Interval"], methods, [0, 1, 2]),
+        Text(gettext(mistakes.lead, count=len(rows), row=rows[0][0]), "lead"),
+        TableBlock("worst_rows", gettext("Worst rows"), columns, rows, list(range(len(columns)))),
     ]
+
+
+def shared_settings(evaluation: Evaluation, audience: Audience) -> dict[str, Any]:
+    """The settings that differ from the defaults."""
+    settings = evaluation.settings
+    others = [own for own in settings.model_thresholds if own.model != evaluation.name and not settings.equal_workload]
+    return settings.changed(where=list(map(audience.filter, settings.where)), model_thresholds=others).to_builtins()
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, list):
+        return "; ".join(value)
+    return exact(value) if isinstance(value, float) else str(value)
+
+
+def method_blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
+    sources = [[source.name, str(source.size), source.sha256] for source in evaluation.predictions.sources]
+    settings = shared_settings(evaluation, words.audience)
+    if evaluation.lead.threshold is not None:
+        settings |= {"threshold": evaluation.at, "rule": evaluation.settings.rule}
+    chosen = [[name, _spelled(value)] for name, value in settings.items()]
+    methods = [[gettext(text) for text in (m.name, m.formula, m.method)] for m in evaluation.metrics.values()]
+    ranges = gettext(
+        "Each range is a 95% interval: what the true value could be, given only this many rows. A target is met "
+        "when its whole range is on the right side, missed when the whole range is on the wrong side, and unproven "
+        "otherwise. The ranges assume that future cases resemble these."
+    )
+    found: list[Block] = [
+        _rows_used(evaluation),
+        Text(ranges),
+        TableBlock("sources", gettext("Data"), [gettext("File"), gettext("Size"), "SHA-256"], sources, [0, 1, 2]),
+        *_account(evaluation),
+    ]
+    if chosen:
+        found.append(
+            TableBlock("settings", gettext("Settings"), [gettext("Setting"), gettext("Value")], chosen, [0, 1])
+        )
+    columns = [gettext("Metric"), gettext("Formula"), gettext("Interval")]
+    return [*found, TableBlock("methods", gettext("Metrics"), columns, methods, [0, 1, 2])]

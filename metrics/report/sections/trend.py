@@ -1,51 +1,80 @@
 """Whether the model is slipping."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from ...core.trend import Trend
-from ...evaluation import Evaluation
+from ...judging.evaluation import Evaluation
+from ...judging.trend import Trend
+from ...language import N_, gettext, ngettext
 from .. import charts
-from ..model import Axis, Block, Chart, Series, Table, Text
-from ..wording import DASH, Wording, count, counted, lowered
+from ..model import Axis, Block, Chart, Series, TableBlock, Text
+from ..numerals import DASH, count
+from ..wording import Wording
 from .segments import target_of
 
 
-def finding(evaluation: Evaluation, trend: Trend) -> str:
-    metric, words = evaluation.focus, Wording.of(evaluation)
+class _Step(NamedTuple):
+    heading: str
+    title: str
+    only_one: str
+
+
+_STEPS = {
+    "day": _Step(N_("Day"), N_("{name} by day"), N_("All rows fall in one day, so there is no trend to see.")),
+    "week": _Step(N_("Week"), N_("{name} by week"), N_("All rows fall in one week, so there is no trend to see.")),
+    "month": _Step(N_("Month"), N_("{name} by month"), N_("All rows fall in one month, so there is no trend to see.")),
+}
+
+
+def finding(evaluation: Evaluation, trend: Trend, words: Wording) -> str:
+    metric, term = evaluation.focus, gettext(evaluation.focus.term)
     if trend.recent is None or trend.earlier is None:
-        return f"All rows fall in one {trend.step}, so there is no trend to see."
+        return gettext(_STEPS[trend.step].only_one)
     if trend.recent.figure.value is None or trend.earlier.figure.value is None:
-        return f"There are too few cases to compare {lowered(metric.name)} between recent and earlier rows."
+        return gettext("There are too few cases to compare {term} between recent and earlier rows.", term=term)
     recent, earlier = (words.with_unit(metric, period.figure.value) for period in (trend.recent, trend.earlier))
-    answer = "The model is getting worse" if trend.worse else "No clear sign of slipping"
-    return f"{answer}: {lowered(metric.name)} is {recent} since {trend.recent.start}, against {earlier} before."
+    if trend.worse:
+        template = N_("The model is getting worse: {term} is {recent} since {start}, against {earlier} before.")
+    else:
+        template = N_("No clear sign of slipping: {term} is {recent} since {start}, against {earlier} before.")
+    return gettext(template, term=term, recent=recent, start=trend.recent.start, earlier=earlier)
 
 
-def blocks(evaluation: Evaluation) -> list[Block]:
-    trend, metric, words = evaluation.trend or evaluation.timed(), evaluation.focus, Wording.of(evaluation)
-    periods, target = trend.periods, target_of(evaluation)
-    places = charts.numbers(range(len(periods)))
-    values, lows, highs = (charts.numbers(getattr(p.figure, end) for p in periods) for end in ("value", "low", "high"))
+def blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
+    trend, metric, name = evaluation.trend or evaluation.timed(), evaluation.focus, gettext(evaluation.focus.name)
+    periods, target, step = trend.periods, target_of(evaluation), _STEPS[trend.step]
+    places = charts.coordinates(range(len(periods)))
+    values, lows, highs = (charts.coordinates(getattr(p.figure, e) for p in periods) for e in ("value", "low", "high"))
     x = Axis("", -0.5, len(periods) - 0.5, labels=[period.start for period in periods])
     series = [
-        Series("band", "95% range", places, values, low=lows, high=highs),
-        Series("line", metric.name, places, values),
+        Series("band", gettext("95% range"), places, values, low=lows, high=highs),
+        Series("line", name, places, values),
         Series("dots", "", places, values),
     ]
     if target is not None:
-        series.append(charts.line("Target", [x.low, x.high], [target] * 2, "good", dashed=True))
-    sizes = np.array([period.rows for period in periods])
-    volume = charts.bars("", np.arange(len(periods) + 1) - 0.5, sizes, "muted")
+        series.append(charts.line(gettext("Target"), [x.low, x.high], [target] * 2, "good", dashed=True))
+    sizes, of_rows = np.array([period.rows for period in periods]), gettext("Rows")
+    volume = [charts.bars("", np.arange(len(periods) + 1) - 0.5, sizes, "muted")]
     rows = [
         [p.start, count(p.rows), words.value(metric, p.figure.value), words.interval(metric, p.figure) or DASH]
         for p in periods
     ]
-    return [
-        Text(finding(evaluation, trend), "lead"),
+    title, columns = gettext(step.title, name=name), [gettext(step.heading), of_rows, name, gettext("95% range")]
+    found: list[Block] = [
+        Text(finding(evaluation, trend, words), "lead"),
+        Chart("trend", "timeline", title, x, charts.metric_axis(metric, [*values, *lows, *highs, target]), series),
         Chart(
-            f"{metric.name} by {trend.step}", x, charts.metric_axis(metric, [*values, *lows, *highs, target]), series
+            "volume",
+            "timeline",
+            gettext(step.title, name=of_rows),
+            x,
+            charts.axis(of_rows, sizes, from_zero=True),
+            volume,
         ),
-        Chart(f"Rows by {trend.step}", x, charts.axis("Rows", sizes, from_zero=True), [volume]),
-        Table(f"{metric.name} by {trend.step}", [trend.step.capitalize(), "Rows", metric.name, "95% range"], rows),
-        *([Text(f"Left out here: {counted(trend.undated, 'row')} without a date.", "note")] if trend.undated else []),
+        TableBlock("periods", title, columns, rows, is_key=bool(evaluation.settings.time)),
     ]
+    if trend.undated:
+        one, many = N_("Left out here: {n:,} row without a date."), N_("Left out here: {n:,} rows without a date.")
+        found.append(Text(ngettext(one, many, trend.undated), "note"))
+    return found

@@ -1,0 +1,116 @@
+"""Settings that are small expressions. Each is parsed once, where it enters, and keeps the text that it came from."""
+
+import math
+import re
+from typing import Literal
+
+from .errors import InputError, Option
+
+
+def parse_number(text: str, option: str) -> float:
+    """Read "0.8" or "80%". Shifting the exponent keeps 7% equal to 0.07 to the last bit."""
+    text = text.strip().replace("−", "-")
+    try:
+        number = float(f"{text[:-1].strip()}e-2" if text.endswith("%") else text)
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(
+            "not_a_number",
+            'In {option}, "{text}" is not a number. Write it like 0.8 or 80%.',
+            text=text,
+            option=Option(option),
+        )
+    return number
+
+
+class Expression:
+    """Not a dataclass, which msgspec would write as a table instead of as text."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.text!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and str(other) == self.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+
+class Margin(Expression):
+    """5 in the data's units, or 10% of the actual value."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.size, self.is_relative = parse_number(text, "tolerance"), text.strip().endswith("%")
+        if self.size < 0:
+            raise InputError("bad_margin", 'A margin cannot be negative, but is "{text}".', text=text)
+
+
+class Filter(Expression):
+    """split=test, or amount>=100."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        if not (match := re.fullmatch(r"(.+?)\s*(!=|>=|<=|==?|>|<)\s*(.*)", text, re.DOTALL)):
+            raise InputError(
+                "bad_filter",
+                'The filter "{text}" is not understood. Write it like split=test or amount>=100.',
+                text=text,
+            )
+        self.column, self.sign, self.value = match[1], match[2].replace("==", "="), match[3]
+
+
+class Requirement(Expression):
+    """recall>=80%, or mae<=5 in every region: a target, before its metric and column are looked up."""
+
+    _FORM = re.compile(r"([^<>=≥≤]+?)\s*(>=?|<=?|≥|≤)\s*(\S+(?:\s*%)?)(?:\s+in every\s+(.+))?", re.DOTALL)
+
+    def __init__(self, text: str, option: str = "targets") -> None:
+        super().__init__(text)
+        if not (match := self._FORM.fullmatch(text.strip())):
+            raise InputError(
+                "bad_target",
+                "The target \"{text}\" is not understood. Write it like 'recall>=80%' or 'mae<=5'.",
+                text=text,
+            )
+        self.metric, self.is_floor = match[1], match[2][0] in ">≥"
+        self.bound, self.in_percent = parse_number(match[3], option), match[3].endswith("%")
+        self.column: str | None = match[4]
+
+
+GoalKind = Literal["targets", "best-f1", "lowest-cost", "flags", "requirement"]
+_NAMED_GOALS: dict[str, GoalKind] = {"targets": "targets", "best-f1": "best-f1", "lowest-cost": "lowest-cost"}
+
+
+class Goal(Expression):
+    """What a threshold is chosen for."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        spelled = re.sub(r"\s", "", text.lower())
+        self.kind: GoalKind = _NAMED_GOALS.get(spelled, "flags" if spelled.startswith("flags<=") else "requirement")
+        if spelled not in _NAMED_GOALS and not re.search("[<>≥≤]", spelled):
+            raise InputError(
+                "bad_goal",
+                'The goal "{text}" is not known. Use targets, best-f1, lowest-cost, recall>=X or flags<=N.',
+                text=text,
+            )
+        self.limit = None if spelled in _NAMED_GOALS else Requirement(spelled, "goal")
+        if self.kind == "flags" and self.limit and self.limit.bound < 0:
+            raise InputError("bad_goal", "The number of flags cannot be negative.")
+
+
+class ModelThreshold(Expression):
+    """NAME=0.3."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.model, _, number = text.rpartition("=")
+        self.threshold = parse_number(number, "model_thresholds")

@@ -1,0 +1,208 @@
+"""The one place that the page, the command line and Python all get their findings from."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import Generic, cast
+
+import numpy as np
+
+from ..errors import InputError, Option
+from ..expressions import Requirement
+from ..language import Message
+from ..reading import features
+from ..settings import Settings
+from ..stats.estimate import Array, Figure
+from ..tasks.metric import Metric
+from ..tasks.task import C, Finding, S, Task
+from . import comparison, targets
+from .model import Model, Suggestion
+from .segments import Gap, Part, Segment, gap, rank
+from .subject import Study, Subject
+from .trend import Trend
+from .verdict import Scope, Verdict, Verdicts
+from .weak_spots import WeakSpot, search
+
+
+class Evaluation(Generic[S, C]):
+    """The model in view, the `lead`, with what it takes the whole file to say: rivals, segments and the trend."""
+
+    def __init__(self, study: Study, settings: Settings, suggestion: Suggestion | None = None) -> None:
+        """`suggestion` says how the threshold in the settings was chosen."""
+        self.study, self.predictions, self.settings = study, study.predictions, settings
+        self.task: Task[S, C] = self.predictions.task
+        self.task.check_options(settings)
+        if settings.goal and settings.threshold is not None:
+            options = {"threshold": Option("threshold"), "goal": Option("goal")}
+            raise InputError("bad_goal", "Give either {threshold} or {goal}, not both.", **options)
+        self._own_thresholds = {study.find(own.model).name: own.threshold for own in settings.model_thresholds}
+        subject = study.find(settings.model) if settings.model else next(iter(study.subjects.values()))
+        threshold = self._own_thresholds.get(subject.name) if settings.threshold is None else settings.threshold
+        lead = self._model(subject, threshold)
+        lead = replace(lead, targets=[self._target(wanted, lead) for wanted in settings.targets], suggestion=suggestion)
+        self.lead = lead.aimed_at(settings.goal) if settings.goal else lead
+        self.name, self.sample, self.conditions, self.at = subject.name, lead.sample, self.lead.conditions, self.lead.at
+        self.metrics, self.targets = self.lead.metrics, self.lead.targets
+        chosen = [self.predictions.table.find(name, "by", many=True) for name in settings.by]
+        self.segment_columns = list(dict.fromkeys(chosen + [target.column for target in self.targets if target.column]))
+        self.focus = self._focus()
+
+    def _model(self, subject: Subject, threshold: float | None) -> Model[S, C]:
+        return Model(self.task, subject, self.task.conditions(cast(S, subject.sample), self.settings, threshold))
+
+    def _target(self, wanted: Requirement, lead: Model[S, C]) -> targets.Target:
+        target = targets.resolve(wanted, self.task)
+        target.metric.require(lead.sample, lead.conditions)
+        if target.metric.unit == "money" and not self.settings.monthly_cases:
+            raise InputError(
+                "needs_volume",
+                "A target on money needs the cases a month ({option}), or a larger file alone would meet it.",
+                option=Option("monthly_cases"),
+            )
+        if target.column is None:
+            return target
+        column = self.predictions.table.find(target.column, "by", many=True)
+        lead.subject.scopes(column)  # refuses a column that cannot be judged
+        return replace(target, column=column)
+
+    def _focus(self) -> Metric:
+        """The metric that segments and the trend are judged on."""
+        if not self.settings.metric:
+            wanted = (target.metric for target in sorted(self.targets, key=lambda target: target.column is None))
+            return next((metric for metric in wanted if metric.key in self.part_metrics), self.metrics[self.task.focus])
+        chosen = self.task.find_metric(self.settings.metric)
+        chosen.require(self.sample, self.conditions)
+        if chosen.grows_with_rows:
+            raise InputError(
+                "metric_unavailable",
+                "Segments and periods cannot be judged on {name}. Choose another with {option}.",
+                name=Message(chosen.term),
+                option=Option("metric"),
+            )
+        return chosen
+
+    @property
+    def part_metrics(self) -> dict[str, Metric]:
+        """The metrics on which one part of the rows can be set against another."""
+        usable = {key: metric for key, metric in self.metrics.items() if not metric.lacks(self.sample, self.conditions)}
+        return {key: metric for key, metric in usable.items() if not metric.grows_with_rows}
+
+    @property
+    def figures(self) -> dict[str, Figure]:
+        return self.lead.figures
+
+    def settings_without_goal(self) -> Settings:
+        """The goal replaced by the threshold that it gave each model."""
+        if not self.settings.goal:
+            return self.settings
+        own = {name: m.threshold for name, m in self.models.items() if m is not self.lead and m.threshold is not None}
+        return self.settings.changed(goal=None, threshold=self.at, model_thresholds=own)
+
+    def pinned_settings(self) -> Settings:
+        """The settings with the guesses filled in, so that next month's file is judged alike."""
+        return self.settings_without_goal().changed(**self.predictions.guesses(), threshold=self.lead.threshold)
+
+    def verdicts(self, conditions: C) -> Verdicts:
+        """Every output of a regression must meet the targets."""
+        if not self.predictions.has_outputs:
+            return self.lead.verdicts(conditions)
+
+        def scopes(target: targets.Target) -> list[Scope]:
+            return [
+                replace(scope, output=name) for name, model in self.models.items() for scope in model.scopes(target)
+            ]
+
+        return Verdicts([(target, scopes(target)) for target in self.targets], conditions)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return self.verdicts(self.conditions).at() if self.predictions.has_outputs else self.lead.verdict
+
+    @cached_property
+    def cautions(self) -> list[Finding]:
+        """What would mislead on this data, wherever the slider stands."""
+        found, weights = list(self.task.cautions(self)), self.sample.weights
+        if weights.evidence < 0.8 * weights.cases:
+            found.append(Finding("uneven_weights", {"rows": weights.cases, "worth": weights.evidence}))
+        if link := self.sample.dependence.link:
+            facts = {"column": link.column, "rows": weights.cases, "worth": self.independent_rows}
+            found.append(Finding("streaks" if link.ordered else "alike_rows", facts))
+        return found
+
+    @property
+    def independent_rows(self) -> float:
+        return self.sample.weights.evidence / self.sample.dependence.inflation
+
+    def segments_by(self, columns: list[str]) -> list[Segment]:
+        cuts = [self.lead.subject.parts(column) for column in columns]
+        looks = sum(map(len, cuts))
+        return [segment for parts in cuts for segment in rank(parts, self.focus, self.conditions, looks)]
+
+    @cached_property
+    def segments(self) -> list[Segment]:
+        return self.segments_by(self.segment_columns)
+
+    def gaps(self, parts: list[Part]) -> list[Gap]:
+        found = (gap(parts, self.metrics[key], self.conditions) for key in self.task.gap_metrics)
+        return [item for item in found if item]
+
+    @cached_property
+    def weak_spots(self) -> list[WeakSpot] | None:
+        """None if there is no column to search."""
+        if not features.segment_columns(self.predictions):
+            return None
+        return search(*self.lead.subject.searchable(self.focus), self.focus, self.conditions)
+
+    def timed(self) -> Trend:
+        """Raises if the dates cannot be read."""
+        return self.lead.subject.timeline(self.settings.period).trend(self.focus, self.conditions)
+
+    @cached_property
+    def trend(self) -> Trend | None:
+        """None without dates. Dates that nobody asked for are no reason to refuse a file."""
+        try:
+            return self.timed() if self.predictions.time_column else None
+        except InputError:
+            if self.settings.time or self.settings.period:
+                raise
+            return None
+
+    @cached_property
+    def models(self) -> dict[str, Model[S, C]]:
+        """The lead, and then the other models (or outputs), each at its own threshold."""
+        others = {name: self._rival(subject) for name, subject in self.study.subjects.items() if name != self.name}
+        return {self.name: self.lead, **others}
+
+    def _rival(self, subject: Subject) -> Model[S, C]:
+        sample, own = cast(S, subject.sample), self._own_thresholds.get(subject.name)
+        fitting = [target for target in self.targets if not target.metric.lacks(sample, self.conditions)]
+
+        def at(threshold: float | None) -> Model[S, C]:
+            return replace(self._model(subject, threshold), targets=fitting)
+
+        if self.settings.equal_workload:
+            return at(self.task.threshold_at_equal_workload(self.lead, sample))
+        if own is None and self.settings.goal:
+            with suppress(InputError):  # a model that cannot reach the goal is judged like one without a goal
+                return at(None).aimed_at(self.settings.goal)
+        return at(self.task.shared_threshold(self.lead, sample) if own is None else own)
+
+    @cached_property
+    def comparisons(self) -> list[comparison.Difference]:
+        if self.predictions.has_outputs or len(self.models) < 2:
+            return []
+        models = list(self.models.values())
+        return [item for key in self.task.compared(models) for item in comparison.compare(models, self.metrics[key])]
+
+    @cached_property
+    def ranking(self) -> comparison.Ranking | None:
+        if not self.comparisons:
+            return None
+        return comparison.rank(list(self.models.values()), self.metrics[self.comparisons[0].metric], self.comparisons)
+
+    def worst_rows(self, most: int) -> Array:
+        """The largest errors or the most confident mistakes, as rows of the sample."""
+        wrong = np.flatnonzero(self.sample.losses(self.conditions))
+        badness = self.sample.severities(wrong, self.conditions)
+        top = np.argpartition(-badness, most)[:most] if len(wrong) > most else np.arange(len(wrong))
+        return wrong[top[np.lexsort((top, -badness[top]))]]

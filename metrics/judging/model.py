@@ -1,0 +1,102 @@
+"""One model at one setting of the slider, judged on its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Generic, Self, cast
+
+from ..expressions import Goal
+from ..stats.estimate import Figure, pick
+from ..tasks.metric import Metric
+from ..tasks.task import C, S, SliderSpec, Task
+from .subject import Subject
+from .targets import Target
+from .verdict import Scope, Verdict, Verdicts
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    goal: Goal
+    threshold: float
+    metric: str | None = None
+    """For a "best" goal: what was maximised, as measured here and on rows that played no part in the choice."""
+    measured: float | None = None
+    cross_validated: float | None = None
+
+
+@dataclass(frozen=True)
+class Skill:
+    """How a model stands against using none."""
+
+    metric: Metric
+    figure: Figure
+    without: float
+    beats: bool | None
+    """None where the sample cannot tell."""
+
+
+@dataclass(frozen=True, eq=False)
+class Model(Generic[S, C]):
+    task: Task[S, C]
+    subject: Subject
+    conditions: C
+    targets: Sequence[Target] = ()
+    suggestion: Suggestion | None = None
+    """How the slider's position was chosen, if by a goal."""
+
+    @property
+    def name(self) -> str:
+        return self.subject.name
+
+    @property
+    def sample(self) -> S:
+        return cast(S, self.subject.sample)
+
+    @property
+    def at(self) -> float:
+        return pick(self.conditions.at, 0)
+
+    @cached_property
+    def slider(self) -> SliderSpec | None:
+        return self.task.slider(self.sample, self.conditions)
+
+    @property
+    def threshold(self) -> float | None:
+        """The slider's position, where each model has its own."""
+        return self.at if self.slider and self.slider.option == "threshold" else None
+
+    def aimed_at(self, goal: Goal) -> Self:
+        suggestion = self.task.suggest(goal, self)
+        return replace(self, conditions=self.conditions.moved(suggestion.threshold), suggestion=suggestion)
+
+    @cached_property
+    def metrics(self) -> dict[str, Metric]:
+        return self.task.shown_metrics(self.sample, self.conditions)
+
+    def figure(self, metric: Metric) -> Figure:
+        return metric.figure(self.sample, self.conditions)
+
+    @cached_property
+    def figures(self) -> dict[str, Figure]:
+        return {key: self.figure(metric) for key, metric in self.metrics.items()}
+
+    def scopes(self, target: Target) -> list[Scope]:
+        """All rows, and then each segment that the target must hold in."""
+        whole = Scope(self.sample, self.subject.worst_cases)
+        return [whole, *(self.subject.scopes(target.column) if target.column else ())]
+
+    def verdicts(self, conditions: C) -> Verdicts:
+        return Verdicts([(target, self.scopes(target)) for target in self.targets], conditions)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return self.verdicts(self.conditions).at()
+
+    @cached_property
+    def skill(self) -> Skill:
+        metric = self.metrics[self.task.skill(self.sample)]
+        assert metric.no_model is not None
+        without = float(metric.no_model.value(self.sample, self.conditions))
+        estimate = metric.estimate(self.sample, self.conditions)
+        is_better, is_worse = bool(estimate.low > without and estimate.solid), bool(estimate.high < without)
+        return Skill(metric, estimate.figure(), without, is_better if is_better or is_worse else None)

@@ -1,0 +1,64 @@
+"""Readiness targets, with their metrics looked up."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..expressions import Requirement
+from ..language import N_, Message
+from ..stats.estimate import Array, Numbers
+from ..tasks.metric import Metric
+from ..tasks.task import Task
+
+
+@dataclass(frozen=True)
+class Target:
+    text: str
+    metric: Metric
+    lowest: float
+    highest: float
+    column: str | None = None
+    """The target must hold in every segment of this column."""
+
+    @property
+    def bound(self) -> float:
+        return self.highest if math.isfinite(self.highest) else self.lowest
+
+    def holds(self, low: Numbers, high: Numbers) -> Array:
+        """Whether all of a range is on the right side."""
+        return np.asarray((low >= self.lowest) & (high <= self.highest))
+
+    def fails(self, low: Numbers, high: Numbers) -> Array:
+        """Whether all of a range is on the wrong side."""
+        return np.asarray((high < self.lowest) | (low > self.highest))
+
+
+def resolve(wanted: Requirement, task: Task[Any, Any]) -> Target:
+    metric, bound = task.find_metric(wanted.metric), wanted.bound
+    if template := _fault(wanted, metric):
+        raise InputError("bad_target", template, name=Message(metric.name), key=metric.key, text=wanted, bound=bound)
+    if wanted.is_floor:
+        return Target(wanted.text, metric, bound, math.inf, wanted.column)
+    # "At most 2" for a lean means within ±2: a model that runs 50 too low must not pass.
+    lowest = -bound if metric.better == "zero" and bound > 0 else -math.inf
+    return Target(wanted.text, metric, lowest, bound, wanted.column)
+
+
+def _fault(wanted: Requirement, metric: Metric) -> str | None:
+    if metric.better == "higher" and not wanted.is_floor:
+        return N_("For {name}, higher is better: write the target as {key}>=X.")
+    if metric.better == "lower" and wanted.is_floor:
+        return N_("For {name}, lower is better: write the target as {key}<=X.")
+    if wanted.in_percent and metric.unit not in ("share", "number"):
+        return N_('{name} is not a percentage: write the target "{text}" without the % sign.')
+    lacks_percent = metric.unit == "share" and not wanted.in_percent and abs(wanted.bound) > 1
+    if lacks_percent or not metric.span[0] <= wanted.bound <= metric.span[1]:
+        if 1 < wanted.bound <= 100 and not wanted.in_percent:
+            return N_('The target "{text}" lies outside the range of {name}. For {bound:g} percent, write {bound:g}%.')
+        return N_('The target "{text}" lies outside the range of {name}.')
+    if wanted.column and metric.unit == "money":
+        return N_('Money is stated for all cases together: write "{text}" without "in every".')
+    return None

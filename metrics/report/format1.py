@@ -1,0 +1,40 @@
+"""Reports of format 1, brought to today's shape as they are read. Their figures and words stay as they were saved.
+
+They had no keys, so this is the one place that goes by English titles.
+"""
+
+from typing import Any
+
+_SECTIONS = {
+    "Trade-off": ("tradeoff", "setting"),
+    "Money": ("money", "setting"),
+    "Over time": ("trend", "finding"),
+    "Method": ("method", "method"),
+}
+_TABLES = {"Data": "sources", "Settings": "settings", "How the file was read": "reading", "Skipped rows": "skipped"}
+_CHARTS = {"ranges": "ranges", "band": "timeline", "area": "histogram", "dots": "scatter", "heat": "scatter"}
+
+
+def upgraded(report: dict[str, Any]) -> dict[str, Any]:
+    panel = report["panel"]
+    statuses = panel["slots"]["verdict.status"]
+    report["status"] = statuses[min(panel["slider"]["start"] if panel["slider"] else 0, len(statuses) - 1)]
+    for chart in panel["charts"]:
+        _name_chart(chart)
+    for section in report["sections"]:
+        section["key"], section["kind"] = _SECTIONS.get(section["title"], (section["title"].lower(), "finding"))
+        for block in section["blocks"]:
+            if block["type"] == "chart":
+                _name_chart(block)
+            elif block["type"] == "table":
+                block["key"] = _TABLES.get(block["title"], section["key"])
+    return report
+
+
+def _name_chart(chart: dict[str, Any]) -> None:
+    across, down = ("labels" in chart[axis] for axis in ("x", "y"))
+    if across:
+        kind = "matrix" if down else "timeline"
+    else:
+        kind = _CHARTS.get(chart["series"][0]["kind"], "curve") if chart["series"] else "curve"
+    chart["key"] = chart["kind"] = kind

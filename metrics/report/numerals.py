@@ -1,0 +1,69 @@
+"""Numbers as readers see them. Rounding never moves a value onto or across a target, nor to 0% or 100%."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ..language import gettext
+
+DASH = "—"
+
+
+def decimals(value: float, fewest: int, landmarks: Iterable[float]) -> int:
+    for landmark in landmarks:
+        if not math.isclose(value, landmark, rel_tol=1e-12, abs_tol=1e-13):
+            while fewest < 12 and (round(value, fewest) - round(landmark, 12)) * (value - landmark) <= 0:
+                fewest += 1
+    return fewest
+
+
+def fixed(value: float, fewest: int, landmarks: Iterable[float] = ()) -> str:
+    places = decimals(value, fewest, landmarks)
+    return f"{round(value, places) + 0.0:,.{places}f}".replace("-", "−")
+
+
+def significant(value: float, landmarks: Sequence[float] = (), digits: int = 3) -> str:
+    if value == 0:
+        return "0"
+    if not 1e-5 <= abs(value) < 1e13:
+        while digits < 16 and any(
+            (float(f"{value:.{digits}g}") - mark) * (value - mark) <= 0 != value - mark for mark in landmarks
+        ):
+            digits += 1
+        return f"{value:.{digits}g}".replace("-", "−")
+    return fixed(value, max(digits - 1 - math.floor(math.log10(abs(value))), 0), landmarks)
+
+
+def percent(share: float, landmarks: Sequence[float] = ()) -> str:
+    if not math.isfinite(share):
+        return DASH
+    if abs(share) >= 10:
+        return significant(100 * share, [100 * mark for mark in landmarks]) + "%"
+    return fixed(100 * share, 1, [0, 100, *(100 * mark for mark in landmarks)]) + "%"
+
+
+def exact(value: float) -> str:
+    """All the digits that a setting has, and no more."""
+    return (
+        np.format_float_positional(value, trim="-") if value == 0 or 1e-6 <= abs(value) < 1e15 else repr(float(value))
+    )
+
+
+def exact_percent(share: float) -> str:
+    return exact(float(f"{100 * share:.14g}"))
+
+
+def count(value: float) -> str:
+    return f"{value:,.0f}" if value >= 10 or value == round(value) else significant(value, digits=2)
+
+
+def of_every(share: float, landmarks: Sequence[float] = ()) -> str:
+    places = decimals(share, 2, [0, 1, *landmarks])
+    return gettext("{part:,.0f} of every {whole:,}", part=share * 10**places, whole=10**places)
+
+
+def p_value(p: float | None) -> str:
+    if p is None:
+        return DASH
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"

@@ -1,0 +1,138 @@
+"""The verdict in plain words."""
+
+from typing import Any
+
+from ..judging.evaluation import Evaluation
+from ..judging.model import Model
+from ..judging.verdict import Check, Outcome, Scope, Verdict
+from ..language import N_, gettext, ngettext
+from .numerals import percent
+from .sentences import joined, paragraph
+from .wording import Wording
+
+TITLES = {
+    "ready": N_("Ready"),
+    "not_ready": N_("Not ready"),
+    "not_proven": N_("Not proven yet"),
+    "no_targets": N_("No targets set"),
+}
+ICONS = {"ready": "✓", "not_ready": "✗", "not_proven": "?", "no_targets": "○"}
+STANDINGS = {"met": N_("✓ Met"), "missed": N_("✗ Not met"), "unproven": N_("? Unproven")}
+_MANY_SKIPPED = 0.01
+_AGAINST_NO_MODEL = {
+    True: N_("{model} clearly beats {rule} ({term} {value} against {without})."),
+    False: N_("{model} is worse than {rule} ({term} {value} against {without})."),
+    None: N_("{model} does not clearly beat {rule} ({term} {value} against {without})."),
+}
+
+
+def scope_name(scope: Scope, words: Wording) -> str | None:
+    """The segment, or else the output, that decides a target."""
+    return words.audience.name(scope.part) if scope.part else scope.output
+
+
+def reason(
+    evaluation: Evaluation[Any, Any], model: Model[Any, Any], verdict: Verdict, words: Wording, at: float
+) -> str:
+    if not verdict.checks:
+        return paragraph(_without_targets(evaluation, model, words), _skipped(evaluation))
+    check, total = verdict.deciding, len(verdict.checks)
+    said = paragraph(_of_check(evaluation, check, words, at), check.figure.note)
+    if total > 1:
+        met = sum(other.outcome is Outcome.MET for other in verdict.checks)
+        if met < total:
+            said = paragraph(said, gettext("{met} of {total} targets met.", met=met, total=total))
+        else:
+            every = N_("Both targets are met.") if total == 2 else N_("All {total} targets are met.")
+            said = paragraph(gettext(every, total=total), said)
+    return said if check.outcome is Outcome.SKIPPED_ROWS else paragraph(said, _skipped(evaluation))
+
+
+def _skipped(evaluation: Evaluation) -> str:
+    predictions = evaluation.predictions
+    if predictions.skipped_share < _MANY_SKIPPED:
+        return ""
+    rows, share = predictions.skipped_weights.cases, percent(predictions.skipped_share)
+    return ngettext("{n:,} row ({share}) was skipped.", "{n:,} rows ({share}) were skipped.", rows, share=share)
+
+
+def _without_targets(evaluation: Evaluation, model: Model, words: Wording) -> str:
+    skill, rule = model.skill, gettext(model.task.no_model)
+    if skill.figure.value is None:
+        return paragraph(gettext("The model cannot be set against {rule}.", rule=rule), words.reason(skill.figure))
+    standing = gettext(
+        _AGAINST_NO_MODEL[skill.beats],
+        model=gettext(
+            N_("The output “{name}”") if evaluation.predictions.has_outputs else N_("The model"), name=model.name
+        ),
+        rule=rule,
+        term=gettext(skill.metric.term),
+        value=words.value(skill.metric, skill.figure.value),
+        without=words.value(skill.metric, skill.without),
+    )
+    return paragraph(standing, gettext("Set targets to learn whether it is ready."))
+
+
+def _placed(evaluation: Evaluation, check: Check, words: Wording, finding: str) -> str:
+    """Says which rows the finding is about, unless it is all of them as tested."""
+    part, output = check.scope.part, check.scope.output
+    places = [gettext("output is {name}", name=output)] if output else []
+    if part:
+        places.append(gettext("{column} is {value}", column=part.column, value=words.audience.name(part)))
+    place = joined(places) if places else ""
+    if evaluation.settings.rate and check.target.metric.follows_rate:
+        template = N_("In production, where {place}: {finding}") if place else N_("In production: {finding}")
+        return gettext(template, place=place, finding=finding)
+    return gettext("Where {place}: {finding}", place=place, finding=finding) if place else finding
+
+
+def _of_check(evaluation: Evaluation, check: Check, words: Wording, at: float) -> str:
+    metric, figure = check.target.metric, check.figure
+    if check.outcome is Outcome.UNDEFINED:
+        said = gettext("{name} cannot be measured, so its target is unproven.", name=gettext(metric.name))
+        return paragraph(_placed(evaluation, check, words, said), words.reason(figure))
+    # A bare number needs its name; the other sentences carry their own scale.
+    goal = N_("The {term} target is {bound}") if metric.unit == "number" else N_("The target is {bound}")
+    template, leans = _judgement(check)
+    judgement = gettext(
+        template,
+        target=gettext(goal, term=gettext(metric.term), bound=words.target(check.target)),
+        range=words.interval(metric, figure),
+        skipped=ngettext("{n:,} skipped row", "{n:,} skipped rows", evaluation.predictions.skipped_weights.cases),
+        reason=words.reason(figure),
+    )
+    lean = N_("It leans towards a pass.") if check.leans_met else N_("It leans towards a miss.")
+    if scope_name(check.scope, words) is None:
+        more = N_("About {rows:,} more rows should settle it.")
+    else:
+        more = N_("About {rows:,} more rows there should settle it.")
+    return paragraph(
+        _placed(evaluation, check, words, words.sentence(metric, figure, at)),
+        judgement,
+        gettext(lean) if leans else "",
+        gettext(more, rows=check.more_rows) if check.more_rows else "",
+    )
+
+
+def _judgement(check: Check) -> tuple[str, bool]:
+    """How the range stands to the target, and whether to add which way it leans."""
+    outcome, low, high = check.outcome, check.figure.low, check.figure.high
+    if outcome is Outcome.MET:
+        return N_("{target}, and the whole likely range ({range}) meets it."), False
+    if outcome is Outcome.MISSED:
+        return N_("{target}.") if low is None else N_(
+            "{target}, and the whole likely range ({range}) misses it."
+        ), False
+    if outcome is Outcome.SKIPPED_ROWS:
+        return N_(
+            "{target}. The rows used meet it, but the {skipped} could overturn that. Fill in or explain them."
+        ), False
+    if outcome is Outcome.TUNED:
+        return N_("{target}. It clears that ({range}), but by less than a lucky threshold could give."), True
+    if check.target.metric.measure.contribution is None:  # single rows decide it, so no sample can prove it
+        return N_("{target}. {reason}"), False
+    if outcome is Outcome.THIN or low is None or high is None:
+        return N_("{target}, but there are too few cases to tell."), True
+    if check.target.fails(low, high):
+        return N_("{target}. Its range ({range}) misses that, but among so many segments one could by chance."), False
+    return N_("{target}, but this sample allows {range}."), True

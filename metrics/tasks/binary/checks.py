@@ -1,0 +1,28 @@
+"""The ways in which a correct number can mislead on two classes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...judging.evaluation import Evaluation
+from ..metric import Metric
+from ..sample import Conditions, Sample
+from ..task import Finding
+from .sample import BinarySample, Cut
+
+
+def hollow_accuracy(accuracy: Metric, sample: Sample, conditions: Conditions) -> Finding:
+    """Holds at the stops where accuracy is no better than always naming the majority class."""
+    assert accuracy.no_model is not None
+    majority = float(accuracy.no_model.value(sample, conditions))
+    is_hollow = np.asarray(accuracy.estimate(sample, conditions).value <= majority + 1e-12)
+    return Finding("hollow_accuracy", {"majority": majority}, is_hollow)
+
+
+def cautions(evaluation: Evaluation[BinarySample, Cut]) -> Iterator[Finding]:
+    figures = evaluation.figures
+    ranking = figures["roc_auc"] if figures["roc_auc"].value is not None else figures["balanced_accuracy"]
+    if ranking.value is not None and ranking.high is not None and (ranking.high < 0.5 or ranking.value <= 0.25):
+        yield Finding("wrong_way", {"has_scores": evaluation.sample.has_scores})
+    if missing := evaluation.predictions.missing_amounts:
+        yield Finding("missing_amounts", {"rows": missing})

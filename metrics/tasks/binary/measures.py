@@ -1,0 +1,210 @@
+"""How each metric of two classes is computed, and what each row contributes to it."""
+
+import operator
+from collections.abc import Callable
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+
+from ...language import N_
+from ...stats import intervals
+from ...stats.contribution import Contribution
+from ...stats.estimate import Array, Estimate, Numbers, ratio, undefined
+from ...stats.intervals import Level
+from ...stats.moments import Moments
+from ..metric import Measure
+from .sample import BinarySample, Cells, Confusion, Cut
+
+ONE_CLASS = N_("Only one class is present.")
+_NO_SCORES = N_("Needs scores; this file has predicted labels only.")
+_POSITIVES, _NEGATIVES = {"tp", "fn"}, {"fp", "tn"}
+
+Formula = Callable[[Confusion], Numbers]
+
+
+def has_enough_of_each(sample: BinarySample, level: Level) -> Array:
+    return level.suffices(min(sample.positives.weights.evidence, sample.negatives.weights.evidence))
+
+
+def at_production_rate(values: Array, sample: BinarySample, cut: Cut) -> Contribution:
+    """For a mean over the cases in production, where the share of each class is given."""
+    if cut.negative_weight is None:
+        return Contribution(values)
+    scales = np.where(sample.actual, 1, cut.negative_weight) * (sample.weights.mass / sample.mass(cut))
+    return Contribution(values * scales, stratum=sample.actual, test="Paired z")
+
+
+def _by_slopes(formula: Formula, sample: BinarySample, cut: Cut) -> Contribution:
+    """A row contributes the formula's slope along its own cell. A complex step gives slopes to the last digit."""
+    steps: Array = np.array(sample.mix(cut))[:, None] + 1e-30j * np.eye(4)
+    slopes = np.asarray(formula(Cells(*steps))).imag * 1e30
+    return at_production_rate(sample.by_cell(cut, Cells(*slopes)), sample, cut)
+
+
+def _share(hits: set[str], misses: set[str], reason: str) -> Measure:
+    """Some cells as a share of those and some more. Across both classes, a production rate restates it."""
+    counted = hits | misses
+    is_mixed = counted not in (_POSITIVES, _NEGATIVES)
+
+    def formula(mix: Confusion) -> Numbers:
+        return ratio(*(sum(getattr(mix, cell) for cell in sorted(cells)) for cells in (hits, counted)))
+
+    def estimate(sample: BinarySample, cut: Cut, level: Level) -> Estimate:
+        tallies = sample.tallies(cut)
+        sums = [reduce(operator.add, (getattr(tallies, cell) for cell in sorted(cells))) for cells in (hits, misses)]
+        tested = intervals.share(sums[0], sums[1], level, reason)
+        if not is_mixed or cut.negative_weight is None:
+            return tested
+        restated = _from_both_classes(formula, sample, cut, level, reason)
+        return replace(restated, cases=tested.cases, solid=restated.solid & tested.solid)
+
+    def contribution(sample: BinarySample, cut: Cut) -> Contribution:
+        if is_mixed and (len(counted) < 4 or cut.negative_weight is not None):
+            return _by_slopes(formula, sample, cut)
+        rows = None if is_mixed else sample.actual == (counted == _POSITIVES)
+        values = sample.by_cell(cut, Cells(*(float(cell in hits) for cell in Cells._fields)))
+        return Contribution(values, rows, are_hits=True)
+
+    return Measure(estimate, contribution)
+
+
+RECALL = _share({"tp"}, {"fn"}, N_("There are no actual positives."))
+SPECIFICITY = _share({"tn"}, {"fp"}, N_("There are no actual negatives."))
+PRECISION = _share({"tp"}, {"fp"}, N_("Nothing is flagged."))
+NPV = _share({"tn"}, {"fn"}, N_("Everything is flagged."))
+ACCURACY = _share({"tp", "tn"}, {"fp", "fn"}, N_("No rows."))
+_FALSE_ALARMS = _share({"fp"}, {"tn"}, N_("There are no actual negatives."))
+_OVERLAP = _share({"tp"}, {"fp", "fn"}, N_("Nothing is positive or flagged."))
+FLAGGED_OF_ALL = _share({"tp", "fp"}, {"fn", "tn"}, N_("No rows."))
+
+
+def _from_both_classes(formula: Formula, sample: BinarySample, cut: Cut, level: Level, reason: str) -> Estimate:
+    """A formula of the four outcomes, from recall and specificity, which do not depend on the mix."""
+    if not sample.has_both_classes:
+        return undefined(ONE_CLASS)
+    rate = sample.rate(cut)
+
+    def from_shares(recall: Numbers, cleared: Numbers) -> Numbers:
+        return formula(Cells(rate * recall, (1 - rate) * (1 - cleared), rate * (1 - recall), (1 - rate) * cleared))
+
+    parts = (measure.estimate(sample, cut, level) for measure in (RECALL, SPECIFICITY))
+    return replace(intervals.combined(from_shares, *parts, reason=reason), solid=has_enough_of_each(sample, level))
+
+
+def _fpr(sample: BinarySample, cut: Cut, level: Level) -> Estimate:
+    """Few false alarms are the aim, so the evidence is the cleared cases."""
+    return replace(_FALSE_ALARMS.estimate(sample, cut, level), solid=SPECIFICITY.estimate(sample, cut, level).solid)
+
+
+def _share_flagged(sample: BinarySample, cut: Cut, level: Level) -> Estimate:
+    return replace(FLAGGED_OF_ALL.estimate(sample, cut, level), solid=level.suffices(sample.weights.evidence))
+
+
+def f1(mix: Confusion) -> Array:
+    return ratio(2 * mix.tp, 2 * mix.tp + mix.fp + mix.fn)
+
+
+def _correlation(mix: Confusion) -> Numbers:
+    tp, fp, fn, tn = mix
+    return ratio(tp * tn - fp * fn, np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)))
+
+
+def _mcc(sample: BinarySample, cut: Cut, level: Level) -> Estimate:
+    estimate = _from_both_classes(_correlation, sample, cut, level, N_("Everything, or nothing, is flagged."))
+    return replace(estimate, value=_correlation(sample.mix(cut)))
+
+
+def _balance(mix: Confusion) -> Numbers:
+    return (ratio(mix.tp, mix.tp + mix.fn) + ratio(mix.tn, mix.tn + mix.fp)) / 2
+
+
+FPR = replace(_FALSE_ALARMS, estimate=_fpr)
+FLAGGED = replace(FLAGGED_OF_ALL, estimate=_share_flagged)
+F1 = Measure(
+    lambda sample, cut, level: _OVERLAP.estimate(sample, cut, level).mapped(
+        lambda overlap: 2 * overlap / (1 + overlap)
+    ),
+    lambda sample, cut: _by_slopes(f1, sample, cut),
+)
+MCC = Measure(_mcc, lambda sample, cut: _by_slopes(_correlation, sample, cut))
+BALANCED_ACCURACY = Measure(
+    lambda sample, cut, level: _from_both_classes(_balance, sample, cut, level, ONE_CLASS),
+    lambda sample, cut: replace(_by_slopes(_balance, sample, cut), stratum=sample.actual, test="Paired z"),
+)
+
+
+def _why_unranked(sample: BinarySample) -> Estimate:
+    return undefined(ONE_CLASS if sample.has_scores else _NO_SCORES)
+
+
+def _roc_auc(sample: BinarySample, cut: Cut, level: Level) -> Estimate:
+    return sample.ranking.area.estimate(level) if sample.is_ranked else _why_unranked(sample)
+
+
+def area_contribution(sample: BinarySample, cut: Cut) -> Contribution:
+    sides = zip(sample.ranking.placements(), (sample.positives, sample.negatives), strict=True)
+    scaled = (placed * (sample.weights.mass / side.weights.mass) for placed, side in sides)
+    return Contribution(sample.in_row_order(*scaled), stratum=sample.actual, test="DeLong")
+
+
+def _average_precision(sample: BinarySample, cut: Cut, level: Level) -> Estimate:
+    if not sample.is_ranked:
+        return _why_unranked(sample)
+    estimate = sample.ranking.step_sum(cut.negative_weight or 1.0).estimate(level)
+    return replace(estimate, solid=has_enough_of_each(sample, level))
+
+
+def step_contribution(sample: BinarySample, cut: Cut) -> Contribution:
+    values = sample.in_row_order(*sample.ranking.step_pulls(cut.negative_weight or 1.0)) * sample.weights.mass
+    return Contribution(values, stratum=None if cut.negative_weight is None else sample.actual)
+
+
+ROC_AUC = Measure(_roc_auc, area_contribution)
+AVERAGE_PRECISION = Measure(_average_precision, step_contribution)
+
+
+def surprise(chances: Array) -> Array:
+    tiny = np.finfo(float).eps  # as scikit-learn clips
+    return -np.log(np.clip(chances, tiny, 1 - tiny))
+
+
+def _mean_loss(loss: Callable[[Array], Array]) -> Measure:
+    """`loss` is a function of the probability given to the actual class."""
+
+    def by_row(sample: BinarySample) -> Array:
+        return loss(np.where(sample.actual, sample.scores, 1 - sample.scores))
+
+    def over_all(sample: BinarySample) -> Moments:
+        return Moments.of(by_row(sample), sample.weights)
+
+    def by_class(sample: BinarySample) -> tuple[Moments, Moments]:
+        positives, negatives = sample.positives, sample.negatives
+        first = Moments.of(loss(positives.values), positives.weights)
+        return first, Moments.of(loss(1 - negatives.values), negatives.weights)
+
+    def estimate(sample: BinarySample, cut: Cut, level: Level) -> Estimate:
+        if not sample.has_scores:
+            return undefined(_NO_SCORES)
+        if not sample.is_probability:
+            return undefined(N_("Needs probabilities; these scores are not between 0 and 1."))
+        rate = sample.rate(cut)
+        if cut.negative_weight is None:
+            found = intervals.mean(sample.once(over_all), level)
+        elif sample.has_both_classes:
+            means = (intervals.mean(side, level) for side in sample.once(by_class))
+            found = intervals.combined(lambda a, b: rate * a + (1 - rate) * b, *means)
+        else:
+            return undefined(ONE_CLASS)
+        if sample.weight is not None and sample.has_both_classes:
+            # An unseen case has the score of a usual one of the other class.
+            losses = loss(np.array([sample.negatives.median, 1 - sample.positives.median]))
+            steps = np.multiply(sample.ranking.unseen_excess, [rate, 1 - rate]) * losses
+            found = intervals.allowing_for_unseen(found, level, up=steps.max())
+        return replace(found, solid=found.solid & has_enough_of_each(sample, level))
+
+    return Measure(estimate, lambda sample, cut: at_production_rate(by_row(sample), sample, cut))
+
+
+LOG_LOSS = _mean_loss(surprise)
+BRIER = _mean_loss(lambda chances: (1 - chances) ** 2)

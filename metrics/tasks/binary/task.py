@@ -1,0 +1,206 @@
+"""What shared code gets when it asks about two classes."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...errors import InputError, Option, ask
+from ...expressions import Goal
+from ...judging.evaluation import Evaluation
+from ...judging.model import Model, Suggestion
+from ...language import N_, gettext
+from ...reading.tables import labels
+from ...report.model import Chart
+from ...report.panel import Frames
+from ...report.sections import SectionSpec, money_section
+from ...settings import Settings
+from ...stats.estimate import Array
+from ..pair import Pair
+from ..task import Finding, Mistakes, SliderSpec, Task
+from . import checks, curves, goals, panel, sentences
+from .metrics import METRICS
+from .sample import BinarySample, Costs, Cut
+from .sections import calibration, costs, tradeoff
+
+_Model = Model[BinarySample, Cut]
+_Evaluation = Evaluation[BinarySample, Cut]
+
+
+def threshold_for(ranked: BinarySample | None, chosen: float | None) -> float:
+    """`ranked` holds the scores that the slider cuts, if there are any."""
+    if ranked is not None:
+        return ranked.starting_threshold if chosen is None else chosen
+    if chosen is not None:
+        raise InputError(
+            "needs_scores",
+            "A threshold needs scores, but this file has predicted labels only. Leave {option} out.",
+            option=Option("threshold"),
+        )
+    return 0.5
+
+
+class Binary(Task[BinarySample, Cut]):
+    key = "binary"
+    name = N_("Two classes")
+    page = "classification"
+    symbols = N_("TP is caught, FN missed, FP a false alarm, TN cleared, and n the number of rows.")
+    metrics = METRICS
+    options = (
+        "positive",
+        "threshold",
+        "model_thresholds",
+        "equal_workload",
+        "goal",
+        "cost_miss",
+        "amount",
+        "cost_false_alarm",
+        "cost_review",
+        "rate",
+    )
+    focus = "recall"
+    gap_metrics = ("recall", "fpr", "flagged")
+    beside_segments = ("precision", *gap_metrics)
+    beside_models = ("recall", "precision", "flagged")
+    no_model = N_("guessing")
+    sentences = sentences.FINDINGS
+
+    def suits(self, pair: Pair) -> bool:
+        if pair.positive is not None or len(pair.classes) > 2:
+            return pair.positive is not None
+        if pair.predicted.ndim == 2:
+            return pair.predicted.shape[1] == 2
+        if pair.predicts_labels:
+            return len(np.union1d(pair.classes, pair.predicted)) <= 2
+        are_chances = pair.predicted.min() >= 0 and pair.predicted.max() <= 1
+        are_flags = set(pair.classes.tolist()) <= {-1, 0, 1}
+        return bool(pair.names or are_flags or (are_chances and not (pair.classes % 1).any()))
+
+    def sample_of(self, pair: Pair) -> BinarySample:
+        classes = np.union1d(pair.classes, pair.predicted) if pair.predicts_labels else pair.classes
+        if not pair.names and set(classes.tolist()) < {0, 1}:
+            classes = np.array([0, 1])
+        place = _positive([pair.name(value) for value in classes], pair.positive)
+        actual = pair.actual == classes[place]
+        if pair.predicts_labels:
+            return BinarySample(actual, (pair.predicted == classes[place]) * 1.0, has_scores=False)
+        if pair.predicted.ndim == 1:
+            return BinarySample(actual, pair.predicted.astype(float, copy=False))
+        if pair.predicted.shape[1] != len(classes):
+            raise InputError("missing_class_column", "Give one column of scores for each class, in sorted order.")
+        scores = pair.predicted[:, place].astype(float)
+        are_logits = len(classes) == 2 and (scores.min() < 0 or scores.max() > 1)
+        return BinarySample(actual, scores - pair.predicted[:, 1 - place] if are_logits else scores)
+
+    def conditions(self, sample: BinarySample, settings: Settings, threshold: float | None) -> Cut:
+        weight, prices = None, Costs(settings.cost_miss, settings.cost_false_alarm, settings.cost_review)
+        if settings.rate is not None:
+            if not sample.has_both_classes:
+                raise InputError(
+                    "needs_both_classes",
+                    "A production rate needs both classes in the file. Leave {option} out.",
+                    option=Option("rate"),
+                )
+            weight = (1 - settings.rate) / settings.rate * sample.odds
+        return Cut(
+            threshold_for(sample if sample.has_scores else None, threshold),
+            settings.rule == "above",
+            weight,
+            prices if prices != Costs() or sample.amounts is not None else None,
+            settings.monthly_cases or sample.weights.mass,
+        )
+
+    def slider(self, sample: BinarySample, conditions: Cut) -> SliderSpec | None:
+        return (
+            SliderSpec("threshold", N_("Threshold"), lambda: curves.thresholds(sample)) if sample.has_scores else None
+        )
+
+    def skill(self, sample: BinarySample) -> str:
+        return "roc_auc" if sample.has_scores else "balanced_accuracy"
+
+    def compared(self, models: Sequence[_Model]) -> list[str]:
+        deciding = "roc_auc" if all(model.sample.has_scores for model in models) else "balanced_accuracy"
+        as_tested = ["accuracy"] if models[0].conditions.negative_weight is None else []
+        return [deciding, *as_tested, "recall", "specificity"]
+
+    def shared_threshold(self, lead: _Model, rival: BinarySample) -> float | None:
+        are_chances = all(sample.has_scores and sample.is_probability for sample in (lead.sample, rival))
+        return lead.at if are_chances else None
+
+    def threshold_at_equal_workload(self, lead: _Model, rival: BinarySample) -> float | None:
+        mix = lead.sample.mix(lead.conditions)
+        return goals.threshold_flagging(float(mix.tp + mix.fp), rival, lead.conditions) if rival.has_scores else None
+
+    def suggest(self, goal: Goal, model: _Model) -> Suggestion:
+        return goals.suggest(goal, model)
+
+    def cautions(self, evaluation: _Evaluation) -> Iterator[Finding]:
+        return checks.cautions(evaluation)
+
+    def card_cautions(self, sample: BinarySample, conditions: Cut) -> dict[str, Finding]:
+        return {"accuracy": checks.hollow_accuracy(METRICS["accuracy"], sample, conditions)}
+
+    def prediction_role(self, sample: BinarySample) -> str:
+        return N_("score") if sample.has_scores else N_("predicted")
+
+    def fill(self, frames: Frames[BinarySample, Cut]) -> None:
+        panel.fill(frames)
+
+    def charts(self, frames: Frames[BinarySample, Cut]) -> list[Chart]:
+        return panel.live_charts(frames)
+
+    def comparison_charts(self, models: Sequence[_Model]) -> list[Chart]:
+        ranked = {model.name: model.sample for model in models if model.sample.is_ranked}
+        return list(panel.ranking_curves(ranked, models[0].conditions)) if ranked else []
+
+    def sections(self, evaluation: _Evaluation) -> list[SectionSpec]:
+        found = [money_section(costs.blocks if evaluation.conditions.costs else None)]
+        if evaluation.sample.is_ranked:
+            found.insert(0, SectionSpec("tradeoff", "setting", N_("Trade-off"), tradeoff.blocks))
+        if calibration.applies(evaluation.sample):
+            found.append(SectionSpec("calibration", "finding", N_("Calibration"), calibration.blocks, is_late=True))
+        return found
+
+    def mistakes(self, sample: BinarySample, rows: Array) -> Mistakes:
+        said = [gettext("Missed") if actual else gettext("False alarm") for actual in sample.actual[rows]]
+        return wrong_classes(said, is_ranked=sample.has_scores)
+
+    def setting_results(self, model: _Model) -> dict[str, Any]:
+        return {"threshold": model.at if model.slider else None}
+
+    def results(self, evaluation: _Evaluation) -> dict[str, Any]:
+        sample, cut = evaluation.sample, evaluation.conditions
+        number = int if sample.weight is None else float
+        found: dict[str, Any] = {
+            "positive": evaluation.predictions.positive,
+            "confusion": {cell: number(value) for cell, value in sample.confusion(cut)._asdict().items()},
+            "rows_on_threshold": int(sample.cases_on(cut.at)),
+        }
+        if calibration.applies(sample):
+            stated, observed = calibration.stated_and_observed(sample, cut)
+            gains = {str(top): share for top, share in calibration.gains(sample, cut).items()}
+            found["calibration"] = {"mean_probability": stated, "positive_rate": observed, "gains": gains}
+        return found
+
+
+def wrong_classes(descriptions: list[str], *, is_ranked: bool) -> Mistakes:
+    if is_ranked:
+        lead = N_("These are the {count} most confident mistakes; the worst is in row {row}.")
+    else:
+        lead = N_("These are the {count} first mistakes, from row {row} on.")
+    return Mistakes(lead, N_("Mistake"), descriptions)
+
+
+def _positive(names: list[str], chosen: str | None) -> int:
+    """A bare number has no place to say which class was guessed, so only a convention stands in for a choice."""
+    if chosen is None and len(names) <= 2:
+        chosen = labels.conventional_positive(names)
+    keys = [labels.key(name) for name in names]
+    wanted = None if chosen is None else {"true": "1", "false": "0"}.get(labels.key(chosen))
+    for key in (chosen and labels.key(chosen), wanted):
+        if key in keys:
+            return keys.index(key)
+    raise ask("which_positive", "Which class is the positive one, that high scores stand for?", "positive", names)
+
+
+BINARY = Binary()

@@ -1,0 +1,132 @@
+"""What it takes to declare a metric."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from ..errors import InputError, Option
+from ..language import Message
+from ..stats.contribution import Contribution
+from ..stats.estimate import Array, Estimate, Figure, Numbers
+from ..stats.intervals import Z95, Level
+from .sample import Conditions, Sample
+
+Unit = Literal["share", "number", "units", "squared", "money"]
+UNBOUNDED = (-math.inf, math.inf)
+NOT_NEGATIVE = (0.0, math.inf)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """How a metric is computed, from a task's own sample and conditions."""
+
+    estimate: Callable[[Any, Any, Level], Estimate]
+    contribution: Callable[[Any, Any], Contribution] | None
+    """At one setting, and only where the metric is defined. None for a metric that single rows decide."""
+
+
+@dataclass(frozen=True)
+class NoModel:
+    """What a rule that needs no model would score."""
+
+    name: str
+    value: Callable[[Any, Any], Numbers]
+
+
+@dataclass(frozen=True)
+class Subset:
+    """The only rows that a metric depends on."""
+
+    share_heading: str
+    rows: Callable[[Any], Array]
+
+
+@dataclass(frozen=True)
+class Need:
+    """What a metric cannot do without."""
+
+    is_met: Callable[[Any, Any], bool]
+    reason: str
+    option: str | None = None
+    previews: bool = False
+    """Without it the metric still has a card, at a starting value. Otherwise it is left out altogether."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Metric:
+    key: str
+    name: str
+    term: str
+    """Its name inside a sentence."""
+    measure: Measure
+    formula: str
+    method: str
+    """How the interval is found."""
+    sentence: str
+    """For a manager. May use {value}, {size} and {size_share} (unsigned), {of_100}, {positive} and {setting}."""
+    sentence_below_zero: str | None = None
+    use: str
+    misleads: str
+    also_called: tuple[str, ...] = ()
+    no_model: NoModel | None = None
+    better: Literal["higher", "lower", "zero"] = "higher"
+    span: tuple[float, float] = (0.0, 1.0)
+    unit: Unit = "share"
+    headline: bool = False
+    """Has a card on the first screen."""
+    moves: bool = False
+    """Depends on the slider."""
+    follows_rate: bool = False
+    """Depends on the share of positives, so a production rate restates it."""
+    tuning_z: float = Z95
+    """A metric that rises and falls along the slider gives luck many chances, so a pass needs this wider bound."""
+    grows_with_rows: bool = False
+    """So parts of different sizes cannot be set against each other."""
+    as_accuracy: bool = False
+    subset: Subset | None = None
+    need: Need | None = None
+    asks_for: str | None = None
+    """An option that its card offers to fill in."""
+
+    def estimate(self, sample: Sample, conditions: Conditions, z: float = Z95) -> Estimate:
+        with np.errstate(all="ignore"):  # what overflows or is undefined comes out as a reason, not a warning
+            level = Level(z, sample.dependence.inflation)
+            return self.measure.estimate(sample, conditions, level).clipped(*self.span)
+
+    def figure(self, sample: Sample, conditions: Conditions) -> Figure:
+        if need := self.lacks(sample, conditions):
+            return Figure(None, reason=need.reason)
+        return self.estimate(sample, conditions).figure()
+
+    def contribution(self, sample: Sample, conditions: Conditions) -> Contribution | None:
+        with np.errstate(all="ignore"):
+            return self.measure.contribution(sample, conditions) if self.measure.contribution else None
+
+    def badness(self, value: Numbers) -> Numbers:
+        """A scale on which larger is worse."""
+        if self.better == "zero":
+            return np.abs(value)
+        return -value if self.better == "higher" else value
+
+    def lacks(self, sample: Sample, conditions: Conditions) -> Need | None:
+        return None if self.need is None or self.need.is_met(sample, conditions) else self.need
+
+    def is_shown(self, sample: Sample, conditions: Conditions) -> bool:
+        return (need := self.lacks(sample, conditions)) is None or need.previews
+
+    def require(self, sample: Sample, conditions: Conditions) -> None:
+        if (need := self.lacks(sample, conditions)) is None:
+            return
+        name, reason = Message(self.name), Message(need.reason)
+        if need.option is None:
+            raise InputError("metric_unavailable", "{name} cannot be used here. {reason}", name=name, reason=reason)
+        raise InputError(
+            "metric_unavailable",
+            "{name} cannot be used yet. {reason} Set {option}.",
+            name=name,
+            reason=reason,
+            option=Option(need.option),
+        )

@@ -1,0 +1,70 @@
+"""The summary and charts that follow the confidence needed."""
+
+import numpy as np
+
+from ...language import N_, gettext, ngettext
+from ...report import charts, sentences
+from ...report.model import Axis, Chart, Series
+from ...report.numerals import count, percent
+from ...report.panel import Frames
+from ...stats.estimate import ratio
+from ..binary.panel import cells_at
+from ..binary.sample import Cells, Cut
+from .sample import MulticlassSample
+
+_MOST_DRAWN = 40
+_MOST_NUMBERED = 12
+
+
+def fill(frames: Frames[MulticlassSample, Cut]) -> None:
+    if (decisions := frames.sample.decisions) is not None:
+        cells = decisions.confusion(frames.conditions)
+        frames.fill("summary", lambda stop: frames.counted(_automation(cells_at(cells, stop))))
+
+
+def _automation(cells: Cells[float]) -> str:
+    return gettext(
+        "{decided} of {cases} are decided automatically, with {mistakes}; {rest} go to a person.",
+        decided=count(cells.tp + cells.fp),
+        cases=sentences.cases(sum(cells)),
+        mistakes=ngettext("{n} mistake", "{n} mistakes", cells.fp, n=count(cells.fp)),
+        rest=count(cells.fn + cells.tn),
+    )
+
+
+def live_charts(frames: Frames[MulticlassSample, Cut]) -> list[Chart]:
+    found = [confusion(frames.sample, as_shares=False)]
+    if frames.sample.decisions is not None:
+        x, y = (np.atleast_1d(frames.estimates[key].value) for key in ("automated", "automated_accuracy"))
+        automated = charts.share_axis(gettext("Decided automatically"))
+        accuracy = charts.metric_axis(frames.evaluation.metrics["automated_accuracy"], [*y, 1.0])
+        title, series = gettext("Accuracy against automation"), [charts.line("", x, y)]
+        found.append(Chart("automation", "curve", title, automated, accuracy, series, [charts.marker("dot", x, y)]))
+    return found
+
+
+def confusion(sample: MulticlassSample, *, as_shares: bool) -> Chart:
+    """Shaded within each actual class. Of many classes, those in the most mistakes are drawn."""
+    right, actual, predicted = sample.totals
+    most = _MOST_DRAWN if as_shares else _MOST_NUMBERED
+    drawn = np.sort(np.argsort(2 * right - actual - predicted, kind="stable")[:most])
+    counts = sample.matrix[np.ix_(drawn, drawn)][::-1]
+    shares = np.nan_to_num(ratio(counts, actual[drawn][::-1, None]))
+    names, places = [sample.classes[code] for code in drawn], charts.coordinates(range(len(drawn)))
+    texts = [
+        [percent(cell) if as_shares else count(cell) for cell in row]
+        for row in (shares if as_shares else counts).tolist()
+    ]
+    shades = [charts.coordinates((0.75 * np.sqrt(row)).round(2)) for row in shares]
+    title = gettext(N_("Confusion matrix, as shares of each actual class") if as_shares else N_("Confusion matrix"))
+    if len(drawn) < len(sample.classes):
+        title = gettext(
+            "{title}: the {drawn} most confused of {classes:,} classes",
+            title=title,
+            drawn=len(drawn),
+            classes=len(sample.classes),
+        )
+    x = Axis(gettext("Predicted"), -0.5, len(drawn) - 0.5, labels=names)
+    y = Axis(gettext("Actual"), -0.5, len(drawn) - 0.5, labels=names[::-1])
+    heat = Series("heat", "", places, places, cells=shades, texts=texts)
+    return Chart("confusion", "matrix", title, x, y, [heat], wide=as_shares)

@@ -1,0 +1,134 @@
+"""Classes are held as codes into `classes`. The slider is the confidence needed to decide without a person."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ...stats.estimate import Array
+from ...stats.weights import Tally
+from ..binary.ranking import Summary
+from ..binary.sample import BinarySample, Cut
+from ..sample import Gaps, Sample
+
+
+class Totals(NamedTuple):
+    """For each class, the mass that is right, that is in it, and that is predicted to be in it."""
+
+    right: Array
+    actual: Array
+    predicted: Array
+
+
+@dataclass(frozen=True, eq=False)
+class MulticlassSample(Sample):
+    predicted: Array
+    classes: tuple[str, ...]
+    probabilities: Array | None = None
+    """One column a class."""
+    confidence: Array | None = None
+    """The probability of the predicted class."""
+
+    @cached_property
+    def cells(self) -> Tally:
+        """The confusion matrix, row after row."""
+        k = len(self.classes)
+        return self.weights.by_code(self.actual.astype(np.int64) * k + self.predicted, k * k)
+
+    def square(self, cells: object) -> Array:
+        return np.asarray(cells).reshape(len(self.classes), -1)
+
+    @property
+    def matrix(self) -> Array:
+        masses = self.square(self.cells.mass)
+        return masses.astype(np.int64, copy=False) if self.weight is None else masses
+
+    @cached_property
+    def totals(self) -> Totals:
+        return Totals(np.diag(self.matrix) * 1.0, self.matrix.sum(axis=1) * 1.0, self.matrix.sum(axis=0) * 1.0)
+
+    @cached_property
+    def class_cases(self) -> Array:
+        return self.weights.cases_by_code(self.actual, len(self.classes))
+
+    def hits_and_misses(self, axis: int = 1) -> tuple[Tally, Tally]:
+        """For each actual class; along axis 0, for each predicted one."""
+
+        def split(cells: object) -> tuple[Array, Array]:
+            square = self.square(cells)
+            return np.diag(square) * 1.0, square.sum(axis=axis, where=~np.eye(len(square), dtype=bool)) * 1.0
+
+        right, wrong = split(self.cells.mass)
+        if self.cells.squares is None:
+            return Tally(right), Tally(wrong)
+        hits, misses = (Tally(*sums) for sums in zip((right, wrong), split(self.cells.squares), strict=True))
+        unseen = (hits + misses).typical
+        return hits.expecting(unseen), misses.expecting(unseen)
+
+    def _two_classes(self, actual: Array, scores: Array, *, has_scores: bool = True) -> BinarySample:
+        return BinarySample(actual, scores, has_scores, weight=self.weight, count=self.count, links=self.links)
+
+    def against_rest(self, code: int) -> BinarySample:
+        if self.probabilities is None:
+            return self._two_classes(self.actual == code, (self.predicted == code) * 1.0, has_scores=False)
+        return self._two_classes(self.actual == code, np.ascontiguousarray(self.probabilities[:, code]))
+
+    @cached_property
+    def rankings(self) -> dict[int, dict[str, Summary]]:
+        """For each class with rows: its "roc_auc" and its "average_precision" against the rest."""
+        found = {}
+        present = np.flatnonzero(self.totals.actual).tolist()
+        for code in present if len(present) > 1 and self.probabilities is not None else ():
+            ranking = self.against_rest(code).ranking
+            found[code] = {"roc_auc": ranking.area, "average_precision": ranking.step_sum(1.0)}
+        return found
+
+    @cached_property
+    def has_distributions(self) -> bool:
+        """Whether each row's probabilities add up to 1, give or take rounding."""
+        if self.probabilities is None or self.probabilities.min() < 0:
+            return False
+        return bool(np.abs(self.probabilities.sum(axis=1) - 1).max() <= min(0.005 * len(self.classes) + 1e-9, 0.1))
+
+    @cached_property
+    def decisions(self) -> BinarySample | None:
+        """Right answers ranked by confidence: its recall and precision describe deciding only the sure cases."""
+        return None if self.confidence is None else self._two_classes(self.actual == self.predicted, self.confidence)
+
+    @property
+    def offers_choice(self) -> bool:
+        return self.decisions is not None and self.decisions.offers_choice
+
+    @property
+    def labelled_actuals(self) -> Array:
+        return np.array([hash(name.casefold()) for name in self.classes])[self.actual]
+
+    def confused_pairs(self, most: int = 10) -> list[tuple[int, int]]:
+        matrix = self.matrix
+        actual, predicted = np.nonzero(matrix)
+        wrong = np.flatnonzero(actual != predicted)
+        order = wrong[np.argsort(-matrix[actual[wrong], predicted[wrong]], kind="stable")[:most]]
+        return list(zip(actual[order].tolist(), predicted[order].tolist(), strict=True))
+
+    def influences(self) -> Iterator[Array]:
+        yield (self.actual == self.predicted) * 1.0
+
+    def losses(self, conditions: Cut) -> Array:
+        return (self.actual != self.predicted) * 1.0
+
+    def severities(self, wrong: Array, conditions: Cut) -> Array:
+        return np.ones(len(wrong)) if self.confidence is None else self.confidence[wrong]
+
+    def worst_cases(self, gaps: Gaps) -> list[Self]:
+        sizes = self.totals.actual
+        rarest, commonest = np.argmin(np.where(sizes > 0, sizes, np.inf)), np.argmax(sizes)
+        actual = np.nan_to_num(gaps.actual, nan=float(rarest)).astype(int)
+        predicted = np.where(actual == commonest, (commonest + 1) % len(sizes), commonest)
+        wrong = {"actual": actual, "predicted": predicted}
+        if self.probabilities is not None:
+            wrong["probabilities"] = np.eye(len(sizes))[predicted]
+        # Sure mistakes are the worst for accuracy, and unsure ones for the share automated.
+        confidences = (1.0,) if self.confidence is None else (1.0, 0.0)
+        return [self.extended(gaps, **wrong, confidence=np.full(len(gaps), sure)) for sure in confidences]

@@ -1,0 +1,124 @@
+"""What shared code gets when it asks about several classes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ...errors import InputError
+from ...judging.evaluation import Evaluation
+from ...judging.model import Model
+from ...language import N_, gettext
+from ...reading.tables import limits
+from ...report.model import Chart
+from ...report.panel import Frames
+from ...report.sections import SectionSpec
+from ...settings import Settings
+from ...stats.estimate import Array
+from ..binary import checks, curves, sentences
+from ..binary.sample import Cut
+from ..binary.task import threshold_for, wrong_classes
+from ..pair import Pair
+from ..task import Finding, Mistakes, SliderSpec, Task
+from . import classes, panel
+from .metrics import METRICS
+from .sample import MulticlassSample
+
+_Model = Model[MulticlassSample, Cut]
+_Evaluation = Evaluation[MulticlassSample, Cut]
+
+
+class Multiclass(Task[MulticlassSample, Cut]):
+    key = "multiclass"
+    name = N_("Several classes")
+    page = "classification"
+    symbols = N_("“Right”, “actual” and “predicted” count a class's rows; n is the number of all rows.")
+    metrics = METRICS
+    options = ("threshold", "model_thresholds")
+    focus = "accuracy"
+    beside_segments = ("accuracy",)
+    beside_models = ("f1",)
+    no_model = N_("always naming the commonest class")
+    sentences = sentences.FINDINGS
+
+    def suits(self, pair: Pair) -> bool:
+        return bool(pair.names) or pair.predicted.ndim == 2 or pair.predicts_labels
+
+    def sample_of(self, pair: Pair) -> MulticlassSample:
+        if pair.predicted.ndim == 2:
+            return _from_chances(pair)
+        if not pair.predicts_whole_numbers or (pair.names and not pair.predicts_names):
+            raise InputError(
+                "one_score_many_classes",
+                "With {count:,} classes, give predicted classes, or one column of probabilities for each class.",
+                count=len(pair.classes),
+            )
+        every = np.union1d(pair.classes, pair.predicted)
+        limits.check_classes(len(every))
+        actual, predicted = (np.searchsorted(every, values) for values in (pair.actual, pair.predicted))
+        return MulticlassSample(actual, predicted, tuple(map(pair.name, every)))
+
+    def conditions(self, sample: MulticlassSample, settings: Settings, threshold: float | None) -> Cut:
+        return Cut(threshold_for(sample.decisions, threshold), settings.rule == "above")
+
+    def slider(self, sample: MulticlassSample, conditions: Cut) -> SliderSpec | None:
+        if (decisions := sample.decisions) is None:
+            return None
+        return SliderSpec("threshold", N_("Confidence needed"), lambda: curves.thresholds(decisions))
+
+    def skill(self, sample: MulticlassSample) -> str:
+        return "accuracy"
+
+    def compared(self, models: Sequence[_Model]) -> list[str]:
+        return ["accuracy"]
+
+    def shared_threshold(self, lead: _Model, rival: MulticlassSample) -> float | None:
+        are_chances = all(s.decisions is not None and s.decisions.is_probability for s in (lead.sample, rival))
+        return lead.at if are_chances else None
+
+    def card_cautions(self, sample: MulticlassSample, conditions: Cut) -> dict[str, Finding]:
+        return {"accuracy": checks.hollow_accuracy(METRICS["accuracy"], sample, conditions)}
+
+    def class_names(self, sample: MulticlassSample) -> Sequence[str]:
+        return sample.classes
+
+    def fill(self, frames: Frames[MulticlassSample, Cut]) -> None:
+        panel.fill(frames)
+
+    def charts(self, frames: Frames[MulticlassSample, Cut]) -> list[Chart]:
+        return panel.live_charts(frames)
+
+    def sections(self, evaluation: _Evaluation) -> list[SectionSpec]:
+        return [SectionSpec("classes", "finding", N_("Classes"), classes.blocks)]
+
+    def mistakes(self, sample: MulticlassSample, rows: Array) -> Mistakes:
+        said = [gettext("Taken for {name}", name=sample.classes[code]) for code in sample.predicted[rows]]
+        return wrong_classes(said, is_ranked=sample.confidence is not None)
+
+    def setting_results(self, model: _Model) -> dict[str, Any]:
+        return {"threshold": model.at if model.slider else None}
+
+    def results(self, evaluation: _Evaluation) -> dict[str, Any]:
+        sample, matrix = evaluation.sample, evaluation.sample.matrix
+        confused = [
+            {"actual": sample.classes[a], "predicted": sample.classes[p], "rows": matrix[a, p].item()}
+            for a, p in sample.confused_pairs()
+        ]
+        return {"classes": classes.per_class(sample), "averages": classes.averages(evaluation), "confused": confused}
+
+    def analyst_results(self, evaluation: _Evaluation) -> dict[str, Any]:
+        return {"matrix": evaluation.sample.matrix.tolist()}  # with 2,000 classes, too large to save
+
+
+def _from_chances(pair: Pair) -> MulticlassSample:
+    chances, every = pair.predicted.astype(float, copy=False), pair.classes
+    limits.check_classes(width := chances.shape[1])
+    if len(every) != width:
+        every = np.arange(width)
+        if pair.names or not np.isin(pair.classes, every).all():
+            raise InputError("missing_class_column", "Give one column of scores for each class, in sorted order.")
+    names, actual = tuple(map(pair.name, every)), np.searchsorted(every, pair.actual)
+    return MulticlassSample(actual, chances.argmax(axis=1), names, chances, chances.max(axis=1))
+
+
+MULTICLASS = Multiclass()

@@ -1,0 +1,145 @@
+"""Metrics are means of per-row losses, and margins are look-ups in sorted errors."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from ...stats.estimate import Array, Numbers
+from ...stats.weights import Ordered, Tally
+from ..sample import Conditions, Gaps, Sample
+
+LARGEST = 1e60
+"""Intervals need the fourth power of a squared error."""
+
+
+@dataclass(frozen=True)
+class Costs:
+    """Per unit of error."""
+
+    too_high: float = 0.0
+    too_low: float = 0.0
+
+
+@dataclass(frozen=True)
+class Tolerance(Conditions):
+    """`at` is the margin."""
+
+    relative: bool = False
+    """Margins are shares of the actual value."""
+    low_margin: float | None = None
+    is_chosen: bool = True
+    features: int | None = None
+    costs: Costs | None = None
+    volume: float = 1.0
+    """The number of cases that money is stated for."""
+
+    @property
+    def below(self) -> Numbers:
+        """The margin for predictions that are too low: its own, or else the slider's."""
+        return self.at if self.low_margin is None else self.low_margin
+
+
+@dataclass(frozen=True, eq=False)
+class RegressionSample(Sample):
+    predicted: Array
+    made_up: int = 0
+    """Rows at the end that stand for skipped ones, and so are within no margin."""
+
+    @property
+    def errors(self) -> Array:
+        """Positive where the model predicts too high."""
+        return self.predicted - self.actual
+
+    @property
+    def sizes(self) -> Array:
+        errors = self.errors  # quick to redo, and large to keep
+        return np.abs(errors, out=errors)
+
+    @cached_property
+    def sorted_sizes(self) -> Ordered:
+        return Ordered.of(self.sizes, self.weights)
+
+    @cached_property
+    def is_constant(self) -> bool:
+        return bool(self.actual.min() == self.actual.max())
+
+    @cached_property
+    def mean_model(self) -> "RegressionSample":
+        """The rule that needs no model: always predict the mean."""
+        always = np.broadcast_to(self.weights.mean(self.actual), len(self))
+        return RegressionSample(self.actual, always, weight=self.weight, count=self.count)
+
+    def needed_margins(self, relative: bool) -> Array:
+        """The smallest margin that holds each row.
+
+        A few units in the last place are forgiven, so that 1.1 against 1.0 is inside 0.1, as it was written.
+        """
+        slack = np.abs(self.actual)
+        slack += np.abs(self.predicted)
+        slack *= 2 * np.finfo(float).eps
+        needed = np.maximum(np.subtract(self.sizes, slack, out=slack), 0, out=slack)
+        if relative:
+            with np.errstate(divide="ignore", over="ignore"):
+                np.divide(needed, np.abs(self.actual), out=needed, where=needed > 0)
+        needed[len(self) - self.made_up :] = np.inf
+        return needed
+
+    @cached_property
+    def _sides(self) -> dict[bool, tuple[Ordered, Ordered]]:
+        return {}
+
+    def sides(self, relative: bool) -> tuple[Ordered, Ordered]:
+        """The needed margins of the rows predicted too high (or exactly), and too low."""
+        if relative not in self._sides:
+            needed, is_high = self.needed_margins(relative), self.predicted >= self.actual
+            high, low = (Ordered.of(needed.compress(rows), self.weights.take(rows)) for rows in (is_high, ~is_high))
+            self._sides[relative] = high, low
+        return self._sides[relative]
+
+    def tallies(self, tolerance: Tolerance) -> tuple[Tally, Tally, Tally]:
+        """What is within the margins, too high, and too low."""
+        high, low = self.sides(tolerance.relative)
+        upper, lower = high.place(tolerance.at, past_ties=True), low.place(tolerance.below, past_ties=True)
+        return high.below(upper) + low.below(lower), high.above(upper), low.above(lower)
+
+    def rows_within(self, tolerance: Tolerance) -> Array:
+        allowed = np.where(self.predicted >= self.actual, tolerance.at, tolerance.below)
+        return self.needed_margins(tolerance.relative) <= allowed
+
+    def margin_holding(self, share: float, relative: bool) -> float:
+        """The smallest margin, the same on both sides, that holds this share of the cases."""
+        wanted = max(share * (1 - 1e-12), 1e-300) * self.weights.mass
+
+        def held(margin: float) -> float:
+            return float(self.tallies(Tolerance(margin, relative))[0].mass)
+
+        sides = [side.values for side in self.sides(relative) if len(side)]
+        places = (bisect_left(side, wanted, key=held) for side in sides)
+        enough = (float(side[place]) for side, place in zip(sides, places, strict=True) if place < len(side))
+        return min(enough, default=max(float(side[-1]) for side in sides))
+
+    def error_costs(self, tolerance: Tolerance) -> Array:
+        costs, errors = tolerance.costs or Costs(), self.errors
+        return np.maximum(errors * costs.too_high, -errors * costs.too_low)
+
+    def total_cost(self, tolerance: Tolerance) -> float:
+        return self.weights.mean(self.error_costs(tolerance)) * tolerance.volume
+
+    def influences(self) -> Iterator[Array]:
+        yield self.errors
+        yield self.sizes
+
+    def losses(self, conditions: Tolerance) -> Array:
+        return self.sizes
+
+    def worst_cases(self, gaps: Gaps) -> list[Self]:
+        """No error is impossible, so skipped rows get the largest one seen, too high and too low."""
+        actual, largest = np.nan_to_num(gaps.actual, nan=self.weights.mean(self.actual)), self.sizes.max()
+        return [
+            replace(self.extended(gaps, actual=actual, predicted=actual + error), made_up=len(gaps))
+            for error in (largest, -largest)
+        ]

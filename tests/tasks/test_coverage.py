@@ -1,0 +1,48 @@
+"""Every declared metric's 95% interval holds the truth about that often. Half the width does so 70% of the time."""
+
+import numpy as np
+import pytest
+from modelready import metrics
+from modelready.metrics.tasks.catalogue import TASKS
+from scipy.special import expit, softmax
+
+RUNS, ROWS, POPULATION = 200, 500, 400_000
+
+
+def binary(random, rows):
+    actual = random.random(rows) < 0.3
+    return actual * 1, expit(random.normal(size=rows) + 1.5 * actual - 1)
+
+
+def multiclass(random, rows):
+    actual = random.choice(3, rows, p=[0.5, 0.3, 0.2])
+    return actual, softmax(random.normal(size=(rows, 3)) + 1.5 * np.eye(3)[actual], axis=1)
+
+
+def regression(random, rows):
+    signal = random.uniform(60, 140, rows)
+    return signal + random.normal(0, 12, rows), signal + 2
+
+
+MONEY = {"cost_miss": 10, "cost_false_alarm": 3, "monthly_cases": 1000}
+WORLDS = {
+    "binary": (binary, MONEY),
+    "binary at a production rate": (binary, MONEY | {"rate": 0.1}),
+    "multiclass": (multiclass, {"threshold": 0.6}),
+    "regression": (regression, {"tolerance": 10, "features": 1, "cost_high": 1, "cost_low": 3, "monthly_cases": 1000}),
+}
+
+
+def test_every_task_has_a_world():
+    assert set(TASKS) <= set(WORLDS)
+
+
+@pytest.mark.parametrize("world", WORLDS)
+def test_intervals_hold_the_truth(world):
+    (draw, options), random = WORLDS[world], np.random.default_rng(0)
+    truths = metrics.measure(*draw(random, POPULATION), **options)
+    assert set(truths) == set(TASKS[world.split()[0]].metrics)
+    truths.pop("max_error", None)  # it claims no interval
+    samples = [metrics.measure(*draw(random, ROWS), **options) for _ in range(RUNS)]
+    held = {key: np.mean([s[key].low <= truth.value <= s[key].high for s in samples]) for key, truth in truths.items()}
+    assert {key: share for key, share in held.items() if share < 0.9} == {}
