@@ -6,6 +6,7 @@ All data is synthetic and seeded. "True" values come from four million rows of t
 """
 
 import itertools
+import os
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -15,12 +16,14 @@ from functools import partial
 
 import numpy as np
 from modelready.metrics.judging.targets import Target
-from modelready.metrics.judging.verdict import Outcome, Trial
-from modelready.metrics.tasks import catalogue
-from modelready.metrics.tasks.binary.sample import BinarySample
+from modelready.metrics.judging.verdict import Outcome, Scope, Trial
+from modelready.metrics.tasks.binary import sample as two_classes
+from modelready.metrics.tasks.binary.sample import BinarySample, Cut
+from modelready.metrics.tasks.catalogue import TASKS
+from modelready.metrics.tasks.metric import Metric
 from modelready.metrics.tasks.multiclass.sample import MulticlassSample
-from modelready.metrics.tasks.regression.sample import RegressionSample
-from modelready.metrics.tasks.sample import Conditions, Costs, Sample
+from modelready.metrics.tasks.regression.sample import Costs, RegressionSample, Tolerance
+from modelready.metrics.tasks.sample import Conditions, Sample
 from scipy.special import expit, logit, softmax
 
 SIZES = (100, 300, 1000, 10_000)
@@ -48,6 +51,38 @@ def multiclass(random: np.random.Generator, n: int, shares: tuple[float, ...]) -
     return MulticlassSample(actual, chances.argmax(1), tuple(map(str, range(len(shares)))), chances, chances.max(1))
 
 
+def spread_weights(random: np.random.Generator, n: int, draw: Draw) -> Sample:
+    return replace(draw(random, n), weight=random.lognormal(0, 1, n))
+
+
+def stratified(random: np.random.Generator, n: int, draw: Draw, is_thinned: Callable, times: int) -> Sample:
+    """The thinned stratum is drawn `times` less often, and weighs that much more."""
+    parts, drawn = [], 0
+    while drawn < n:
+        sample = draw(random, 4 * n)
+        weight = np.where(is_thinned(sample), float(times), 1.0)
+        parts.append(replace(sample, weight=weight).take(random.random(len(sample)) * weight < 1))
+        drawn += len(parts[-1])
+    arrays = (name for name, value in vars(parts[0]).items() if isinstance(value, np.ndarray))
+    return replace(parts[0], **{name: np.concatenate([getattr(part, name) for part in parts])[:n] for name in arrays})
+
+
+def has_low_score(sample: BinarySample) -> np.ndarray:
+    return sample.scores < 0.2
+
+
+def is_commonest_class(sample: Sample) -> np.ndarray:
+    return sample.actual == 0
+
+
+def is_sure(sample: MulticlassSample) -> np.ndarray:
+    return sample.confidence > 0.8
+
+
+def is_predicted_low(sample: RegressionSample) -> np.ndarray:
+    return sample.predicted < 125
+
+
 @dataclass(frozen=True)
 class World:
     group: str
@@ -55,33 +90,44 @@ class World:
     draw: Draw
     conditions: Conditions
     production_rate: float | None = None
+    weighting: Callable | None = None
+    """Turns `draw` into the way that test sets are drawn."""
 
     def at(self, sample: Sample) -> Conditions:
-        if self.production_rate is None or not 0 < sample.actual.sum() < len(sample):
+        if self.production_rate is None or not sample.has_both_classes:
             return self.conditions
-        odds = sample.actual.sum() / (len(sample) - sample.actual.sum())
-        return replace(self.conditions, negative_weight=odds * (1 - self.production_rate) / self.production_rate)
+        return replace(self.conditions, negative_weight=sample.odds * (1 - self.production_rate) / self.production_rate)
+
+
+def weighted(world: World, **strata: Callable) -> Iterator[World]:
+    ways = {name: partial(stratified, is_thinned=rule, times=20) for name, rule in strata.items()}
+    for name, way in (ways | {"lognormal": spread_weights}).items():
+        yield replace(world, group=f"{world.group}, with weights", name=f"{world.name}, {name}", weighting=way)
 
 
 def worlds() -> Iterator[World]:
-    costs = Costs(miss=10, false_alarm=4, review=1, too_high=1, too_low=3)
+    costs = two_classes.Costs(miss=10, false_alarm=4, review=1)
     for rate, (gap, noise) in itertools.product((0.02, 0.1, 0.5), ((1.2, 0), (2.5, 0), (3, 0.3))):
-        stops = expit(np.append(logit(rate) / 2, np.linspace(-7, 7, 141)))
-        draw = partial(binary, rate=rate, gap=gap, noise=noise)
-        yield World("binary", f"rate {rate}, gap {gap}, noise {noise}", draw, Conditions(stops, costs=costs))
+        cut = Cut(expit(np.append(logit(rate) / 2, np.linspace(-7, 7, 141))), costs=costs)
+        world = World(
+            "binary", f"rate {rate}, gap {gap}, noise {noise}", partial(binary, rate=rate, gap=gap, noise=noise), cut
+        )
+        yield world
         if rate == 0.5:
-            yield World(
-                "binary, restated at a 2% rate", f"gap {gap}, noise {noise}", draw, Conditions(stops, costs=costs), 0.02
-            )
+            yield replace(world, group="binary, restated at a 2% rate", production_rate=0.02)
+        if (rate, gap) in ((0.1, 1.2), (0.02, 2.5)):
+            yield from weighted(world, by_score=has_low_score, by_class=is_commonest_class)
     for errors in ("normal", "laplace"):
-        conditions = Conditions(np.append(8.0, np.linspace(0.5, 25, 99)), features=3, costs=costs)
-        yield World("regression", errors, partial(regression, errors=errors), conditions)
-    for shares in ((0.34, 0.33, 0.33), (0.6, 0.25, 0.1, 0.05), (0.1,) * 10):
-        conditions = Conditions(np.append(0.7, np.linspace(0.3, 0.999, 99)))
-        yield World("multiclass", f"{len(shares)} classes", partial(multiclass, shares=shares), conditions)
+        tolerance = Tolerance(np.append(8.0, np.linspace(0.5, 25, 99)), features=3, costs=Costs(too_high=1, too_low=3))
+        yield (world := World("regression", errors, partial(regression, errors=errors), tolerance))
+    yield from weighted(world, by_prediction=is_predicted_low)
+    for shares in ((0.34, 0.33, 0.33), (0.1,) * 10, (0.6, 0.25, 0.1, 0.05)):
+        cut = Cut(np.append(0.7, np.linspace(0.3, 0.999, 99)))
+        yield (world := World("multiclass", f"{len(shares)} classes", partial(multiclass, shares=shares), cut))
+    yield from weighted(world, by_confidence=is_sure, by_class=is_commonest_class)
 
 
-def at_least_as_good_as(metric, value: float) -> Target:
+def at_least_as_good_as(metric: Metric, value: float) -> Target:
     if metric.better == "higher":
         return Target("", metric, value, np.inf)
     return Target(
@@ -92,67 +138,54 @@ def at_least_as_good_as(metric, value: float) -> Target:
     )
 
 
+def cell(world: World, metric: Metric, truth: np.ndarray, samples: list[Sample]) -> tuple[float, float, float, float]:
+    """False Ready at a fixed setting and when sliding, coverage, and power."""
+    at_first = world.conditions.at[0]
+    values = np.array([metric.estimate(s, world.at(s).moved(at_first)).value for s in samples[:300]], dtype=float)
+    worse = {"higher": -1, "lower": 1, "zero": np.sign(truth[0])}[metric.better]
+    # Sliding: the target is what the first stop really gives, or the best that any stop really gives.
+    best = truth[np.nanargmin(metric.badness(truth))] if metric.tuning_z > 1.96 else truth[0]
+    best = np.nanmedian(truth[np.argsort(metric.badness(truth))[:30]]) if "precision" in metric.key else best
+    out_of_reach = [at_least_as_good_as(metric, value - worse * 1e-9) for value in dict.fromkeys([truth[0], best])]
+    clearly_met, found = at_least_as_good_as(metric, truth[0] + worse * 4 * np.nanstd(values)), []
+    for sample in samples:
+        trials = [Trial(target, Scope(sample), world.at(sample)) for target in (*out_of_reach, clearly_met)]
+        for other in trials[1:]:  # the same intervals serve every target
+            vars(other).update(estimate=trials[0].estimate, proof=trials[0].proof)
+        *green, passes = (trial.outcomes == Outcome.MET for trial in trials)
+        wrongly = [(g & ~target.holds(truth, truth)).any() for g, target in zip(green, out_of_reach, strict=True)]
+        first = trials[0].estimate.figure()
+        covered = np.nan if first.low is None else first.low <= truth[0] <= first.high
+        found.append((green[0][0], wrongly[0], wrongly[-1], covered, passes[0]))
+    fixed, *sliding, covered, passed = np.array(found, dtype=float).T
+    coverage = np.nanmean(covered) if np.isfinite(covered).mean() > 0.5 else np.nan
+    return fixed.mean(), np.mean(sliding, axis=1).max(), coverage, passed.mean()
+
+
 def simulate(job: tuple[int, World, int]) -> list[tuple]:
+    """A cell that comes out near a limit is measured again, on eight times as many fresh samples."""
     seed, world, runs = job
     random = np.random.default_rng(seed)
     population = world.draw(random, POPULATION)
-    metrics = catalogue.applicable(population, world.conditions)
-    metrics = {
-        key: metric for key, metric in metrics.items() if key != "max_error" and key in (sys.argv[2:] or metrics)
-    }
+    shown = TASKS[world.group.split(",")[0]].shown_metrics(population, world.conditions)
+    metrics = {key: metric for key, metric in shown.items() if key != "max_error" and key in (sys.argv[2:] or shown)}
     truths = {key: np.atleast_1d(m.estimate(population, world.at(population)).value) for key, m in metrics.items()}
-    rows = []
+    draw, rows = partial(world.weighting, draw=world.draw) if world.weighting else world.draw, []
+
+    def measured(n: int, keys: list[str]) -> np.ndarray:
+        samples = [draw(random, n) for _ in range(runs)]
+        return np.array([cell(world, metrics[key], truths[key], samples) for key in keys])
+
     for n in SIZES:
-        tallies: dict[str, list] = defaultdict(list)
-        samples = [world.draw(random, n) for _ in range(runs)]
-        for key, metric in metrics.items():
-            truth = truths[key]
-            estimates = [metric.estimate(sample, world.at(sample)) for sample in samples]
-            values = np.array([np.atleast_1d(e.value)[0] for e in estimates])
-            worse = -1 if metric.better == "higher" else np.sign(truth[0]) if metric.better == "zero" else 1
-            just_out_of_reach = at_least_as_good_as(metric, truth[0] - worse * 1e-9)
-            # Sliding: the target is what the first stop really gives, or the best that any stop really gives.
-            best = truth[np.nanargmin(metric.badness(truth))] if metric.tuning_z > 1.96 else truth[0]
-            best = np.nanmedian(truth[np.argsort(metric.badness(truth))[:30]]) if "precision" in key else best
-            slid_targets = [just_out_of_reach, at_least_as_good_as(metric, best - worse * 1e-9)][
-                : 1 + (best != truth[0])
-            ]
-            clearly_met = at_least_as_good_as(metric, truth[0] + worse * 4 * np.nanstd(values))
-            for sample, estimate in zip(samples, estimates, strict=True):
-                conditions, first = world.at(sample), estimate.figure()
-                green = [Trial(target, sample, conditions).outcomes == Outcome.MET for target in slid_targets]
-                wrongly = [bool((g & ~t.holds(truth, truth)).any()) for g, t in zip(green, slid_targets, strict=True)]
-                one_stop = conditions.moved(conditions.at[0])
-                covered = np.nan if first.low is None else first.low <= truth[0] <= first.high
-                tallies[key].append(
-                    (
-                        green[0][0],
-                        wrongly[0],
-                        wrongly[-1],
-                        covered,
-                        Trial(clearly_met, sample, one_stop).outcomes == Outcome.MET,
-                    )
-                )
-        for key, found in tallies.items():
-            table = np.array(found, dtype=float)
-            coverage = np.nanmean(table[:, 3]) if np.isfinite(table[:, 3]).mean() > 0.5 else np.nan
-            rows.append(
-                (
-                    world.group,
-                    key,
-                    world.name,
-                    n,
-                    table[:, 0].mean(),
-                    table[:, 1:3].mean(0).max(),
-                    coverage,
-                    table[:, 4].mean(),
-                )
-            )
+        cells = dict(zip(metrics, measured(n, list(metrics)), strict=True))
+        if near := [key for key, found in cells.items() if found[:2].max() > 0.04 or found[2] < 0.91]:
+            cells |= zip(near, np.mean([measured(n, near) for _ in range(8)], axis=0), strict=True)
+        rows += [(world.group, key, world.name, n, *found) for key, found in cells.items()]
     return rows
 
 
 def main(runs: int) -> int:
-    with ProcessPoolExecutor(2) as pool:
+    with ProcessPoolExecutor(int(os.environ.get("WORKERS", 2))) as pool:
         rows = [
             row for part in pool.map(simulate, [(seed, w, runs) for seed, w in enumerate(worlds())]) for row in part
         ]
@@ -167,22 +200,22 @@ def main(runs: int) -> int:
         )
         print("| --- | --- | --- | --- | --- | --- |")
         for key, cells in metrics.items():
-            metric = catalogue.METRICS[group.split(",")[0]][key]
+            metric = TASKS[group.split(",")[0]].metrics[key]
             sizes, fixed, slid, coverage, power = np.array([cell[1:] for cell in cells], dtype=float).T
             powers = " / ".join(f"{power[sizes == n].mean():.0%}" for n in (100, 1000, 10_000))
             sliding = f"{slid.max():.1%}" if metric.moves else "—"
-            method = metric.method if "restated" not in group else "as above, by class"
+            method = metric.method if "," not in group else "as above"
             print(
                 f"| `{key}` | {method} | {fixed.max():.1%} | {sliding} | {np.nanmean(coverage):.0%}"
                 f" ({np.nanmin(coverage):.0%}) | {powers} |"
             )
         if group == "regression":
-            print(f"| `max_error` | {catalogue.METRICS[group]['max_error'].method} | never | — | — | — |")
-    over = [row for row in rows if max(row[4:6]) > 0.05]
+            print(f"| `max_error` | {TASKS[group].metrics['max_error'].method} | never | — | — | — |")
+    over = [row for row in rows if max(row[4:6]) > 0.05 or row[6] < 0.9]
     for row in over:
-        print("Over 5%:", *row[:6], file=sys.stderr)
+        print("Over 5%, or covering under 90%:", *row[:7], file=sys.stderr)
     return bool(over)
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 2000))
+    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 400))

@@ -6,17 +6,17 @@ from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
 from .errors import InputError, Option
 from .language import Message
-from .reading.tables import frames, numbers
+from .reading.roles.weighting import refuse_faults
+from .reading.tables import frames, labels, numbers
+from .reading.tables.labels import Labels
 from .reading.tables.table import as_text, is_typed_number
 from .settings import TASK_OPTIONS, Settings, TaskKey
 from .stats.estimate import Array, Figure
-from .stats.weights import first_fault
+from .stats.weights import Weights
 from .tasks.catalogue import TASKS
 from .tasks.pair import Pair
 from .tasks.task import Task
@@ -64,6 +64,8 @@ def function(key: str) -> Callable[..., float | None]:
     )
 
     def compute(*arrays: Any, **options: Any) -> float | None:
+        if "sample_weight" in options:
+            raise TypeError(f"{key}() takes sample weights as weight=")
         task, sample, conditions = _prepared(tasks, **signature.bind(*arrays, **options).arguments)
         metric = task.find_metric(key)
         metric.require(sample, conditions)
@@ -80,23 +82,26 @@ def _prepared(
 ) -> tuple[Task[Any, Any], Any, Any]:
     """The first of the tasks that the options and the values suit, with its sample and conditions."""
     settings = Settings().changed(**options)
-    pair = _pair(actual, predicted, settings.positive)
+    y, p = _columns(actual, predicted)
+    given = {"weight": weight, "count": count}
+    weights = Weights(len(y), **{role: _weights(v, role, len(y)) for role, v in given.items() if v is not None})
+    if weights.masses is not None and not (counted := weights.masses > 0).all():
+        if not counted.any():
+            raise InputError("bad_weight", "Every row has a weight or a count of zero.")
+        for values in (y, p):
+            _values(values)  # a gap is named by its place before rows are dropped
+        y, p, weights = y[counted], p[counted], weights.take(counted)
+    pair = _pair(_values(y), _values(p), settings.positive)
     if settings.task:
         tasks = [TASKS[settings.task]]
     tasks = [task for task in tasks if not task.foreign_options(settings)] or tasks
     task = next((task for task in tasks[:-1] if task.suits(pair)), tasks[-1])
     task.check_options(settings)
-    given = {"weight": weight, "count": count}
-    weights = {role: _weights(values, role, len(pair.actual)) for role, values in given.items() if values is not None}
-    sample = replace(task.sample_of(pair), **weights)
-    if weights and not (counts := sample.weights.masses > 0).all():
-        if not counts.any():
-            raise InputError("bad_weight", "Every row has a weight or a count of zero.")
-        sample = sample.take(counts)
+    sample = replace(task.sample_of(pair), weight=weights.in_cases().weight, count=weights.count)
     return task, sample, task.conditions(sample, settings, settings.threshold)
 
 
-def _pair(actual: Any, predicted: Any, positive: str | None) -> Pair:
+def _columns(actual: Any, predicted: Any) -> tuple[Array, Array]:
     y, p = (a[:, 0] if a.ndim == 2 and a.shape[1] == 1 else a for a in map(_as_array, (actual, predicted)))
     if y.ndim != 1 or p.ndim not in (1, 2) or len(y) != len(p) or not p.size:
         raise InputError(
@@ -105,15 +110,24 @@ def _pair(actual: Any, predicted: Any, positive: str | None) -> Pair:
             actual=y.shape,
             predicted=p.shape,
         )
-    truths, guesses = _values(y), _values(p)
-    if isinstance(truths, np.ndarray) and isinstance(guesses, np.ndarray):
-        return Pair(truths, guesses, positive=positive)
-    if isinstance(truths, np.ndarray) or (p.ndim == 2 and not isinstance(guesses, np.ndarray)):
-        raise InputError("not_a_number", "The predictions are text, but the actual values are not. Spell them alike.")
-    texts = [values for values in (truths, guesses) if not isinstance(values, np.ndarray)]
-    names = sorted({name for values in texts for name in values.unique().to_pylist()})
-    codes = [pc.index_in(values, pa.array(names)).to_numpy() for values in texts]
-    return Pair(codes[0], codes[1] if len(codes) > 1 else guesses, tuple(names), len(codes) > 1, positive)
+    return y, p
+
+
+def _pair(actual: Array | Labels, predicted: Array | Labels, positive: str | None) -> Pair:
+    if not isinstance(actual, Labels):
+        if isinstance(predicted, Labels):
+            raise InputError(
+                "not_a_number", "The predictions are text, but the actual values are not. Spell them alike."
+            )
+        return Pair(actual, predicted, positive=positive)
+    sides = [side for side in (actual, predicted) if isinstance(side, Labels)]
+    spellings = {name.casefold(): name for side in reversed(sides) for name in side.names}
+    names = sorted(spellings.values())
+    places = {name.casefold(): place for place, name in enumerate(names)}
+    codes = [side.recoded([places[key] for key in side.keys]) for side in sides]
+    return Pair(
+        codes[0], codes[1] if isinstance(predicted, Labels) else predicted, tuple(names), len(codes) > 1, positive
+    )
 
 
 def _as_array(values: Any) -> Array:
@@ -124,16 +138,23 @@ def _as_array(values: Any) -> Array:
     return np.asarray(values, dtype=object) if array.dtype.kind == "U" else array  # NumPy would spell a gap "nan"
 
 
-def _values(array: Array) -> Any:
-    """Numbers as an array, or text as an Arrow column."""
+def _values(array: Array) -> Array | Labels:
+    """Numbers, as which yes and no count too, or else labels. Spellings of one label are made one, as in a file."""
     if array.dtype.kind in "biu":
         return array.view(np.int8) if array.dtype == bool else array
     if array.dtype != np.float64:
         column = frames.arrow_column(array.ravel())
-        if not is_typed_number(column):
-            _refuse_gaps(column.is_null().to_numpy().reshape(array.shape))
-            return as_text(column)
-        array = numbers.floats(column).reshape(array.shape)
+        if is_typed_number(column):
+            array = numbers.floats(column).reshape(array.shape)
+        else:
+            found = labels.encode(as_text(column).dictionary_encode().combine_chunks())
+            _refuse_gaps(found.codes.reshape(array.shape) < 0)
+            meant: list[Any] = [labels.order(name)[0] for name in found.names]
+            if np.isinf(meant).any() and None in (meant := [labels.convention(name) for name in found.names]):
+                if array.ndim == 1:
+                    return found
+                raise InputError("not_a_number", "The scores of the classes must be numbers.")
+            array = np.array(meant, dtype=float)[found.codes].reshape(array.shape)
     _refuse_gaps(~np.isfinite(array))
     return array
 
@@ -154,6 +175,5 @@ def _refuse_gaps(gaps: Array) -> None:
 def _weights(given: Any, role: str, rows: int) -> Array:
     if (array := _as_array(given)).shape != (rows,) or not isinstance(values := _values(array), np.ndarray):
         raise InputError("bad_weight", "Give {option} one number for each row.", option=Option(role))
-    if fault := first_fault(values := values.astype(float), are_counts=role == "count"):
-        raise InputError("bad_weight", fault[1], cell=_position(fault[0]))
+    refuse_faults(values := values.astype(float), role, _position)
     return values

@@ -164,6 +164,8 @@ def _parsed(name: str, value: Any) -> Any:
         )
     if value is None:
         return field.default
+    if name in ("weight", "count", "amount") and not isinstance(value, str):
+        raise InputError("bad_option", "{option} takes the name of a column.", option=Option(name))
     kind, meta = get_args(field.type)
     spelled = _spelled(name, value.tolist() if hasattr(value, "tolist") else value, is_list=field.default == ())
     if expression := next((k for k in get_args(kind) if isinstance(k, type) and issubclass(k, Expression)), None):

@@ -37,7 +37,7 @@ def _worth_fewer(template: str) -> Callable[..., str]:
 _FINDINGS = {
     "uneven_weights": _worth_fewer(
         N_(
-            "The weights are uneven, so these {rows:,} rows tell as much as about {worth} equal ones."
+            "The weights are uneven, so these {rows:,} cases are worth about {worth} as evidence."
             " The ranges allow for that."
         )
     ),

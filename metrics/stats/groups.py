@@ -52,7 +52,7 @@ def unpooled(codes: Array, names: Sequence[Name]) -> Groups:
 def ranges(values: Array, weights: Weights, bins: int = 5) -> tuple[Array, list[Message]]:
     """Codes and names of ranges with round ends and about equally many cases."""
     is_known = np.isfinite(values)
-    known, cases = values[is_known], Weights(weights.rows, count=weights.count).take(is_known)
+    known, cases = values[is_known], weights.unweighted.take(is_known)
     ends = np.unique(quantiles(known, np.linspace(0, 1, bins + 1), cases))
     room = np.minimum(np.diff(ends)[:-1], np.diff(ends)[1:]) / 8
     cuts = [grids.roundest_between(cut - gap, cut + gap) for cut, gap in zip(ends[1:-1], room, strict=True)]

@@ -42,6 +42,11 @@ def _bounds(value: Numbers, n: Numbers, z: float) -> tuple[Array, Array]:
         centre = (value + z * z / (2 * n)) / (1 + z * z / n)
         half = z * np.sqrt(np.maximum(value * (1 - value), 0) / n + z * z / (4 * n * n)) / (1 + z * z / n)
         low, high = centre - half, centre + half
+        if np.any(is_tiny := n < FEWEST_CASES - 1e-6):
+            # With a handful of cases it stops short of 0 and 1 too often (Brown, Cai and DasGupta's modification).
+            x, rest = value * n, (1 - value) * n
+            low = np.where(is_tiny & (x < 1.5), np.fmin(low, special.gammaincinv(x, 0.05) / n), low)
+            high = np.where(is_tiny & (rest < 1.5), np.fmax(high, 1 - special.gammaincinv(rest, 0.05) / n), high)
     else:
         x, tail = value * n, special.ndtr(-z)
         low, high = special.betaincinv(x, n - x + 1, tail), special.betaincinv(x + 1, n - x, 1 - tail)
@@ -74,6 +79,15 @@ def _equal_cases(hits: Tally, misses: Tally, level: Level) -> Array:
     slope = zz * (unseen + ratio(own * miss, hit))
     excess = slope / 2 + np.sqrt(slope**2 / 4 + zz * (ratio(misses.squares, whole**2) + ratio(own * miss**2, hit)))
     return ratio(level.z**2 * (miss + excess), hit * excess**2)
+
+
+def total(tally: Tally, level: Level) -> Estimate:
+    """The mass of some cases, by the score interval of a weighted Poisson sum."""
+    zz, own = level.z**2 * level.inflation, np.nan_to_num(tally.typical)
+    variance = zz * (tally.mass if tally.squares is None else tally.squares)
+    down, up = zz * own / 2, zz * np.fmax(own, tally.unseen) / 2
+    low, high = tally.mass + down - np.sqrt(down**2 + variance), tally.mass + up + np.sqrt(up**2 + variance)
+    return Estimate(tally.mass, np.maximum(low, 0), high, tally.evidence)
 
 
 def share_like(value: float, variance: float, most_cases: float, level: Level) -> Estimate:
@@ -130,7 +144,8 @@ def mean(moments: Moments, level: Level) -> Estimate:
         return 3 * (t - a / 6) / (root * root + root + 1)
 
     low, high = (moments.mean - error * untransformed(t) for t in (quantile, -quantile))
-    return Estimate(moments.mean, low, high, moments.count, level.suffices(moments.count, FEWEST_ROWS_FOR_MEAN))
+    found = Estimate(moments.mean, low, high, moments.count, level.suffices(moments.count, FEWEST_ROWS_FOR_MEAN))
+    return allowing_for_unseen(found, level, down=-moments.unseen, up=moments.unseen) if moments.unseen else found
 
 
 def median(ordered: Ordered, level: Level) -> Estimate:

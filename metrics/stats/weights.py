@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..language import N_
 from .estimate import Array, Numbers, ratio
+
+_NEIGHBOURS = 20
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,17 @@ class Weights:
     def evidence(self) -> float:
         return float(self.total.evidence)
 
+    @property
+    def unweighted(self) -> "Weights":
+        """The same cases, each weighing 1."""
+        return Weights(self.rows, count=self.count)
+
+    def in_cases(self) -> "Weights":
+        """Weights that are shares of one are scaled to average 1, so that totals read as numbers of cases."""
+        if self.weight is None or self.mass > 1.001 or self.mass == self.cases:
+            return self
+        return Weights(self.rows, self.weight * (self.cases / self.mass), self.count)
+
     def weighted(self, values: Array) -> Array:
         return values if self.masses is None else values * self.masses
 
@@ -113,23 +125,6 @@ class Weights:
     def rows_of_cases(self, cases: Array) -> Array:
         """The row of each case, if the rows were repeated by their counts."""
         return cases if self.count is None else np.searchsorted(np.cumsum(self.count), cases, "right")
-
-
-def first_fault(values: Array, *, are_counts: bool) -> tuple[int, str] | None:
-    """The first row that cannot be used, with a template for saying why that names it as {cell}. NaN is let pass."""
-    largest = np.nanmax(values, initial=0)
-    faults = [
-        (values < 0, N_("{cell} is negative, but a weight or count cannot be. Correct it, or choose another column.")),
-        (values > 1e15, N_("{cell} is too large for a weight or count. Correct it, or scale the weights down.")),
-        (
-            np.asarray(largest == 0),
-            N_("{cell} and all other weights or counts are zero or blank. Choose another column."),
-        ),
-        (np.asarray(largest < 1e-30), N_("{cell} and all other weights are too small to compute with. Scale them up.")),
-    ]
-    if are_counts:
-        faults.append((values % 1 > 0, N_("{cell} is not a whole number of cases. If these are weights, use them so.")))
-    return next(((int(rows.argmax()), template) for rows, template in faults if rows.any()), None)
 
 
 def _running(values: Array) -> Array:
@@ -183,6 +178,20 @@ class Ordered:
             return self.values[ranks]
         masses = (ranks + 0.5) * (self.weights.mass / self.weights.cases)
         return self.values[np.minimum(np.searchsorted(self._from_below[0][1:], masses), len(self) - 1)]
+
+    def typical_around(self, places: Array) -> tuple[Numbers, Numbers]:
+        """The typical weight below, and above, each place, counting the nearest cases on its other side too.
+
+        One side of a cut may hold no heavy case by chance, while the next cases show that it could.
+        """
+        cases = self.by_cases
+        ranks, last = np.asarray(cases.below(places).mass, dtype=np.int64), self.weights.cases - 1
+        upper, lower = (cases.ranked(np.clip(ranks + step, 0, last)) for step in (_NEIGHBOURS - 1, -_NEIGHBOURS))
+        return self.below(self.place(upper, past_ties=True)).typical, self.above(self.place(lower)).typical
+
+    @cached_property
+    def by_cases(self) -> "Ordered":
+        return Ordered(self.values, self.weights.unweighted)
 
     def spaced(self, shares: Array) -> Array:
         """The values at these shares of the way from the first case to the last."""

@@ -5,6 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ..errors import InputError
+from ..language import listed
 from ..stats.estimate import Array
 
 
@@ -40,6 +42,21 @@ class Pair:
         every = np.union1d(self.classes, self.predicted)
         are_codes = every[0] in (-1, 0, 1) and every[-1] - every[0] < len(every) <= 2 * len(self.classes) + 1
         return bool(are_codes or len(every) == len(self.classes))
+
+    def labels(self) -> tuple[Array, Array]:
+        """Every class, and the predictions as classes. Refuses classes that are spelled otherwise on the two sides."""
+        own, theirs = set(self.classes.tolist()), set(np.unique(self.predicted).tolist())
+        if not self.names and own | theirs == {-1, 0, 1} and not any({-1, 0} <= side for side in (own, theirs)):
+            negative = min(own)  # −1 on one side and 0 on the other both mean "no"
+            return np.array([negative, 1]), np.where(self.predicted == 1, 1, negative)
+        if theirs - own and (len(own) == len(theirs) == 2 or (len(own) > 1 and own.isdisjoint(theirs))):
+            raise InputError(
+                "unknown_class",
+                'The prediction "{name}" is not one of the actual classes ({names}). Spell them alike.',
+                name=self.name(min(theirs - own)),
+                names=listed(map(self.name, self.classes)),
+            )
+        return np.array(sorted(own | theirs)), self.predicted
 
 
 def _are_whole(values: Array) -> bool:

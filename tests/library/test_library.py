@@ -1,4 +1,5 @@
 import gzip
+import json
 import shutil
 import subprocess
 import sys
@@ -165,3 +166,17 @@ def test_the_first_version_files_always_open(library, tmp_path):
             reports += [opened.report(entry.id) for entry in entries]
     assert reports[0].panel.text("recall.value") == reports[3].panel.text("recall.value") == "66.8%"
     assert all(export.render(report, kind) for report in reports[:4] for kind in export.FORMATS)
+
+
+def test_a_report_of_format_1_opens_whole_and_in_its_own_words():
+    def is_within(old, new):
+        if isinstance(old, dict):
+            return all(key in new and is_within(value, new[key]) for key, value in old.items())
+        return len(old) == len(new) and all(map(is_within, old, new)) if isinstance(old, list) else old == new
+
+    lines = gzip.decompress((FIXTURES / "library-v1.jsonl.gz").read_bytes()).splitlines()[1:]
+    for saved in (json.loads(line)["report"] for line in lines):
+        report = Report.from_json(json.dumps(saved).encode())
+        assert is_within(saved, json.loads(report.to_json()))
+        assert (report.status, report.sections[-1].kind) == (saved["result"]["verdict"]["status"], "method")
+        assert Report.from_json(report.to_json()) == report

@@ -18,6 +18,7 @@ from tests import support
             "threshold",
             {"targets": ["recall>=0.7", "precision>=0.15"], "cost_miss": 5, "cost_false_alarm": 1, "rate": 0.1},
         ),
+        (support.binary().assign(sample_weight=np.arange(400) % 7 + 0.5), "threshold", {"targets": ["f1>=0.5"]}),
         (support.multiclass(), "threshold", {"targets": ["automated_accuracy>=0.9"]}),
         (support.regression(), "tolerance", {"tolerance": "7%", "targets": ["within_tolerance>=0.6"]}),
     ],

@@ -37,12 +37,25 @@ def test_every_task_has_a_world():
     assert set(TASKS) <= set(WORLDS)
 
 
+def thinned(draw, random):
+    """Rows with a low last prediction are drawn a fifth as often, and weigh five times as much."""
+    actual, predicted = draw(random, 2 * ROWS)
+    last = predicted.reshape(len(actual), -1)[:, -1]
+    weight = np.where(last < (0.4 if last.max() <= 1 else 100), 5, 1)
+    kept = random.random(len(actual)) * weight < 1
+    return {"actual": actual[kept], "predicted": predicted[kept], "weight": weight[kept]}
+
+
+@pytest.mark.parametrize("is_weighted", [False, True])
 @pytest.mark.parametrize("world", WORLDS)
-def test_intervals_hold_the_truth(world):
+def test_intervals_hold_the_truth(world, is_weighted):
     (draw, options), random = WORLDS[world], np.random.default_rng(0)
     truths = metrics.measure(*draw(random, POPULATION), **options)
     assert set(truths) == set(TASKS[world.split()[0]].metrics)
     truths.pop("max_error", None)  # it claims no interval
-    samples = [metrics.measure(*draw(random, ROWS), **options) for _ in range(RUNS)]
+    if is_weighted:
+        samples = [metrics.measure(**thinned(draw, random), **options) for _ in range(RUNS)]
+    else:
+        samples = [metrics.measure(*draw(random, ROWS), **options) for _ in range(RUNS)]
     held = {key: np.mean([s[key].low <= truth.value <= s[key].high for s in samples]) for key, truth in truths.items()}
     assert {key: share for key, share in held.items() if share < 0.9} == {}

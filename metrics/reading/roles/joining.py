@@ -59,8 +59,22 @@ def join(predictions: Table, actuals: Table, chosen_id: str | None) -> tuple[Tab
         Message("unmatched id in the file of actual values: no prediction for it"): is_extra,
     }
     row_numbers = np.append(predictions.row_numbers, actuals.row_numbers[extra])
-    joined = replace(predictions, columns=columns, row_numbers=row_numbers, unmatched=unmatched)
+    disputed = frozenset(
+        name for name in theirs if name in predictions.columns and _disagree(predictions, actuals, name, matches)
+    )
+    joined = replace(predictions, columns=columns, row_numbers=row_numbers, unmatched=unmatched, disputed=disputed)
     return joined.noted(*actuals.notes, *notes), theirs
+
+
+def _disagree(predictions: Table, actuals: Table, name: str, matches: Array) -> bool:
+    """Whether a column of numbers that both files have differs on matched rows."""
+    try:
+        if not (name in actuals.columns and predictions.is_numeric(name)):
+            return False
+        own, theirs = predictions.numbers(name)[matches >= 0], actuals.numbers(name)[matches[matches >= 0]]
+    except InputError:
+        return False
+    return not np.allclose(own, theirs, rtol=1e-6, atol=0, equal_nan=True)
 
 
 def _side_by_side(

@@ -35,6 +35,12 @@ def aligned(parts: dict[str, Predictions], reading: Reading) -> Predictions:
                 name=name,
                 first_name=first_name,
             )
+        if part.count_column and not reading.id and not any(map(vocabulary.is_id, part.table.columns)):
+            raise InputError(
+                "unmatched_models",
+                "Tables of counts do not say which cases are the same, so their models cannot be compared. Evaluate"
+                " one at a time, or count the combinations of both models' predictions in one table.",
+            )
     keys, note = _keys(parts, reading)
     places = {}
     for (name, part), codes in zip(parts.items(), keys, strict=True):

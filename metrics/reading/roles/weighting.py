@@ -1,6 +1,6 @@
 """Columns that say how much each row counts: weights, and counts of identical cases."""
 
-import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,14 +10,13 @@ from ...errors import InputError, Option, Question
 from ...language import N_, Message, Plural, gettext
 from ...settings import Reading, Settings
 from ...stats.estimate import Array
-from ...stats.weights import Weights, first_fault
+from ...stats.weights import Weights
 from .. import vocabulary
 from ..predictions import Predictions
 from ..tables.table import Table
-from . import joining
+from . import cross_tables, joining
 
 NONE = "none"
-_BOTH_SIDES = (("actual", "target", "event"), ("predicted", "probability", "score"))
 _QUESTIONS = {
     "weight": N_('Does "{column}" weight the rows, or is it a feature? The figures depend on it.'),
     "count": N_('Is "{column}" the number of cases that each row stands for, or a feature? The figures depend on it.'),
@@ -52,45 +51,87 @@ class Weighting:
 
 def find(table: Table, reading: Reading) -> Weighting:
     """The columns that were chosen, or that can be nothing else."""
-    taken = {vocabulary.words(name) for name in (*reading.actual, *reading.predicted, reading.amount or "")}
-    chosen = {role: _chosen(table, reading, role) for role in ("weight", "count")}
-    if used := {vocabulary.words(name) for name in chosen.values() if name} & taken:
-        raise InputError(
-            "same_column", '"{column}" cannot weight the rows and have another role.', column=" ".join(used.pop())
-        )
-    if chosen["weight"] and chosen["weight"] == chosen["count"]:
-        raise InputError("same_column", '"{column}" cannot be both a weight and a count.', column=chosen["weight"])
-    free = [name for name in table.columns if vocabulary.words(name) not in taken and name not in chosen.values()]
-    if not reading.weight and len(plain := [name for name in free if _is_plain_weight(table, name)]) == 1:
-        chosen["weight"] = plain[0]
-    if not reading.count:
-        chosen["count"] = next((name for name in free if _is_plain_count(table, name)), None)
-    names = {role: name for role, name in chosen.items() if name}
+    names = _columns(table, reading)
     values = {role: _values(table, name, role) for role, name in names.items()}
-    weights, weightless = Weights(len(table), **values), 0
-    if weights.masses is not None and not (counts := weights.masses > 0).all():
-        if not counts.any():
-            raise InputError("bad_weight", "Every row has a weight or a count of zero.")
-        weightless = int((~counts).sum())
-        note = Plural(
-            "{n:,} row has a weight or count of 0 and adds nothing.",
-            "{n:,} rows have a weight or count of 0 and add nothing.",
-            weightless,
+    weights = Weights(len(table), **values)
+    if weights.masses is None:
+        return Weighting(table, weights)
+    is_margin, is_zero = cross_tables.margins(table, weights.masses), weights.masses == 0
+    if is_zero.all():
+        raise InputError("bad_weight", "Every row has a weight or a count of zero.")
+    notes: list[Message] = []
+    if is_margin.any():
+        notes.append(Message("Left out {count:,} rows that are totals of the others.", count=is_margin.sum()))
+    if weightless := int((is_zero & ~is_margin).sum()):
+        notes.append(
+            Plural(
+                "{n:,} row has a weight or count of 0 and adds nothing.",
+                "{n:,} rows have a weight or count of 0 and add nothing.",
+                weightless,
+            )
         )
-        table, weights = table.take(counts).noted(note), weights.take(counts)
-    return Weighting(table, weights, chosen["weight"], chosen["count"], weightless)
+    if notes:
+        table, weights = table.take(~(is_margin | is_zero)), weights.take(~(is_margin | is_zero))
+    if (scaled := weights.in_cases()) is not weights:
+        notes.append(Message("The weights add up to 1 or less, so totals are stated for as many cases as there are."))
+    return Weighting(
+        table.noted(*notes) if notes else table, scaled, names.get("weight"), names.get("count"), weightless
+    )
 
 
-def _chosen(table: Table, reading: Reading, role: str) -> str | None:
-    name: str | None = getattr(reading, role)
-    return None if not name or name.casefold() == NONE else table.find(name, role)
+def _columns(table: Table, reading: Reading) -> dict[str, str]:
+    taken = {vocabulary.words(name) for name in (*reading.actual, *reading.predicted, reading.amount or "")}
+    given = {role: name for role in _QUESTIONS if (name := getattr(reading, role)) and name.casefold() != NONE}
+    found = {role: table.find(name, role) for role, name in given.items()}
+    for role, name in found.items():
+        if vocabulary.words(name) in taken or list(found.values()).count(name) > 1:
+            raise InputError(
+                "same_column",
+                '"{column}" cannot have two roles. Choose another column, or set {option}.',
+                column=name,
+                option=Option(role, NONE),
+            )
+    free = [name for name in table.columns if vocabulary.words(name) not in taken and name not in found.values()]
+    if not reading.weight and len(plain := [name for name in free if _is_plain_weight(table, name)]) == 1:
+        found["weight"] = plain[0]
+    if not reading.count:
+        counts = [n for n in cross_tables.tally_columns(table) if n in free and vocabulary.is_named(n, "count")]
+        found |= {"count": counts[0]} if counts else {}
+    return found
 
 
 def _values(table: Table, name: str, role: str) -> Array:
-    values = table.numbers(name)
-    if fault := first_fault(values, are_counts=role == "count"):
-        raise InputError("bad_weight", fault[1], cell=table.cell(name, fault[0]))
+    if name in table.disputed:
+        raise InputError(
+            "weights_differ", 'The two files have different values in "{column}". Remove it from one.', column=name
+        )
+    try:
+        values = table.numbers(name)
+    except InputError as error:
+        if error.code != "not_a_number":
+            raise
+        template, cell = N_("{cell} is not a number. Correct it, or set {option}."), error.messages[0].blanks["cell"]
+        raise InputError("bad_weight", template, cell=cell, option=Option(role, NONE)) from None
+    refuse_faults(values, role, lambda row: table.cell(name, row))
     return np.nan_to_num(values, nan=np.nanmax(values))
+
+
+def refuse_faults(values: Array, role: str, cell: Callable[[int], Message]) -> None:
+    """NaN is let pass. `cell` names a row."""
+    largest = np.nanmax(values, initial=0)
+    faults = [
+        (values < 0, N_("{cell} is negative, but {option} takes no negative values. Correct it.")),
+        (values > 1e15, N_("{cell} is too large for {option}. Correct it, or scale all the weights down.")),
+        (np.asarray(largest == 0), N_("{cell} and all other values for {option} are zero or blank.")),
+        (np.asarray(largest < 1e-30), N_("{cell} and all other values for {option} are too small. Scale them up.")),
+    ]
+    if role == "count":
+        faults.append((values % 1 > 0, N_("{cell} is not a whole number of cases. For weights, use {weight}.")))
+    for rows, template in faults:
+        if rows.any():
+            blanks = {"option": Option(role), "weight": Option("weight")}
+            named = {name: option for name, option in blanks.items() if f"{{{name}}}" in template}
+            raise InputError("bad_weight", template, cell=cell(int(rows.argmax())), **named)
 
 
 def _is_plain_weight(table: Table, name: str) -> bool:
@@ -101,47 +142,40 @@ def _is_plain_weight(table: Table, name: str) -> bool:
     return (is_named or vocabulary.is_named(name, "surely_weight")) and table.is_numeric(name)
 
 
-def _is_plain_count(table: Table, name: str) -> bool:
-    """A cross table: the other columns repeat their values, yet no two rows are alike."""
-    if not _could_be(table, name, "count"):
-        return False
-    others = [other for other in table.columns if other != name and not table.is_index(other)]
-    has_roles = all(any(vocabulary.has(other, *roles) for other in others) for roles in _BOTH_SIDES)
-    if not 2 <= len(others) <= 8 or not (has_roles or len(others) == 2):
-        return False
-    sizes = [table.spellings(other) for other in others]
-    is_dense = max(sizes) <= 0.75 * len(table) and math.prod(sizes) <= 4 * len(table)
-    return is_dense and joining.is_unique(table, others)
-
-
-def _could_be(table: Table, name: str, role: str) -> bool:
-    is_named = vocabulary.is_named(name, role)
-    if not (
-        is_named or (role == "weight" and (vocabulary.is_named(name, "maybe_weight") or _is_plain_weight(table, name)))
-    ) or not table.is_numeric(name):
-        return False
+def _doubtful_role(table: Table, name: str, tallies: list[str]) -> str | None:
+    """What the column might be, going by its name or by the table's shape, if its values allow that."""
+    is_weight = any(vocabulary.is_named(name, kind) for kind in ("weight", "maybe_weight")) or _is_plain_weight(
+        table, name
+    )
+    if not (is_weight or name in tallies or vocabulary.is_named(name, "count")) or not table.is_numeric(name):
+        return None
     try:
         values = table.numbers(name)
+        role = "weight" if is_weight or (name in tallies and (values % 1 > 0).any()) else "count"
+        refuse_faults(values, role, lambda row: table.cell(name, row))
     except InputError:
-        return False
-    return first_fault(values, are_counts=role == "count") is None and not table.is_index(name)
+        return None
+    return role
 
 
 def settle_doubts(predictions: Predictions, reading: Reading) -> Predictions:
     """A column that may be a feature is left alone, unless using it would visibly move a figure or its range."""
     table, notes = predictions.table, []
-    for role, column in (("weight", predictions.weight_column), ("count", predictions.count_column)):
-        if column or getattr(reading, role):
+    settled = {
+        "weight": reading.weight or predictions.weight_column,
+        "count": reading.count or predictions.count_column,
+    }
+    tallies = [] if any(settled.values()) else cross_tables.tally_columns(table)
+    for name in predictions.other_columns:
+        if name == reading.amount or (role := _doubtful_role(table, name, tallies)) is None or settled[role]:
             continue
-        for name in predictions.other_columns:
-            if name == reading.amount or not _could_be(table, name, role) or (role == "count" and _has_own_ids(table)):
-                continue
-            values = np.nan_to_num(predictions.of_used(table.numbers(name)))
-            if not _is_measurement(predictions, name, values) and _moves_figures(predictions, role, values):
-                answers = {gettext(_ANSWERS[role]): {role: name}, gettext("It is a feature"): {role: NONE}}
-                remedy = Message("Choose with {used}, or {unused}.", used=Option(role, name), unused=Option(role, NONE))
-                raise Question(f"which_{role}", _QUESTIONS[role], remedy, answers, column=name)
-            notes.append(Message('"{column}" was taken as a feature, so every row counts the same.', column=name))
+        values = np.nan_to_num(predictions.of_used(table.numbers(name)))
+        is_feature = _has_own_ids(table) if role == "count" else _is_measurement(predictions, name, values)
+        if not is_feature and _moves_figures(predictions, role, values):
+            answers = {gettext(_ANSWERS[role]): {role: name}, gettext("It is a feature"): {role: NONE}}
+            remedy = Message("Choose with {used}, or {unused}.", used=Option(role, name), unused=Option(role, NONE))
+            raise Question(f"which_{role}", _QUESTIONS[role], remedy, answers, column=name)
+        notes.append(Message('"{column}" was taken as a feature, and does not weight the rows.', column=name))
     return replace(predictions, notes=(*predictions.notes, *notes)) if notes else predictions
 
 

@@ -32,6 +32,8 @@ class Table:
     separator: str | None = None
     unmatched: dict[Message, Array] = field(default_factory=dict)
     """After a join: by reason, the rows that lack their other half."""
+    disputed: frozenset[str] = frozenset()
+    """After a join: the columns on which the two files disagree."""
     _parsed: dict[tuple[Any, ...], Any] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:

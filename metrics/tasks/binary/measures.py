@@ -18,6 +18,7 @@ from .sample import BinarySample, Cells, Confusion, Cut
 
 ONE_CLASS = N_("Only one class is present.")
 _NO_SCORES = N_("Needs scores; this file has predicted labels only.")
+_RARE_CLASS = 30
 _POSITIVES, _NEGATIVES = {"tp", "fn"}, {"fp", "tn"}
 
 Formula = Callable[[Confusion], Numbers]
@@ -92,6 +93,23 @@ def _from_both_classes(formula: Formula, sample: BinarySample, cut: Cut, level: 
     return replace(intervals.combined(from_shares, *parts, reason=reason), solid=has_enough_of_each(sample, level))
 
 
+def from_cells(
+    formula: Callable[..., Numbers], sample: BinarySample, cut: Cut, level: Level, *more: Estimate
+) -> Estimate:
+    """A formula of the four outcomes' shares, and of `more`. The mix of classes is unsure too, unless it is given."""
+    rate = sample.rate(cut)
+
+    def from_masses(tp: Numbers, fp: Numbers, fn: Numbers, tn: Numbers, *others: Numbers) -> Numbers:
+        positives = negatives = tp + fp + fn + tn
+        if cut.negative_weight is not None:
+            positives, negatives = (tp + fn) / rate, (fp + tn) / (1 - rate)
+        return formula(Cells(tp / positives, fp / negatives, fn / positives, tn / negatives), *others)
+
+    parts = (intervals.total(cell, level) for cell in sample.tallies(cut))
+    found = intervals.combined(from_masses, *parts, *more)
+    return replace(found, cases=sample.weights.evidence, solid=has_enough_of_each(sample, level))
+
+
 def _fpr(sample: BinarySample, cut: Cut, level: Level) -> Estimate:
     """Few false alarms are the aim, so the evidence is the cleared cases."""
     return replace(_FALSE_ALARMS.estimate(sample, cut, level), solid=SPECIFICITY.estimate(sample, cut, level).solid)
@@ -111,8 +129,10 @@ def _correlation(mix: Confusion) -> Numbers:
 
 
 def _mcc(sample: BinarySample, cut: Cut, level: Level) -> Estimate:
-    estimate = _from_both_classes(_correlation, sample, cut, level, N_("Everything, or nothing, is flagged."))
-    return replace(estimate, value=_correlation(sample.mix(cut)))
+    if not sample.has_both_classes:
+        return undefined(ONE_CLASS)
+    estimate = from_cells(_correlation, sample, cut, level)
+    return replace(estimate, reason=N_("Everything, or nothing, is flagged."))
 
 
 def _balance(mix: Confusion) -> Numbers:
@@ -169,6 +189,25 @@ def surprise(chances: Array) -> Array:
     return -np.log(np.clip(chances, tiny, 1 - tiny))
 
 
+def _unseen_loss(loss: Callable[[Array], Array], sample: BinarySample, cut: Cut) -> float:
+    """What a case of a rare or thinly sampled class would add, if it had a usual score of the other class."""
+    sides, rate = (sample.positives, sample.negatives), sample.rate(cut)
+    excess = [0.0, 0.0]
+    if sample.weight is not None and sample.has_both_classes:
+        lightest = min(side.weights.mass / side.weights.cases for side in sides)
+        excess = [
+            (w - lightest) / side.weights.mass for w, side in zip(sample.ranking.unseen_weights, sides, strict=True)
+        ]
+    found = 0.0
+    for own, other, share, heavy in zip(sides, sides[::-1], (rate, 1 - rate), excess, strict=True):
+        step = share * heavy
+        if own.weights.evidence < _RARE_CLASS:
+            step += share / own.weights.cases if len(own) else 1 / sample.cases
+        if step and len(other):
+            found = max(found, step * float(loss(np.array(other.median if own is sides[0] else 1 - other.median))))
+    return found
+
+
 def _mean_loss(loss: Callable[[Array], Array]) -> Measure:
     """`loss` is a function of the probability given to the actual class."""
 
@@ -176,12 +215,12 @@ def _mean_loss(loss: Callable[[Array], Array]) -> Measure:
         return loss(np.where(sample.actual, sample.scores, 1 - sample.scores))
 
     def over_all(sample: BinarySample) -> Moments:
-        return Moments.of(by_row(sample), sample.weights)
+        return Moments.of(by_row(sample), sample.weights, tail=None)
 
     def by_class(sample: BinarySample) -> tuple[Moments, Moments]:
         positives, negatives = sample.positives, sample.negatives
-        first = Moments.of(loss(positives.values), positives.weights)
-        return first, Moments.of(loss(1 - negatives.values), negatives.weights)
+        first = Moments.of(loss(positives.values), positives.weights, tail=None)
+        return first, Moments.of(loss(1 - negatives.values), negatives.weights, tail=None)
 
     def estimate(sample: BinarySample, cut: Cut, level: Level) -> Estimate:
         if not sample.has_scores:
@@ -196,11 +235,7 @@ def _mean_loss(loss: Callable[[Array], Array]) -> Measure:
             found = intervals.combined(lambda a, b: rate * a + (1 - rate) * b, *means)
         else:
             return undefined(ONE_CLASS)
-        if sample.weight is not None and sample.has_both_classes:
-            # An unseen case has the score of a usual one of the other class.
-            losses = loss(np.array([sample.negatives.median, 1 - sample.positives.median]))
-            steps = np.multiply(sample.ranking.unseen_excess, [rate, 1 - rate]) * losses
-            found = intervals.allowing_for_unseen(found, level, up=steps.max())
+        found = intervals.allowing_for_unseen(found, level, up=_unseen_loss(loss, sample, cut))
         return replace(found, solid=found.solid & has_enough_of_each(sample, level))
 
     return Measure(estimate, lambda sample, cut: at_production_rate(by_row(sample), sample, cut))

@@ -1,5 +1,7 @@
 """What a model's decisions cost, and what they save against the best rule that needs no model."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...stats import intervals
@@ -8,7 +10,7 @@ from ...stats.estimate import Array, Estimate, Numbers, ratio, undefined
 from ...stats.intervals import FEWEST_ROWS_FOR_MEAN, Level
 from ...stats.weights import Tally
 from ..metric import Measure
-from .measures import ONE_CLASS, at_production_rate, has_enough_of_each
+from .measures import ONE_CLASS, at_production_rate, from_cells
 from .sample import BinarySample, Cells, Confusion, Costs, Cut
 
 
@@ -35,26 +37,23 @@ def _saving(sample: BinarySample, cut: Cut, level: Level) -> Estimate:
     """Against the cheaper blanket rule. Which one that is may be unsure too, so each end is the lower of the two."""
     if not sample.has_both_classes:
         return undefined(ONE_CLASS)
-    costs, (tp, fp, fn, tn), known = cut.costs or Costs(), sample.tallies(cut), sample.rate(cut)
-    is_given = cut.negative_weight is not None
-    rate = Estimate(known, known, known) if is_given else intervals.share(tp + fn, fp + tn, level)
+    costs, tallies = cut.costs or Costs(), sample.tallies(cut)
 
-    def flagging_saves(rate: Numbers, positives: Numbers, negatives: Numbers, amount: Numbers) -> Numbers:
-        """What is saved by flagging these shares of the positives and of the negatives."""
-        gained = rate * positives * (amount + costs.miss - costs.review)
-        return (gained - (1 - rate) * negatives * (costs.review + costs.false_alarm)) * cut.volume
+    def flagging_saves(positives: Numbers, negatives: Numbers, amount: Numbers) -> Numbers:
+        """What is saved by flagging positives and negatives that make up these shares of all cases."""
+        gained = positives * (amount + costs.miss - costs.review)
+        return (gained - negatives * (costs.review + costs.false_alarm)) * cut.volume
 
-    def saving(cells: Cells[Tally], *, from_top: bool) -> Estimate:
-        shares = intervals.share(cells.tp, cells.fn, level), intervals.share(cells.fp, cells.tn, level)
-        amount = _mean_amount(sample, cut, cells.tp, level, from_top=from_top)
-        return intervals.combined(flagging_saves, rate, *shares, amount)
-
-    over_nothing = saving(Cells(tp, fp, fn, tn), from_top=True)
-    over_everything = saving(Cells(fn, tn, tp, fp), from_top=False).mapped(np.negative)
+    caught = _mean_amount(sample, cut, tallies.tp, level, from_top=True)
+    missed = _mean_amount(sample, cut, tallies.fn, level, from_top=False)
+    over_nothing = from_cells(lambda mix, amount: flagging_saves(mix.tp, mix.fp, amount), sample, cut, level, caught)
+    over_everything = from_cells(
+        lambda mix, amount: -flagging_saves(mix.fn, mix.tn, amount), sample, cut, level, missed
+    )
     value, low, high = (
         np.minimum(getattr(over_nothing, end), getattr(over_everything, end)) for end in ("value", "low", "high")
     )
-    return Estimate(value, low, high, sample.weights.evidence, has_enough_of_each(sample, level))
+    return replace(over_nothing, value=value, low=low, high=high)
 
 
 def _mean_amount(sample: BinarySample, cut: Cut, taken: Tally, level: Level, *, from_top: bool) -> Estimate:

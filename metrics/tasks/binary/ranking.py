@@ -65,10 +65,16 @@ class Ranking:
     @cached_property
     def weight_ratio(self) -> float:
         """What a positive weighs beside a negative of about the same score."""
-        own, theirs = self.positives.weights.weight, self.negatives.weights.weight
-        if own is None or theirs is None:
+        own, theirs = self.positives.weights, self.negatives.weights
+        if own.weight is None or theirs.weight is None:
             return 1.0
-        return float(np.median(own / theirs.take(self._negatives_under[0], mode="clip")))
+        # Geometric means over cases, and over all negatives that share the nearest score, so row order plays no part.
+        cases, scores = self.negatives.by_cases, self.negatives.values
+        nearest = scores.take(self._negatives_under[0], mode="clip")
+        starts, ends = cases.place(nearest), cases.place(nearest, past_ties=True)
+        logarithms = cases.running_sum(np.log(theirs.weight))
+        beside = (logarithms[ends] - logarithms[starts]) / (cases.below(ends).mass - cases.below(starts).mass)
+        return float(np.exp(own.unweighted.mean(np.log(own.weight) - beside)))
 
     @cached_property
     def unseen_weights(self) -> tuple[float, float]:

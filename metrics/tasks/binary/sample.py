@@ -121,17 +121,13 @@ class BinarySample(Sample):
         tp, fp, fn, tn = found = self._tallies(cut)
         if self.weight is None or not self.has_both_classes:
             return found
-        factor, (positive, negative) = self.ranking.weight_ratio, self.ranking.unseen_weights
-
-        def expecting(cell: Tally, beside: Numbers, otherwise: float) -> Tally:
-            seen = np.fmax(cell.typical, beside)
-            return cell.expecting(np.where(np.isnan(seen), otherwise, seen))
-
+        factor = self.ranking.weight_ratio
+        (missed, caught), (cleared, alarms) = (
+            side.typical_around(side.place(cut.at, past_ties=cut.strict)) for side in (self.positives, self.negatives)
+        )
+        above, below = np.fmax(caught, alarms * factor), np.fmax(missed, cleared * factor)
         return Cells(
-            expecting(tp, fp.typical * factor, positive),
-            expecting(fp, tp.typical / factor, negative),
-            expecting(fn, tn.typical * factor, positive),
-            expecting(tn, fn.typical / factor, negative),
+            tp.expecting(above), fp.expecting(above / factor), fn.expecting(below), tn.expecting(below / factor)
         )
 
     def confusion(self, cut: Cut) -> Confusion:
@@ -154,8 +150,7 @@ class BinarySample(Sample):
         """How many cases score exactly this."""
         found = np.zeros(np.shape(thresholds))
         for side in (self.positives, self.negatives):
-            cases = Ordered(side.values, replace(side.weights, weight=None))
-            up_to, under = (cases.below(side.place(thresholds, past_ties=past)).mass for past in (True, False))
+            up_to, under = (side.by_cases.below(side.place(thresholds, past_ties=past)).mass for past in (True, False))
             found += up_to - under
         return found
 

@@ -71,19 +71,19 @@ class Binary(Task[BinarySample, Cut]):
         if pair.predicted.ndim == 2:
             return pair.predicted.shape[1] == 2
         if pair.predicts_labels:
-            return len(np.union1d(pair.classes, pair.predicted)) <= 2
+            return len(pair.labels()[0]) <= 2
         are_chances = pair.predicted.min() >= 0 and pair.predicted.max() <= 1
         are_flags = set(pair.classes.tolist()) <= {-1, 0, 1}
         return bool(pair.names or are_flags or (are_chances and not (pair.classes % 1).any()))
 
     def sample_of(self, pair: Pair) -> BinarySample:
-        classes = np.union1d(pair.classes, pair.predicted) if pair.predicts_labels else pair.classes
+        classes, predicted = pair.labels() if pair.predicts_labels else (pair.classes, pair.predicted)
         if not pair.names and set(classes.tolist()) < {0, 1}:
             classes = np.array([0, 1])
         place = _positive([pair.name(value) for value in classes], pair.positive)
         actual = pair.actual == classes[place]
         if pair.predicts_labels:
-            return BinarySample(actual, (pair.predicted == classes[place]) * 1.0, has_scores=False)
+            return BinarySample(actual, (predicted == classes[place]) * 1.0, has_scores=False)
         if pair.predicted.ndim == 1:
             return BinarySample(actual, pair.predicted.astype(float, copy=False))
         if pair.predicted.shape[1] != len(classes):
@@ -195,11 +195,9 @@ def _positive(names: list[str], chosen: str | None) -> int:
     """A bare number has no place to say which class was guessed, so only a convention stands in for a choice."""
     if chosen is None and len(names) <= 2:
         chosen = labels.conventional_positive(names)
-    keys = [labels.key(name) for name in names]
-    wanted = None if chosen is None else {"true": "1", "false": "0"}.get(labels.key(chosen))
-    for key in (chosen and labels.key(chosen), wanted):
-        if key in keys:
-            return keys.index(key)
+    for meaning in (labels.key, labels.convention):
+        if chosen is not None and (meant := meaning(chosen)) is not None and meant in (known := [*map(meaning, names)]):
+            return known.index(meant)
     raise ask("which_positive", "Which class is the positive one, that high scores stand for?", "positive", names)
 
 

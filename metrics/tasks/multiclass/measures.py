@@ -21,10 +21,7 @@ from .sample import MulticlassSample
 _FEWEST_IN_A_CLASS = 5
 PER_CLASS = {"precision": (0.0, 1.0), "recall": (1.0, 0.0), "f1": (0.5, 0.5)}
 """Each is the mass that is right, over this blend of the actual and the predicted size of the class."""
-_COUNTED_AS_ZERO = {
-    "precision": N_("{empty:,} of {classes:,} classes have no precision and count as 0, as in scikit-learn."),
-    "recall": N_("{empty:,} of {classes:,} classes have no recall and count as 0, as in scikit-learn."),
-}
+_COUNTED_AS_ZERO = N_("{empty:,} of {classes:,} classes have no precision and count as 0, as in scikit-learn.")
 
 
 @dataclass(frozen=True)
@@ -88,10 +85,11 @@ def _has_enough_of_each(sample: MulticlassSample, level: Level) -> bool:
     return bool(level.suffices(smallest, _FEWEST_IN_A_CLASS) and in_all)
 
 
-def _macro(key: str, *, actual_classes_only: bool = False) -> Measure:
+def _macro(key: str) -> Measure:
     def counted(sample: MulticlassSample) -> Array:
+        """A class that is only ever predicted has no recall to count."""
         _, actual, predicted = sample.totals
-        return actual > 0 if actual_classes_only else actual + predicted > 0
+        return actual > 0 if key == "recall" else actual + predicted > 0
 
     def linear(sample: MulticlassSample) -> _Linear:
         (values, sizes), classes = per_class(sample, key), counted(sample)
@@ -109,7 +107,7 @@ def _macro(key: str, *, actual_classes_only: bool = False) -> Measure:
         variance = line.variance(sample) + float(floors[(values == 0) | (values == 1)].sum())
         found = intervals.share_like(line.value, variance, sample.weights.evidence, level)
         empty = int((classes & (sizes == 0)).sum())
-        note = Message(_COUNTED_AS_ZERO[key], empty=empty, classes=int(classes.sum())) if empty else None
+        note = Message(_COUNTED_AS_ZERO, empty=empty, classes=int(classes.sum())) if empty else None
         found = line.allowing_for_unseen(found, sample, level)
         return replace(found, solid=_has_enough_of_each(sample, level), note=note)
 
@@ -183,18 +181,16 @@ def _surprises(sample: MulticlassSample) -> Array:
 
 
 def _surprise_moments(sample: MulticlassSample) -> Moments:
-    return Moments.of(_surprises(sample), sample.weights)
+    return Moments.of(_surprises(sample), sample.weights, tail=None)
 
 
 def _log_loss(sample: MulticlassSample, cut: Cut, level: Level) -> Estimate:
     if not sample.has_distributions:
         return undefined(N_("Needs one probability column for each class, adding up to 1."))
     found, weights = intervals.mean(sample.once(_surprise_moments), level), sample.weights
-    if sample.weight is None:
-        return found
-    # An unseen heavy mistake is as surprising as the worst that was seen.
+    # An unseen heavy mistake is taken to be as surprising as a blind guess.
     excess = weights.total.typical / weights.mass - 1 / weights.cases
-    return intervals.allowing_for_unseen(found, level, up=excess * _surprises(sample).max() / 2)
+    return intervals.allowing_for_unseen(found, level, up=excess * math.log(len(sample.classes)))
 
 
 def _accuracy(sample: MulticlassSample, cut: Cut, level: Level) -> Estimate:
@@ -227,8 +223,8 @@ AUTOMATED_ACCURACY = _of_decisions(binary.PRECISION, N_("No case is this confide
 ACCURACY = Measure(
     _accuracy, lambda sample, cut: Contribution((sample.actual == sample.predicted) * 1.0, are_hits=True)
 )
-RECALL, PRECISION, F1 = _macro("recall"), _macro("precision"), _macro("f1")
-BALANCED_ACCURACY = _macro("recall", actual_classes_only=True)
+RECALL = BALANCED_ACCURACY = _macro("recall")
+PRECISION, F1 = _macro("precision"), _macro("f1")
 ROC_AUC = _macro_ranking("roc_auc", binary.area_contribution)
 AVERAGE_PRECISION = _macro_ranking("average_precision", binary.step_contribution)
 MCC = _agreement(_mcc, N_("Only one class is present, or only one is predicted."))

@@ -53,9 +53,9 @@ class Multiclass(Task[MulticlassSample, Cut]):
                 "With {count:,} classes, give predicted classes, or one column of probabilities for each class.",
                 count=len(pair.classes),
             )
-        every = np.union1d(pair.classes, pair.predicted)
+        every, named = pair.labels()
         limits.check_classes(len(every))
-        actual, predicted = (np.searchsorted(every, values) for values in (pair.actual, pair.predicted))
+        actual, predicted = (np.searchsorted(every, values) for values in (pair.actual, named))
         return MulticlassSample(actual, predicted, tuple(map(pair.name, every)))
 
     def conditions(self, sample: MulticlassSample, settings: Settings, threshold: float | None) -> Cut:

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...language import N_, Plural
-from ...stats import intervals
+from ...stats import intervals, moments
 from ...stats.contribution import Contribution
 from ...stats.estimate import Array, Estimate, undefined
 from ...stats.intervals import Z95, Level
 from ...stats.moments import Moments
 from ..metric import NOT_NEGATIVE, Measure
-from .sample import RegressionSample, Tolerance
+from .sample import Costs, RegressionSample, Tolerance
 
 
 @dataclass(frozen=True)
@@ -21,24 +21,25 @@ class _Mean:
     """A metric that is the mean of a per-row loss."""
 
     loss: Callable[[RegressionSample], Array]
+    tail: moments.Tail | None = moments.sizes
     divides_by_actual: bool = False
     """So rows whose actual value is 0 are left out."""
 
     def _rows(self, sample: RegressionSample) -> Array | None:
         return sample.actual != 0 if self.divides_by_actual and not sample.actual.all() else None
 
-    def moments(self, sample: RegressionSample) -> Moments:
+    def summary(self, sample: RegressionSample) -> Moments:
         if (rows := self._rows(sample)) is None:
-            return Moments.of(self.loss(sample), sample.weights)
-        return Moments.of(self.loss(sample)[rows], sample.weights.take(rows))
+            return Moments.of(self.loss(sample), sample.weights, tail=self.tail)
+        return Moments.of(self.loss(sample)[rows], sample.weights.take(rows), tail=self.tail)
 
     def estimate(self, sample: RegressionSample, tolerance: Tolerance, level: Level) -> Estimate:
-        moments = sample.once(self.moments)
-        if not moments.count:
+        summary = sample.once(self.summary)
+        if not summary.count:
             return undefined(N_("Every actual value is 0."))
-        if not math.isfinite(moments.mean):
+        if not math.isfinite(summary.mean):
             return undefined(N_("The errors are too large to compute with."))
-        estimate = intervals.mean(moments, level)
+        estimate = intervals.mean(summary, level)
         if self.divides_by_actual and (zeros := sample.once(_zeros)):
             note = Plural(
                 "Leaves out {n:,} row whose actual value is 0.", "Leaves out {n:,} rows whose actual value is 0.", zeros
@@ -82,17 +83,17 @@ def _symmetric_percentage_errors(sample: RegressionSample) -> Array:
     return np.divide(sample.sizes, scale, out=scale, where=scale > 0)
 
 
-_SQUARED = _Mean(_squared_errors)
+_SQUARED = _Mean(_squared_errors, moments.squares)
 MSE = _SQUARED.measure
 MAE = _Mean(lambda sample: sample.sizes).measure
 MEAN_ERROR = _Mean(lambda sample: sample.errors).measure
 MAPE = _Mean(_absolute_percentage_errors, divides_by_actual=True).measure
 MPE = _Mean(_percentage_errors, divides_by_actual=True).measure
-SMAPE = _Mean(_symmetric_percentage_errors).measure
+SMAPE = _Mean(_symmetric_percentage_errors, tail=None).measure
 
 
 def mean_square(sample: RegressionSample) -> float:
-    return sample.once(_SQUARED.moments).mean
+    return sample.once(_SQUARED.summary).mean
 
 
 def _rmse_by_row(sample: RegressionSample, tolerance: Tolerance) -> Contribution:
@@ -128,7 +129,7 @@ def _pulls_on_unexplained(sample: RegressionSample) -> Array:
     return np.subtract(model, baseline, out=model)
 
 
-_UNEXPLAINED = _Mean(_pulls_on_unexplained)
+_UNEXPLAINED = _Mean(_pulls_on_unexplained, tail=None)
 
 
 def _r2(sample: RegressionSample, tolerance: Tolerance, level: Level) -> Estimate:
@@ -136,7 +137,8 @@ def _r2(sample: RegressionSample, tolerance: Tolerance, level: Level) -> Estimat
         return undefined(N_("The actual values are all the same."))
     if not math.isfinite(unexplained := _unexplained(sample)):
         return undefined(N_("The values are too large or too small to compute with."))
-    logarithm = intervals.mean(replace(sample.once(_UNEXPLAINED.moments), mean=0.0), level)
+    unseen = sample.once(_SQUARED.summary).unseen / (mean_square(sample) or 1)
+    logarithm = intervals.mean(replace(sample.once(_UNEXPLAINED.summary), mean=0.0, unseen=max(unseen, 0)), level)
     return logarithm.mapped(lambda shift: 1 - unexplained * np.exp(shift))
 
 
@@ -181,9 +183,16 @@ def _largest(sample: RegressionSample, tolerance: Tolerance, level: Level) -> Es
 MAX_ERROR = Measure(_largest, None)
 
 
-def _saved_by_row(sample: RegressionSample, tolerance: Tolerance) -> Contribution:
+def _saved(sample: RegressionSample, tolerance: Tolerance) -> Array:
     """Against always predicting the mean."""
-    return Contribution((sample.mean_model.error_costs(tolerance) - sample.error_costs(tolerance)) * tolerance.volume)
+    return (sample.mean_model.error_costs(tolerance) - sample.error_costs(tolerance)) * tolerance.volume
+
+
+def _saved_by_row(sample: RegressionSample, tolerance: Tolerance) -> Contribution:
+    """A row also moves the mean, and with it what every other row would cost without a model."""
+    costs, from_mean = tolerance.costs or Costs(), sample.mean_model.errors
+    slope = sample.weights.mean(np.where(from_mean > 0, costs.too_high, -costs.too_low))
+    return Contribution(_saved(sample, tolerance) - slope * from_mean * tolerance.volume)
 
 
 def _saving(sample: RegressionSample, tolerance: Tolerance, level: Level) -> Estimate:
