@@ -19,7 +19,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.run $(ONLY)
 
 simulate: .venv/installed
-	$(BIN)/python benchmarks/simulate_claims.py
+	$(BIN)/python -m benchmarks.simulate_claims
 	$(BIN)/python benchmarks/simulate_verdicts.py
 
 .venv/installed: pyproject.toml

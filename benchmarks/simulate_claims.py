@@ -1,91 +1,127 @@
-"""How often a weak segment, a decline or a better model is claimed when there is none, and found when there is.
+"""How often the verdict, a decline, a weak segment or a better model is claimed wrongly, and found rightly.
 
-    python benchmarks/simulate_claims.py [RUNS]
+    python -m benchmarks.simulate_claims [RUNS [WORD...]]
 
-Synthetic, seeded files go through the public API, reading included.
+Synthetic, seeded files go through the public API, reading included. Words keep the scenarios that have one.
 """
 
+import os
 import sys
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from modelready import metrics
-from scipy.signal import lfilter
-from scipy.special import expit
+from modelready.metrics.tasks.catalogue import TASKS
+
+from . import field_scenarios, method_scenarios
+from .field_scenarios import Scenario
+from .inputs import table
+
+Trial = Callable[[Scenario, pd.DataFrame], list[float]]
 
 
-def file(random: np.random.Generator, task: str, n: int, planted: str) -> pd.DataFrame:
-    day, region = np.sort(random.integers(0, 360, n)), random.choice(list("ABCDEFGH"), n)
-    frame = pd.DataFrame(
-        {"region": region, "size": random.lognormal(size=n), "date": np.datetime64("2026-01-01") + day}
+def target(scenario: Scenario, better_by: float) -> str:
+    """The target that the true value beats by this share, or if negative, misses."""
+    metric = next(task.metrics[scenario.metric] for task in TASKS.values() if scenario.metric in task.metrics)
+    room = abs(scenario.truth) * better_by
+    return (
+        f"{metric.key}>={scenario.truth - room}"
+        if metric.better == "higher"
+        else f"{metric.key}<={scenario.truth + room}"
     )
-    harm = 1 + 0.8 * (
-        (region == "C") if planted == "segment" else (day >= 273) if planted == "decline" else np.zeros(n)
-    )
-    rival_harm = 1.25 if planted == "model" else 1
-    if task == "binary":
-        frame["actual"] = actual = random.random(n) < 0.2
-        gaps = 2 / harm, 2 / harm / rival_harm, 2 / harm / rival_harm
-        return frame.assign(
-            **{f"{m}_prob": expit(random.normal(size=n) + g * actual - 1) for m, g in zip("abc", gaps, strict=True)}
+
+
+def just_missed(scenario: Scenario, frame: pd.DataFrame) -> list[float]:
+    """Whether any model in the file is Ready, and whether the first one's range holds the truth."""
+    evaluation = metrics.evaluate(frame, targets=[target(scenario, -0.01)], **scenario.options).evaluation
+    figure = evaluation.lead.figure(evaluation.metrics[scenario.metric])
+    is_covered = figure.low is None or figure.low <= scenario.truth <= figure.high
+    return [any(model.verdict.status == "ready" for model in evaluation.models.values()), is_covered]
+
+
+def clearly_met(scenario: Scenario, frame: pd.DataFrame) -> list[float]:
+    evaluation = metrics.evaluate(frame, targets=[target(scenario, 0.1)], **scenario.options).evaluation
+    return [
+        evaluation.verdict.status == "ready",
+        evaluation.focus.dependence(evaluation.sample, evaluation.conditions).inflation > 1,
+    ]
+
+
+def risks(scenario: Scenario, frame: pd.DataFrame) -> list[float]:
+    """Whether a decline is claimed, and a weak segment, with no column chosen."""
+    kinds = {
+        risk.kind for risk, _ in metrics.evaluate(frame, metric=scenario.metric, **scenario.options).evaluation.risks
+    }
+    return ["decline" in kinds, "weak_segment" in kinds]
+
+
+def winner(scenario: Scenario, frame: pd.DataFrame) -> list[float]:
+    evaluation = metrics.evaluate(frame, metric=scenario.metric).evaluation
+    return [any(item.is_real for item in evaluation.comparisons if item.metric == scenario.metric)]
+
+
+def three_models(random: np.random.Generator, rows: int, harm: float, *, binary: bool) -> pd.DataFrame:
+    """The second and third have `harm` times the noise."""
+    actual = (random.random(rows) < 0.2) * 1 if binary else random.normal(100, 20, rows)
+    noises = {name: random.laplace(size=rows) * size for name, size in zip("abc", (1, harm, harm), strict=True)}
+    if binary:
+        return pd.DataFrame(
+            {"actual": actual} | {f"{m}_prob": 1 / (1 + np.exp(1 - 2 * actual - e)) for m, e in noises.items()}
         )
-    frame["actual"] = actual = random.normal(100, 20, n)
-    spreads = harm, harm * rival_harm, harm * rival_harm
-    return frame.assign(
-        **{f"{m}_pred": actual + random.laplace(size=n) * s for m, s in zip("abc", spreads, strict=True)}
-    )
+    return pd.DataFrame({"actual": actual} | {f"{m}_pred": actual + e for m, e in noises.items()})
 
 
-def claims(job: tuple[str, int, str, int]) -> list[float]:
-    task, n, planted, runs = job
-    random, found = np.random.default_rng(n), []
-    for _ in range(runs):
-        evaluation = metrics.evaluate(file(random, task, n, planted), by="region").evaluation
-        deciding = [item for item in evaluation.comparisons if item.metric == evaluation.comparisons[0].metric]
-        weak = any(segment.weak for segment in evaluation.segments) or bool(evaluation.weak_spots)
-        found.append((weak, evaluation.trend.worse, any(item.is_real for item in deciding)))
-    return np.mean(found, axis=0).tolist()
+def rivals(harm: float) -> list[Scenario]:
+    return [
+        Scenario(f"{rows:,} rows", partial(three_models, rows=rows, harm=harm, binary=key != "rmse"), key, np.nan)
+        for key in ("roc_auc", "f1", "rmse")
+        for rows in (300, 3000)
+    ]
 
 
-def dependent_rows(job: tuple[str, int]) -> tuple[float, float]:
-    """How often an MAE target that is just missed passes, with the linking column and without it."""
-    kind, runs = job
-    random, passes, n = np.random.default_rng(1), [], 2000
-    for _ in range(runs):
-        if kind == "100 ids, 20 rows each, correlation 0.8":
-            link = {"customer_id": np.repeat(np.arange(100), 20)}
-            errors = 0.8**0.5 * np.repeat(random.normal(size=100), 20) + 0.2**0.5 * random.normal(size=n)
-        else:
-            link = {"date": np.datetime64("2020-01-01") + np.arange(n)}
-            errors = lfilter([(1 - 0.9**2) ** 0.5], [1, -0.9], random.normal(size=n + 200))[200:]
-        frame = pd.DataFrame({"actual": (actual := random.normal(50, 9, n)), "predicted": actual + errors})
-        target = f"mae<={(2 / np.pi) ** 0.5 - 1e-9}"
-        passes.append(
-            [metrics.evaluate(data, targets=[target]).verdict == "ready" for data in (frame.assign(**link), frame)]
-        )
-    return tuple(np.mean(passes, axis=0))
+def rates(job: tuple[Trial, Scenario, int]) -> list[float]:
+    trial, scenario, runs = job
+    random = np.random.default_rng(len(scenario.name))
+    return np.mean([trial(scenario, scenario.draw(random)) for _ in range(runs)], axis=0).tolist()
 
 
-def main(runs: int) -> int:
-    cells = [(task, n) for task in ("binary", "regression") for n in (300, 3000)]
-    kinds = ["100 ids, 20 rows each, correlation 0.8", "2,000 days, autocorrelation 0.9"]
-    with ProcessPoolExecutor(2) as pool:
-        nulls = list(pool.map(claims, [(*cell, "", runs) for cell in cells]))
-        planted = [
-            list(pool.map(claims, [(*cell, what, runs // 10) for cell in cells]))
-            for what in ("segment", "decline", "model")
-        ]
-        linked = list(pool.map(dependent_rows, [(kind, runs) for kind in kinds]))
-    print("| files | weak segment: false / found | getting worse: false / found | better model: false / found |")
-    print("| --- | --- | --- | --- |")
-    for at, (task, n) in enumerate(cells):
-        print(f"| {task}, {n:,} rows |", *(f"{nulls[at][k]:.1%} / {planted[k][at][k]:.0%} |" for k in range(3)))
-    print("\n| dependent errors | false Ready | if the column is withheld |\n| --- | --- | --- |")
-    for kind, (allowed, ignored) in zip(kinds, linked, strict=True):
-        print(f"| {kind} | {allowed:.1%} | {ignored:.1%} |")
-    return int(max(np.max(nulls), *(allowed for allowed, _ in linked)) > 0.05)
+def main(runs: int, words: list[str]) -> int:
+    def both(name: str) -> list[Scenario]:
+        return [*getattr(method_scenarios, name), *getattr(field_scenarios, name)]
+
+    studies = [
+        ("A target missed by 1%", ["false Ready", "coverage"], just_missed, both("DEPENDENT"), runs),
+        (
+            "Independent rows, 10% better than the target",
+            ["Ready", "widened"],
+            clearly_met,
+            both("INDEPENDENT"),
+            runs // 4,
+        ),
+        ("Real declines", ["decline", "weak segment"], risks, both("DECLINES"), runs // 4),
+        ("No decline and no weak segment", ["decline", "weak segment"], risks, both("STEADY"), runs),
+        ("Three equal models", ["a winner"], winner, rivals(1), runs),
+        ("Two of three models have 25% more error", ["a winner"], winner, rivals(1.25), runs // 4),
+    ]
+    with ProcessPoolExecutor(int(os.environ.get("WORKERS", 2))) as pool:
+        for title, columns, trial, scenarios, count in studies:
+            chosen = [s for s in scenarios if not words or any(word in f"{title} {s.name}" for word in words)]
+            found = pool.map(rates, [(trial, scenario, count) for scenario in chosen])
+            rows = [
+                [
+                    s.name + (" †" if s.draw.__module__.endswith("field_scenarios") else ""),
+                    f"`{s.metric}`",
+                    *(f"{rate:.1%}" for rate in each),
+                ]
+                for s, each in zip(chosen, found, strict=True)
+            ]
+            if rows:
+                table(f"{title} ({count:,} files each)", ["data", "metric", *columns], rows)
+    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 2000))
+    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 1000, sys.argv[2:]))

@@ -151,7 +151,7 @@ def cell(world: World, metric: Metric, truth: np.ndarray, samples: list[Sample])
     for sample in samples:
         trials = [Trial(target, Scope(sample), world.at(sample)) for target in (*out_of_reach, clearly_met)]
         for other in trials[1:]:  # the same intervals serve every target
-            vars(other).update(estimate=trials[0].estimate, proof=trials[0].proof)
+            vars(other)["_by_z"] = trials[0]._by_z
         *green, passes = (trial.outcomes == Outcome.MET for trial in trials)
         wrongly = [(g & ~target.holds(truth, truth)).any() for g, target in zip(green, out_of_reach, strict=True)]
         first = trials[0].estimate.figure()

@@ -59,6 +59,9 @@ class Reading(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, for
         str | None, _help("column that identifies a case, for joins and repeated rows; or several, as store,date")
     ] = None
     time: Annotated[str | None, _help("date column, for the trend")] = None
+    independent: Annotated[
+        Names, _help("column whose groups are fixed, and so widen no range; or all; repeatable")
+    ] = ()
     date_order: Annotated[Literal["day-first", "month-first"] | None, _help("how to read 01/02/2026")] = None
     decimal: Annotated[Literal["point", "comma"] | None, _help("the decimal mark")] = None
     encoding: Annotated[str | None, _help("text encoding, such as shift_jis")] = None

@@ -69,6 +69,7 @@
   block(width: 100%, inset: 10pt, fill: rgb(data.tone).lighten(88%), stroke: (left: 4pt + rgb(data.tone)), {
     text(size: 15pt, weight: "bold", data.verdict)
     block(above: 0.8em, text(size: 10.5pt, data.reason))
+    for risk in data.risks { block(above: 0.8em, text(size: 10pt)[#text(weight: "bold", fill: rgb("#8a4b00"))[Risk.] #risk]) }
   })
   block(text(size: 10pt, data.summary))
   if data.targets != none { grid-of(data.targets) }
@@ -80,7 +81,7 @@
   let pictures = data.charts.map(chart)
   if data.matrix != none { pictures.insert(0, matrix(data.matrix)) }
   block(above: 1.2em, grid(columns: (1fr, 1fr), gutter: 14pt, ..pictures))
-  if data.risks.len() > 0 { caption[Risks]; list(..data.risks) }
+  if data.cautions.len() > 0 { caption[Cautions]; list(..data.cautions) }
   if data.recommendation != "" { caption[The analyst recommends]; data.recommendation }
   if data.sign_offs.len() > 0 { caption[Sign-offs]; list(..data.sign_offs) }
 }

@@ -35,7 +35,7 @@ def render(report: Report, sign_offs: Sequence[SignOff]) -> bytes:
         "title": report.title,
         "byline": report.byline,
         "tone": COLOURS[TONES[report.status]],
-        "verdict": f"{panel.text('verdict.icon')} {panel.text('verdict.title')}",
+        "verdict": f"{panel.text('verdict.icon')} {panel.heading}",
         "reason": panel.text("verdict.reason"),
         "summary": " ".join(
             filter(
@@ -56,6 +56,7 @@ def render(report: Report, sign_offs: Sequence[SignOff]) -> bytes:
         "matrix": {"classes": panel.classes, "cells": tables.matrix_cells(panel)} if panel.classes else None,
         "charts": [_chart(chart, panel.start, font, _PAGE_WIDTH // 2, 200) for chart in first_charts],
         "risks": panel.risks,
+        "cautions": panel.cautions,
         "recommendation": report.recommendation,
         "sign_offs": [item.summary for item in sign_offs],
         "sections": [

@@ -144,15 +144,17 @@ class _Deck:
 
     def verdict(self) -> None:
         report, panel = self.report, self.panel
-        slide = self.slide(f"{panel.text('verdict.title')}: {report.title}")
-        banner = self.text(slide, [panel.text("verdict.reason")], (_LEFT, _TOP, _FULL, 96), 20)
+        slide = self.slide(f"{panel.heading}: {report.title}")
+        risks = [gettext("Risk: {risk}", risk=risk) for risk in panel.risks]
+        extra = min(14 * len(risks), 32)
+        banner = self.text(slide, [panel.text("verdict.reason"), *risks], (_LEFT, _TOP, _FULL, 96 + 2 * extra), 20)
         banner.text_frame.vertical_anchor = MSO_ANCHOR.MIDDLE
         banner.fill.solid()
         banner.fill.fore_color.rgb = rgb(COLOURS[TONES[report.status]], 0.14)
         said = [text for slot in ("no_slider", "summary", "workload", "money") if (text := panel.text(slot))]
-        self.text(slide, said, (_LEFT, 210, _FULL, 112), 17)
+        self.text(slide, said, (_LEFT, 210 + 2 * extra, _FULL, 112 - extra), 17)
         if panel.targets:
-            self.table(slide, tables.targets(panel), (_LEFT, 330, _FULL, 140))
+            self.table(slide, tables.targets(panel), (_LEFT, 330 + extra, _FULL, 140 - extra))
         self.text(slide, [report.byline], (_LEFT, 474, _FULL, 30), 12, _SOFT)
 
     def figures(self) -> None:
@@ -192,7 +194,7 @@ class _Deck:
     def cautions(self, sign_offs: Sequence[SignOff]) -> None:
         advice = self.report.recommendation
         paragraphs = [gettext("The analyst recommends: {advice}", advice=advice)] if advice else []
-        paragraphs += [gettext("Risk: {risk}", risk=risk) for risk in self.panel.risks]
+        paragraphs += [gettext("Caution. {text}", text=text) for text in self.panel.cautions]
         paragraphs += [shortened(item.summary, 600) for item in sign_offs[-8:]]
         if paragraphs:
             has_lead = len(paragraphs) > 1 and len(paragraphs[0]) <= 160

@@ -23,14 +23,15 @@ def render(report: Report, spell: Spelling, *, details: bool = True) -> str:
     ]
     lines = [" · ".join([*heading, *(f"{role}: {name}" for role, name in report.mapping)])]
     lines += [f"  {note}" for note in report.result["reading"]["notes"]]
-    lines += ["", *_wrapped(f"{panel.text('verdict.title').upper()}. {panel.text('verdict.reason')}"), ""]
+    lines += ["", *_wrapped(f"{panel.text('verdict.title').upper()}. {panel.text('verdict.reason')}")]
+    lines += [line for risk in panel.risks for line in _wrapped(gettext("Risk: {risk}", risk=risk))] + [""]
     setting = panel.setting
     if panel.slider and panel.slider.unset_option:
         template = N_("{setting} (a starting value; choose yours with {option})")
         setting = gettext(template, setting=setting, option=spell(Option(panel.slider.unset_option)))
     for sentence in (setting, report.suggestion, *map(panel.text, ("no_slider", "summary", "workload", "money"))):
         lines += _wrapped(sentence)
-    for caution in dict.fromkeys([*panel.risks, *report.result["cautions"]]):
+    for caution in dict.fromkeys([*panel.cautions, *report.result["cautions"]]):
         if caution != report.suggestion:
             lines += _wrapped(gettext("Caution. {text}", text=caution))
     figures = tables.figures(panel)

@@ -45,14 +45,21 @@ class Ranking:
 def compare(models: Sequence[Model[Any, Any]], metric: Metric) -> list[Difference]:
     """Every pair; none unless the metric is defined for every model."""
     values = [model.figure(metric).value for model in models]
-    if len(models) < 2 or None in values or metric.measure.contribution is None:
+    if len(models) < 2 or None in values:
         return []
-    sample, pairs = models[0].sample, list(itertools.combinations(range(len(models)), 2))
-    each: list[Any] = [metric.contribution(model.sample, model.conditions) for model in models]
-    tests = [
-        paired.difference((values[a] or 0) - (values[b] or 0), each[a], each[b], sample.weights, sample.links)
-        for a, b in pairs
-    ]
+    # A lean is the better for being nearer zero, whichever its side.
+    signs = [math.copysign(1, value or 0) if metric.better == "zero" else 1 for value in values]
+    each = [metric.contribution(model.sample, model.conditions) for model in models]
+    sample, pairs, tests = models[0].sample, list(itertools.combinations(range(len(models)), 2)), []
+    for a, b in pairs:
+        gap, first, second = signs[a] * (values[a] or 0) - signs[b] * (values[b] or 0), each[a], each[b]
+        if first is None or second is None:
+            tests.append(paired.Paired("None", gap))
+            continue
+        if metric.better == "zero":
+            first, second = first.scaled(signs[a]), second.scaled(signs[b])
+        links = {link.column: link for at in (a, b) for link in models[at].sample.suspects}
+        tests.append(paired.difference(gap, first, second, sample.weights, list(links.values()), sample.copies))
     return [
         Difference(models[a].name, models[b].name, metric.key, **vars(test), p_adjusted=adjusted)
         for (a, b), test, adjusted in zip(pairs, tests, paired.holm(tests), strict=True)

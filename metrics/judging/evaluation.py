@@ -9,19 +9,22 @@ import numpy as np
 
 from ..errors import InputError, Option
 from ..expressions import Requirement
-from ..language import Message
+from ..language import N_, Message
 from ..reading import features
+from ..reading.vocabulary import words
 from ..settings import Settings
+from ..stats.dependence import Dependence
 from ..stats.estimate import Array, Figure
 from ..tasks.metric import Metric
-from ..tasks.task import C, Finding, S, Task
+from ..tasks.task import C, Finding, Risk, S, Task
 from . import comparison, targets
+from . import risks as risk_search
 from .model import Model, Suggestion
 from .segments import Gap, Part, Segment, gap, rank
 from .subject import Study, Subject
 from .trend import Trend
 from .verdict import Scope, Verdict, Verdicts
-from .weak_spots import WeakSpot, search
+from .weak_spots import WeakSpot
 
 
 class Evaluation(Generic[S, C]):
@@ -61,14 +64,27 @@ class Evaluation(Generic[S, C]):
             )
         if target.column is None:
             return target
+        if self._means_the_classes(target.column):
+            if (metric := self.task.class_metric(target.metric)) is None:
+                template = N_("{name} cannot be required in every class. Use recall, precision or f1.")
+                raise InputError("bad_target", template, name=Message(target.metric.name))
+            return replace(target, metric=metric, column=None, in_every_class=True)
         column = self.predictions.table.find(target.column, "by", many=True)
         lead.subject.scopes(column)  # refuses a column that cannot be judged
         return replace(target, column=column)
 
+    def _means_the_classes(self, name: str) -> bool:
+        """ "class" does, unless another column has that name, and so does the name of the actual values."""
+        named = [column for column in self.predictions.table.columns if words(column) == words(name)]
+        is_actual = bool(named) and named[0] in self.predictions.actual_columns.values()
+        return self.task.has_classes and (is_actual or (not named and words(name) == ("class",)))
+
     def _focus(self) -> Metric:
         """The metric that segments and the trend are judged on."""
         if not self.settings.metric:
-            wanted = (target.metric for target in sorted(self.targets, key=lambda target: target.column is None))
+            wanted = (
+                self.metrics[t.metric.key] for t in sorted(self.targets, key=lambda target: target.column is None)
+            )
             return next((metric for metric in wanted if metric.key in self.part_metrics), self.metrics[self.task.focus])
         chosen = self.task.find_metric(self.settings.metric)
         chosen.require(self.sample, self.conditions)
@@ -109,7 +125,9 @@ class Evaluation(Generic[S, C]):
 
         def scopes(target: targets.Target) -> list[Scope]:
             return [
-                replace(scope, output=name) for name, model in self.models.items() for scope in model.scopes(target)
+                replace(scope, output=name)
+                for name, model in self.models.items()
+                for scope in model.scopes(target, conditions)
             ]
 
         return Verdicts([(target, scopes(target)) for target in self.targets], conditions)
@@ -124,19 +142,52 @@ class Evaluation(Generic[S, C]):
         found, weights = list(self.task.cautions(self)), self.sample.weights
         if weights.evidence < 0.8 * weights.cases:
             found.append(Finding("uneven_weights", {"rows": weights.cases, "worth": weights.evidence}))
-        if link := self.sample.dependence.link:
-            facts = {"column": link.column, "rows": weights.cases, "worth": self.independent_rows}
-            found.append(Finding("streaks" if link.ordered else "alike_rows", facts))
+        facts = {"rows": weights.cases, "worth": self.independent_rows}
+        if link := self.dependence.link:
+            found.append(Finding("streaks" if link.is_time else "alike_rows", facts | {"column": link.column}))
+        elif self.dependence.inflation > 1:
+            found.append(Finding("copied_rows", facts))
+        if overruled := self.predictions.independent:
+            found.append(Finding("declared_independent", {"columns": overruled}))
         return found
+
+    @cached_property
+    def dependence(self) -> Dependence:
+        """The most that any range on the first screen is widened."""
+        shown = [metric for metric in self.metrics.values() if metric.headline or metric in self.watched]
+        return max((metric.dependence(self.sample, self.conditions) for metric in shown), key=lambda d: d.inflation)
+
+    @property
+    def widening_column(self) -> str | None:
+        """The one to name as `independent`, to overrule that. Copies are told by their predictions."""
+        if self.dependence.link:
+            return self.dependence.link.column
+        return self.predictions.predicted_columns[self.name][0] if self.dependence.inflation > 1 else None
 
     @property
     def independent_rows(self) -> float:
-        return self.sample.weights.evidence / self.sample.dependence.inflation
+        return self.sample.weights.evidence / self.dependence.inflation
+
+    @cached_property
+    def watched(self) -> list[Metric]:
+        """The metrics on which declines and weak segments are looked for."""
+        usable = self.part_metrics
+        return [
+            usable[k] for k in dict.fromkeys([self.focus.key, *(t.metric.key for t in self.targets)]) if k in usable
+        ]
+
+    def risks_at(self, conditions: C) -> list[Risk]:
+        return risk_search.find(self.lead, self.watched, self.segment_columns, conditions)
+
+    @cached_property
+    def risks(self) -> list[tuple[Risk, int]]:
+        """Worst first, each with how many more segments or classes share it."""
+        return risk_search.at(self.risks_at(self.conditions), 0)
 
     def segments_by(self, columns: list[str]) -> list[Segment]:
         cuts = [self.lead.subject.parts(column) for column in columns]
         looks = sum(map(len, cuts))
-        return [segment for parts in cuts for segment in rank(parts, self.focus, self.conditions, looks)]
+        return [segment for parts in cuts for segment in rank(self.sample, parts, self.focus, self.conditions, looks)]
 
     @cached_property
     def segments(self) -> list[Segment]:
@@ -149,13 +200,14 @@ class Evaluation(Generic[S, C]):
     @cached_property
     def weak_spots(self) -> list[WeakSpot] | None:
         """None if there is no column to search."""
-        if not features.segment_columns(self.predictions):
+        if not features.searched_columns(self.predictions):
             return None
-        return search(*self.lead.subject.searchable(self.focus), self.focus, self.conditions)
+        return sorted(self.lead.weak_spots(self.watched, self.conditions), key=lambda spot: -spot.severity[0])
 
     def timed(self) -> Trend:
         """Raises if the dates cannot be read."""
-        return self.lead.subject.timeline(self.settings.period).trend(self.focus, self.conditions)
+        subject = self.lead.subject
+        return subject.timeline().trend(subject.timeline(self.settings.period), self.focus, self.conditions)
 
     @cached_property
     def trend(self) -> Trend | None:
@@ -192,7 +244,9 @@ class Evaluation(Generic[S, C]):
         if self.predictions.has_outputs or len(self.models) < 2:
             return []
         models = list(self.models.values())
-        return [item for key in self.task.compared(models) for item in comparison.compare(models, self.metrics[key])]
+        named = [self.focus.key] if self.settings.metric else []
+        keys = dict.fromkeys([*named, *(target.metric.key for target in self.targets), *self.task.compared(models)])
+        return [item for key in keys for item in comparison.compare(models, self.metrics[key])]
 
     @cached_property
     def ranking(self) -> comparison.Ranking | None:

@@ -12,6 +12,7 @@ from ..tasks.task import C, S, SliderSpec, Task
 from .subject import Subject
 from .targets import Target
 from .verdict import Scope, Verdict, Verdicts
+from .weak_spots import WeakSpot, confirmed
 
 
 @dataclass(frozen=True)
@@ -80,13 +81,29 @@ class Model(Generic[S, C]):
     def figures(self) -> dict[str, Figure]:
         return {key: self.figure(metric) for key, metric in self.metrics.items()}
 
-    def scopes(self, target: Target) -> list[Scope]:
-        """All rows, and then each segment that the target must hold in."""
-        whole = Scope(self.sample, self.subject.worst_cases)
-        return [whole, *(self.subject.scopes(target.column) if target.column else ())]
+    def scopes(self, target: Target, conditions: C) -> list[Scope]:
+        """The rows that a target must hold on. After a real decline, that is the recent stretch too."""
+
+        def of(subject: Subject) -> list[Scope]:
+            if target.in_every_class:
+                return subject.class_scopes(target.metric)
+            return [
+                Scope(subject.sample, subject.worst_cases),
+                *(subject.scopes(target.column) if target.column else ()),
+            ]
+
+        found = list(of(self.subject))
+        for decline in self.subject.declines(self.metrics[target.metric.key], conditions):
+            found += [replace(s, since=decline.start, applies=decline.holds) for s in of(self.subject.since(decline))]
+        return found
 
     def verdicts(self, conditions: C) -> Verdicts:
-        return Verdicts([(target, self.scopes(target)) for target in self.targets], conditions)
+        each = [(target, self.scopes(target, conditions)) for target in self.targets]
+        return Verdicts(each, conditions, self.subject.predictions.contenders)
+
+    def weak_spots(self, watched: Sequence[Metric], conditions: C) -> list[WeakSpot]:
+        searched = [self.metrics[key] for key in dict.fromkeys(metric.searched_as or metric.key for metric in watched)]
+        return [spot for m in searched for spot in confirmed(self.subject.candidates(m, conditions), m, conditions)]
 
     @cached_property
     def verdict(self) -> Verdict:

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..stats.estimate import Estimate, Figure
+from ..stats.estimate import Array, Figure
 from ..stats.groups import BLANK, POOLED, Name
 from ..stats.intervals import stricter_z
 from ..tasks.metric import Metric
 from ..tasks.sample import Conditions, Sample
+from . import contrast
+
+RISK = 0.025
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +23,8 @@ class Part:
     column: str
     name: Name
     sample: Sample
+    rows: Array | None = None
+    """Where they are in the whole sample."""
 
     @property
     def is_named(self) -> bool:
@@ -31,6 +36,7 @@ class Segment:
     part: Part
     figure: Figure
     weak: bool
+    severity: float
 
 
 @dataclass(frozen=True)
@@ -46,31 +52,32 @@ class Gap:
         return (self.highest[1].value or 0) - (self.lowest[1].value or 0)
 
 
-def is_worse(metric: Metric, part: Estimate, others: Sequence[Estimate]) -> bool:
-    """Whether `part` is worse than the average of `others`, by more than their intervals together allow."""
-    usable = [other for other in others if math.isfinite(other.low) and math.isfinite(other.high) and other.cases]
-    if not usable or not (math.isfinite(part.low) and math.isfinite(part.high)):
-        return False
-    values, lows, highs, cases = np.array([(o.value, o.low, o.high, o.cases) for o in usable], dtype=float).T
-    weights = cases / cases.sum()
-    rest = float(weights @ values)
-    if float(metric.badness(part.value)) <= float(metric.badness(rest)):
-        return False
-    if part.value > rest:
-        own, theirs = part.value - part.low, highs - values
-    else:
-        own, theirs = part.high - part.value, values - lows
-    return bool(np.abs(part.value - rest) > math.hypot(float(own), *(weights * theirs)))
+def weakness(
+    whole: Sample, parts: Sequence[Part], metric: Metric, conditions: Conditions, looks: float
+) -> tuple[Array, Array]:
+    """For each of one column's parts and each stop: whether it is really worse than the others, and their value.
+
+    `looks` is how many parts were looked at, in this column and others.
+    """
+    z = stricter_z(looks * (2 if metric.better == "zero" else 1), RISK)
+    behind, rest = contrast.shortfalls(
+        metric, contrast.as_if_independent(metric, [p.sample for p in parts], conditions, z)
+    )
+    for place in np.flatnonzero((behind > 1).any(axis=1)).tolist():
+        part, inside = parts[place], np.zeros(len(whole), dtype=bool)
+        inside[part.rows] = True
+        behind[place] /= math.sqrt(contrast.shared_inflation(metric, whole, conditions, inside, part.column))
+    return behind > 1, rest
 
 
-def rank(parts: Sequence[Part], metric: Metric, conditions: Conditions, looks: int) -> list[Segment]:
-    """One column's segments, worst first. `looks` is how many were looked at, in this column and others."""
-    z = stricter_z(looks * (2 if metric.better == "zero" else 1))
-    strict = [metric.estimate(part.sample, conditions, z) for part in parts]
+def rank(whole: Sample, parts: Sequence[Part], metric: Metric, conditions: Conditions, looks: int) -> list[Segment]:
+    """One column's segments, worst first."""
     found = []
-    for at, part in enumerate(parts):
-        weak = is_worse(metric, strict[at], strict[:at] + strict[at + 1 :])
-        found.append(Segment(part, metric.estimate(part.sample, conditions).figure(), weak))
+    for part, weak, rest in zip(parts, *weakness(whole, parts, metric, conditions, looks), strict=True):
+        estimate = metric.estimate(part.sample, conditions)
+        found.append(
+            Segment(part, estimate.figure(), bool(weak[0]), contrast.severity(metric, estimate.value, rest).item())
+        )
     return sorted(found, key=lambda s: math.inf if s.figure.value is None else -float(metric.badness(s.figure.value)))
 
 

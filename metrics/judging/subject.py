@@ -3,50 +3,62 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+import numpy as np
+
 from ..errors import InputError, ask
 from ..language import listed
 from ..reading import features
 from ..reading.predictions import Predictions
-from ..stats.groups import Groups
-from ..tasks.metric import Metric, Subset
-from ..tasks.sample import Sample
+from ..stats.estimate import Array
+from ..stats.groups import BLANK, Groups
+from ..tasks.metric import Metric
+from ..tasks.sample import Conditions, Sample
 from . import weak_spots
 from .segments import Part
-from .trend import Timeline
+from .trend import Decline, Timeline
 from .verdict import Scope
 
 
 class Subject:
     """One model's rows. Each cut is made once, and serves every later setting."""
 
-    def __init__(self, predictions: Predictions, name: str) -> None:
-        self.predictions, self.name, self.sample = predictions, name, predictions.models[name]
+    def __init__(self, predictions: Predictions, name: str, kept: Array | None = None) -> None:
+        """`kept` narrows it to some rows of the table."""
+        self.predictions, self.name = predictions, name
+        self.sample, self._gaps = predictions.models[name], predictions.gaps(name)
+        self._used, self._skipped = predictions.used, ~predictions.used
+        if kept is not None:
+            self.sample, self._gaps = self.sample.take(kept[self._used]), self._gaps.take(kept[self._skipped])
+            self._used, self._skipped = self._used & kept, self._skipped & kept
         self._parts: dict[str, list[Part]] = {}
         self._scopes: dict[str, list[Scope]] = {}
+        self._classes: dict[str, list[Scope]] = {}
         self._timelines: dict[str | None, Timeline] = {}
-        self._searchable: dict[Subset | None, tuple[Sample, dict[str, features.Feature]]] = {}
+        self._recent: dict[int, Subject] = {}
+        self._candidates: dict[tuple[str, Conditions], list[weak_spots.Candidate]] = {}
 
     @cached_property
     def worst_cases(self) -> Sequence[Sample]:
-        gaps = self.predictions.gaps(self.name)
-        return self.sample.worst_cases(gaps) if len(gaps) else ()
+        return self.sample.worst_cases(self._gaps) if len(self._gaps) else ()
 
     def _cut(self, column: str, groups: Groups) -> list[Part]:
-        rows = Groups(self.predictions.of_used(groups.codes), groups.names).rows()
-        return [Part(column, name, self.sample.take(members)) for name, members in rows.items()]
+        rows = (groups if len(self.sample) == len(self._used) else groups.take(self._used)).rows()
+        return [Part(column, name, self.sample.take(members), members) for name, members in rows.items()]
 
     def parts(self, column: str) -> list[Part]:
         if column not in self._parts:
-            self._parts[column] = self._cut(column, features.segments(self.predictions, column, pooled=True))
+            has_codes = any(link.column == column for link in self.sample.suspects)  # errors jump from value to value
+            groups = features.segments(self.predictions, column, pooled=True, has_codes=has_codes)
+            self._parts[column] = self._cut(column, groups)
         return self._parts[column]
 
     def scopes(self, column: str) -> list[Scope]:
         """The segments that a target is judged on. A skipped row counts against its own."""
         if column not in self._scopes:
             groups = features.segments(self.predictions, column, pooled=False)
-            parts, gaps = self._cut(column, groups), self.predictions.gaps(self.name)
-            lost = groups.take(~self.predictions.used).rows()
-            if gone := [name for name in lost if name not in {part.name for part in parts}]:
+            parts, lost = self._cut(column, groups), groups.take(self._skipped).rows()
+            in_file = groups.take(self.predictions.used).rows() if lost else {}
+            if gone := [name for name in lost if name not in in_file and name != BLANK]:
                 raise InputError(
                     "segment_skipped",
                     'All rows where "{column}" is {names} were skipped, so no target can be judged there. Fill them'
@@ -54,22 +66,51 @@ class Subject:
                     column=column,
                     names=listed(gone),
                 )
+            if not any(part.is_named for part in parts) and len(self.sample) == len(self.predictions.positions):
+                raise InputError(
+                    "empty_column", 'Every value in "{name}" is missing. Choose another column.', name=column
+                )
             self._scopes[column] = [
-                Scope(p.sample, p.sample.worst_cases(gaps.take(lost[p.name])) if p.name in lost else (), p)
+                Scope(p.sample, p.sample.worst_cases(self._gaps.take(lost[p.name])) if p.name in lost else (), p)
                 for p in parts
             ]
         return self._scopes[column]
 
-    def timeline(self, step: str | None) -> Timeline:
+    def class_scopes(self, metric: Metric) -> list[Scope]:
+        """Each class that occurs, against the rest."""
+        if metric.key not in self._classes:
+            predictions = self.predictions
+            column, names = predictions.actual_columns[self.name], (predictions.negative, predictions.positive)
+            self._classes[metric.key] = [
+                Scope(view.sample, view.worst_cases, Part(column, view.name, view.sample), view=view)
+                for view in predictions.task.class_views(self.sample, self.worst_cases, metric, names)
+            ]
+        return self._classes[metric.key]
+
+    def timeline(self, step: str | None = None) -> Timeline:
+        """Raises if the dates cannot be read."""
         if step not in self._timelines:
-            self._timelines[step] = Timeline(self.sample, self.predictions.times(), step)
+            periods = self.predictions.periods(step)
+            self._timelines[step] = Timeline(self.sample, periods, self.predictions.of_used(periods.codes))
         return self._timelines[step]
 
-    def searchable(self, metric: Metric) -> tuple[Sample, dict[str, features.Feature]]:
-        if metric.subset not in self._searchable:
-            rows, sample = weak_spots.cases_to_search(self.sample, metric)
-            self._searchable[metric.subset] = sample, features.searchable(self.predictions, rows)
-        return self._searchable[metric.subset]
+    def declines(self, metric: Metric, conditions: Conditions) -> list[Decline]:
+        """Dates that cannot be read show none. They widen the ranges instead."""
+        try:
+            return self.timeline().declines(metric, conditions) if self.predictions.time_column else []
+        except InputError:
+            return []
+
+    def since(self, decline: Decline) -> "Subject":
+        if decline.first not in self._recent:
+            kept = np.asarray(self.predictions.periods().codes >= decline.first)
+            self._recent[decline.first] = Subject(self.predictions, self.name, kept)
+        return self._recent[decline.first]
+
+    def candidates(self, metric: Metric, conditions: Conditions) -> list[weak_spots.Candidate]:
+        if (key := (metric.key, conditions.apart_from_slider)) not in self._candidates:
+            self._candidates[key] = weak_spots.search(self.predictions, self.sample, metric, conditions)
+        return self._candidates[key]
 
 
 class Study:

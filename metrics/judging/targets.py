@@ -22,6 +22,8 @@ class Target:
     highest: float
     column: str | None = None
     """The target must hold in every segment of this column."""
+    in_every_class: bool = False
+    """Then `metric` is that of one class against the rest."""
 
     @property
     def bound(self) -> float:

@@ -1,18 +1,21 @@
-"""A metric over time, and whether the recent period is really worse."""
+"""A metric over time, and whether it has really declined."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..errors import InputError, Option
+from ..language import N_
+from ..stats import changes
 from ..stats.estimate import Array, Figure
-from ..stats.intervals import stricter_z
+from ..stats.intervals import Z95
+from ..stats.periods import Periods
 from ..tasks.metric import Metric
 from ..tasks.sample import Conditions, Sample
-from . import segments
+from . import contrast
 
+RISK = 0.025
 _MOST_PERIODS = 800
-_MOST_DAYS = {"day": 45, "week": 280, "month": np.inf}
 
 
 @dataclass(frozen=True)
@@ -32,57 +35,85 @@ class Trend:
     worse: bool = False
 
 
+@dataclass(frozen=True)
+class Decline:
+    first: int
+    """The first period of the recent stretch."""
+    start: str
+    earlier: Sample
+    recent: Sample
+    holds: Array
+    """At which stops of the slider."""
+
+
 class Timeline:
-    """A sample cut into periods. The recent ones are the last quarter of them, whatever the results."""
+    """A sample cut into periods."""
 
-    def __init__(self, sample: Sample, times: Array, step: str | None) -> None:
-        days, dated = times.astype("datetime64[D]").view(np.int64), ~np.isnat(times)
-        if not dated.any():
+    def __init__(self, sample: Sample, periods: Periods, codes: Array) -> None:
+        """`codes` are those of the sample's rows."""
+        sizes = np.bincount(codes + 1, minlength=len(periods.starts) + 1)
+        self.step, self._filled = periods.step, np.flatnonzero(sizes[1:])
+        if not len(self._filled):
             raise InputError(
-                "empty_column",
-                "The date column has no dates. Choose another with {time_option}.",
-                time_option=Option("time"),
+                "empty_column", "The date column has no dates. Choose another with {option}.", option=Option("time")
             )
-        last = int(days.max())  # NaT is the lowest
-        first = int(days.min(where=dated, initial=last))
-        self.step = step or next(name for name, most in _MOST_DAYS.items() if last - first <= most)
-        calendar = np.arange(first, last + 1)
-        if self.step == "week":
-            calendar -= (calendar + 3) % 7  # day 0 was a Thursday; weeks start on Monday
-        starts, of_day = np.unique(calendar.astype("datetime64[D]").astype(_UNITS[self.step]), return_inverse=True)
-        days[~dated] = last + 1
-        days -= first
-        codes = np.append(of_day, len(starts)).astype(np.min_scalar_type(len(starts)))[days]
-        del days
-        ends = np.append(0, np.cumsum(np.bincount(codes, minlength=len(starts) + 1)))
-        spans = {str(start): (a, b) for start, a, b in zip(starts, ends, ends[1:], strict=False) if b > a}
-        if len(spans) > _MOST_PERIODS:
-            raise InputError(
-                "too_many_periods",
-                "The trend would have over {limit} periods. Choose a longer {period_option}.",
-                limit=_MOST_PERIODS,
-                period_option=Option("period"),
-            )
-        # In order of time, each period and each half is a slice of one copy.
-        ordered, names = sample.take(np.argsort(codes, kind="stable")), list(spans)
-        self.undated = ordered.weights.take(slice(ends[-2], None)).cases
-        self.parts = {start: ordered.take(slice(*span)) for start, span in spans.items()}
-        recent = names[-max(len(names) // 4, 1)]
-        halves = {names[0]: slice(0, spans[recent][0]), recent: slice(spans[recent][0], ends[-2])}
-        self.halves = {start: ordered.take(rows) for start, rows in halves.items() if len(names) > 1}
-
-    def trend(self, metric: Metric, conditions: Conditions) -> Trend:
-        periods, halves = (
-            [Period(start, part.cases, metric.estimate(part, conditions).figure()) for start, part in parts.items()]
-            for parts in (self.parts, self.halves)
+        if len(self._filled) > _MOST_PERIODS:
+            template = N_("The trend would have over {limit} periods. Choose a longer one with {option}.")
+            raise InputError("too_many_periods", template, limit=_MOST_PERIODS, option=Option("period"))
+        self.starts = [periods.starts[code] for code in self._filled]
+        # In order of time, each period and each stretch is a slice of one copy.
+        self._ordered = sample.take(
+            np.argsort(codes.astype(np.int16 if len(sizes) < 2**15 else np.int32), kind="stable")
         )
-        if not halves:
-            return Trend(self.step, periods, self.undated)
-        z = stricter_z(2 if metric.better == "zero" else 1, risk=0.02)
-        earlier, recent = (metric.estimate(part, conditions, z) for part in self.halves.values())
-        return Trend(
-            self.step, periods, self.undated, halves[0], halves[1], segments.is_worse(metric, recent, [earlier])
+        self._edges = np.append(np.cumsum(sizes)[self._filled], len(sample))
+        self.undated = self._ordered.weights.take(slice(self._edges[0])).cases
+        self.parts = [self._ordered.take(slice(*ends)) for ends in zip(self._edges, self._edges[1:], strict=False)]
+        self._splits: dict[int, tuple[Sample, Sample]] = {}
+
+    def split(self, place: int) -> tuple[Sample, Sample]:
+        """The rows before a period, and from it on."""
+        if place not in self._splits:
+            first, cut = self._edges[[0, place]]
+            self._splits[place] = self._ordered.take(slice(first, cut)), self._ordered.take(slice(cut, None))
+        return self._splits[place]
+
+    def declines(self, metric: Metric, conditions: Conditions) -> list[Decline]:
+        """At most one holds at any stop."""
+        if len(self.parts) < 2 or metric.grows_with_rows:
+            return []
+        estimates = contrast.as_if_independent(metric, self.parts, conditions, Z95)
+        values, lows, highs, sizes = (
+            np.array(np.broadcast_arrays(*(np.atleast_1d(getattr(e, name)) for e in estimates)), dtype=float)
+            for name in ("value", "low", "high", "cases")
         )
+        with np.errstate(all="ignore"):
+            variances = sizes * (highs - values) * (values - lows) / Z95**2
+            is_known = np.isfinite(variances)
+            noise = np.nan_to_num(np.where(is_known, variances * sizes, 0).sum(axis=0) / (is_known * sizes).sum(axis=0))
+        rise = changes.find_rise(np.asarray(metric.badness(values)), sizes, noise, RISK)
+        found = []
+        for place in np.unique(rise.recent[rise.is_real]).tolist():
+            # The periods' values can be skewed, so the two stretches must differ by their own intervals too.
+            stretches = self.split(place)
+            behind = contrast.shortfalls(metric, contrast.as_if_independent(metric, stretches, conditions, Z95))[0][1]
+            if (holds := rise.is_real & (rise.recent == place) & (behind > 1)).any():
+                found.append(Decline(int(self._filled[place]), self.starts[place], *stretches, holds))
+        return found
+
+    def periods(self, metric: Metric, conditions: Conditions) -> list[Period]:
+        return [_period(start, part, metric, conditions) for start, part in zip(self.starts, self.parts, strict=True)]
+
+    def trend(self, shown: "Timeline", metric: Metric, conditions: Conditions) -> Trend:
+        """Judged on these periods, whichever are `shown`. Without a decline, the last quarter is the recent stretch."""
+        periods = shown.periods(metric, conditions)
+        if len(self.parts) < 2:
+            return Trend(shown.step, periods, shown.undated)
+        declines = self.declines(metric, conditions)
+        place = self.starts.index(declines[0].start) if declines else len(self.parts) - max(len(self.parts) // 4, 1)
+        stretches = zip((self.starts[0], self.starts[place]), self.split(place), strict=True)
+        earlier, recent = (_period(start, rows, metric, conditions) for start, rows in stretches)
+        return Trend(shown.step, periods, shown.undated, earlier, recent, bool(declines))
 
 
-_UNITS = {"day": "datetime64[D]", "week": "datetime64[D]", "month": "datetime64[M]"}
+def _period(start: str, sample: Sample, metric: Metric, conditions: Conditions) -> Period:
+    return Period(start, sample.cases, metric.estimate(sample, conditions).figure())

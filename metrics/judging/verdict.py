@@ -9,15 +9,22 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from scipy import special
 
+from ..stats.dependence import Dependence
 from ..stats.estimate import Array, Estimate, Figure, pick
+from ..stats.groups import BLANK
 from ..stats.intervals import FEWEST_ROWS_FOR_MEAN, Z95, stricter_z
 from ..tasks.sample import Conditions, Sample
+from ..tasks.task import ClassView
 from .segments import Part
 from .targets import Target
 
 Status = Literal["ready", "not_ready", "not_proven", "no_targets"]
 _STATUSES: dict[str, Status] = {"met": "ready", "missed": "not_ready", "unproven": "not_proven"}
+_LUCK_OF_THE_PICK = 1.6
+"""Spends a little more than one model's risk, since models in one file share much of their luck."""
+_STRETCHES = 3
 
 
 class Outcome(IntEnum):
@@ -25,12 +32,14 @@ class Outcome(IntEnum):
 
     MET = 0
     SKIPPED_ROWS = 1
-    TUNED = 2
-    LEANS_MET = 3
-    THIN = 4
-    UNDEFINED = 5
-    LEANS_MISSED = 6
-    MISSED = 7
+    CHOSEN = 2
+    TUNED = 3
+    LEFT_OUT = 4
+    LEANS_MET = 5
+    THIN = 6
+    UNDEFINED = 7
+    LEANS_MISSED = 8
+    MISSED = 9
 
     @property
     def standing(self) -> Literal["met", "missed", "unproven"]:
@@ -48,6 +57,11 @@ class Scope:
     part: Part | None = None
     output: str | None = None
     """Which of a regression's several outputs."""
+    view: ClassView | None = None
+    since: str | None = None
+    """For the recent stretch after a decline: its first period."""
+    applies: Array | bool = True
+    """At which stops of the slider."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +73,10 @@ class Check:
     figure: Figure
     scope: Scope
     more_rows: int | None
+    linked_by: str | None = None
+    """The column that widens the range most, so that more rows help only if they differ in it."""
+    blank_rows: int = 0
+    """For a target on every segment: the rows that are in none."""
 
     @property
     def leans_met(self) -> bool | None:
@@ -90,55 +108,94 @@ class Trial:
     conditions: Conditions
     looks: int = 1
     """The number of segments that could have missed by chance."""
+    contenders: int = 1
+    """The number of models that this one could have been picked from."""
 
     @property
     def sample(self) -> Sample:
         return self.scope.sample
 
     @cached_property
-    def estimate(self) -> Estimate:
-        return self.target.metric.estimate(self.sample, self.conditions)
+    def _own_conditions(self) -> Conditions:
+        return self.scope.view.conditions(self.conditions) if self.scope.view else self.conditions
+
+    @cached_property
+    def _by_z(self) -> dict[float, Estimate]:
+        return {}
 
     def _at(self, z: float) -> Estimate:
-        return self.estimate if z == Z95 else self.target.metric.estimate(self.sample, self.conditions, z)
+        if z not in self._by_z:
+            self._by_z[z] = self.target.metric.estimate(self.sample, self._own_conditions, z)
+        return self._by_z[z]
 
-    @cached_property
+    @property
+    def estimate(self) -> Estimate:
+        return self._at(Z95)
+
+    @property
+    def _tuning_z(self) -> float:
+        return self.target.metric.tuning_z if self.sample.offers_choice else Z95
+
+    @property
     def proof(self) -> Estimate:
-        """The interval that must clear the target."""
-        return self._at(self.target.metric.tuning_z if self.sample.offers_choice else Z95)
+        """The interval that must clear the target. Picking the luckiest of several models is one more way to tune."""
+        if self.contenders == 1:
+            return self._at(self._tuning_z)
+        return self._at(stricter_z(self.contenders, _LUCK_OF_THE_PICK * float(special.ndtr(-self._tuning_z))))
 
-    @cached_property
+    @property
     def disproof(self) -> Estimate:
         """The interval that must miss the target."""
         return self._at(stricter_z(self.looks))
 
     @cached_property
-    def outcomes(self) -> Array:
-        target, estimate = self.target, self.estimate
-        value, disproof = estimate.value, self.disproof
-        overturned = np.asarray(False)
+    def _own_outcomes(self) -> Array:
+        target, estimate, tuned = self.target, self.estimate, self._at(self._tuning_z)
+        value, disproof, overturned = estimate.value, self.disproof, np.asarray(False)
         for case in self.scope.worst_cases:
-            worst = target.metric.estimate(case, case.conditions_like(self.sample, self.conditions)).value
-            overturned = overturned | ~target.holds(worst, worst)
+            worst = target.metric.estimate(case, case.conditions_like(self.sample, self._own_conditions), inflation=1.0)
+            overturned = overturned | ~target.holds(worst.value, worst.value)
+        in_full = value if estimate.with_left_out is None else estimate.with_left_out
         steps: dict[int, Array] = {
             Outcome.UNDEFINED: np.asarray(~np.isfinite(value)),
             Outcome.MISSED: target.fails(disproof.low, disproof.high),
             Outcome.LEANS_MISSED: ~target.holds(value, value),
+            Outcome.LEFT_OUT: ~target.holds(in_full, in_full) | np.isinf(in_full),
             Outcome.THIN: ~np.asarray(estimate.solid),
             Outcome.LEANS_MET: ~target.holds(estimate.low, estimate.high),
-            Outcome.TUNED: ~target.holds(self.proof.low, self.proof.high),
+            Outcome.TUNED: ~target.holds(tuned.low, tuned.high),
+            Outcome.CHOSEN: ~target.holds(self.proof.low, self.proof.high),
             Outcome.SKIPPED_ROWS: overturned,
         }
         chosen = np.select(np.broadcast_arrays(*steps.values()), list(map(int, steps)), int(Outcome.MET))
         return np.broadcast_to(chosen, np.shape(self.conditions.at))
 
-    def check(self, stop: int) -> Check:
-        outcome = Outcome(int(pick(self.outcomes, stop)))
-        return Check(self.target, outcome, self.estimate.figure(stop), self.scope, self._more_rows(outcome, stop))
+    @cached_property
+    def counts(self) -> Array:
+        """At which stops it has a say. Rows that belong to no segment can fail a target, but need not prove it."""
+        is_blank = self.scope.part is not None and self.scope.part.name == BLANK
+        applies = np.reshape(
+            self.scope.applies, np.shape(self.conditions.at) if np.size(self.scope.applies) > 1 else ()
+        )
+        return applies & ((self._own_outcomes == Outcome.MISSED) | (not is_blank))
+
+    @cached_property
+    def outcomes(self) -> Array:
+        return np.where(self.counts, self._own_outcomes, int(Outcome.MET))
+
+    @property
+    def dependence(self) -> Dependence:
+        return self.target.metric.dependence(self.sample, self._own_conditions)
+
+    def check(self, stop: int, blank_rows: int = 0) -> Check:
+        outcome, link = Outcome(int(pick(self.outcomes, stop))), self.dependence.link
+        linked_by = link.column if link and self.dependence.inflation > 2 else None
+        more_rows = self._more_rows(outcome, stop)
+        return Check(self.target, outcome, self.estimate.figure(stop), self.scope, more_rows, linked_by, blank_rows)
 
     def _more_rows(self, outcome: Outcome, stop: int) -> int | None:
         """If the value stays put, the interval shrinks with the square root of the rows."""
-        if outcome not in (Outcome.TUNED, Outcome.LEANS_MET, Outcome.THIN, Outcome.LEANS_MISSED):
+        if outcome not in (Outcome.CHOSEN, Outcome.TUNED, Outcome.LEANS_MET, Outcome.THIN, Outcome.LEANS_MISSED):
             return None
         estimate = self.disproof if outcome is Outcome.LEANS_MISSED else self.proof
         value, rows = pick(estimate.value, stop), self.sample.cases
@@ -148,7 +205,7 @@ class Trial:
             return None
         needed = rows * min((reach / (edge - value)) ** 2, 1e9) if math.isfinite(reach) else 0.0
         if outcome is Outcome.THIN:
-            cases = max(pick(estimate.cases, stop), 1) / self.sample.dependence.inflation
+            cases = max(pick(estimate.cases, stop), 1) / self.dependence.inflation
             needed = max(needed, 2 * rows, rows * FEWEST_ROWS_FOR_MEAN / cases)
         more = max(needed - rows, 0.05 * rows, 1)
         step = 10 ** max(int(math.log10(more)) - 1, 0)
@@ -158,14 +215,18 @@ class Trial:
 class Verdicts:
     """The verdict at each stop in `conditions`."""
 
-    def __init__(self, targets: Sequence[tuple[Target, Sequence[Scope]]], conditions: Conditions) -> None:
+    def __init__(
+        self, targets: Sequence[tuple[Target, Sequence[Scope]]], conditions: Conditions, contenders: int = 1
+    ) -> None:
         """Each target comes with all the rows that it must hold on."""
         self._shape = np.shape(conditions.at)
         self._trials: list[list[Trial]] = []
         for target, scopes in targets:
-            segments = Counter(scope.output for scope in scopes if scope.part)
+            # Among many segments, or with a stretch chosen for being bad, one could miss by chance.
+            segments = Counter((scope.output, scope.since) for scope in scopes if scope.part)
+            looks = [(segments[s.output, s.since] if s.part else 1) * (_STRETCHES if s.since else 1) for s in scopes]
             self._trials.append(
-                [Trial(target, scope, conditions, segments[scope.output] if scope.part else 1) for scope in scopes]
+                [Trial(target, s, conditions, n, contenders) for s, n in zip(scopes, looks, strict=True)]
             )
 
     @cached_property
@@ -173,15 +234,19 @@ class Verdicts:
         """For each target and stop, which trial decides: the worst outcome, then the worst value."""
         chosen = []
         for trials in self._trials:
-            outcomes = np.array([trial.outcomes for trial in trials])
-            values = [
-                np.broadcast_to(trial.target.metric.badness(trial.estimate.value), self._shape) for trial in trials
-            ]
+            outcomes = np.array([np.where(trial.counts, trial.outcomes, -1) for trial in trials])
+            values = [np.broadcast_to(t.target.metric.badness(t.estimate.value), self._shape) for t in trials]
             ranks = np.where(outcomes == outcomes.max(axis=0), np.nan_to_num(values, nan=0.0), -np.inf)
-            if len(trials) > 1 and trials[0].scope.output is None:  # name a segment whenever one is as bad as the whole
-                ranks[0] = np.where(np.isfinite(ranks[1:]).any(axis=0), -np.inf, ranks[0])
+            is_part = np.array([trial.scope.part is not None for trial in trials])
+            if is_part.any():  # name a segment whenever one is as bad as the whole
+                ranks[~is_part] = np.where(np.isfinite(ranks[is_part]).any(axis=0), -np.inf, ranks[~is_part])
             chosen.append(ranks.argmax(axis=0))
         return chosen
+
+    @cached_property
+    def _blank_rows(self) -> list[int]:
+        blanks = ((t.scope for t in trials if t.scope.part and t.scope.part.name == BLANK) for trials in self._trials)
+        return [max((scope.sample.cases for scope in scopes), default=0) for scopes in blanks]
 
     @property
     def ready(self) -> Array:
@@ -189,5 +254,5 @@ class Verdicts:
         return np.all(met, axis=0) if met else np.zeros(self._shape, dtype=bool)
 
     def at(self, stop: int = 0) -> Verdict:
-        pairs = zip(self._trials, self._worst, strict=True)
-        return Verdict(tuple(trials[int(pick(worst, stop))].check(stop) for trials, worst in pairs))
+        each = zip(self._trials, self._worst, self._blank_rows, strict=True)
+        return Verdict(tuple(trials[int(pick(worst, stop))].check(stop, blank) for trials, worst, blank in each))

@@ -1,130 +1,140 @@
-"""A search of the other columns for rows where the model fails: found on one half, confirmed on the other."""
+"""A search of the other columns for rows where the model fails, allowing for every rule that was tried."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..language import N_, Message
-from ..reading.features import Feature
-from ..stats import grids
-from ..stats.estimate import Array, Figure
-from ..stats.groups import FEWEST_ROWS, Groups, Name
+from ..language import Message
+from ..reading import features
+from ..reading.features import Clause, Feature
+from ..reading.predictions import Predictions
+from ..stats.estimate import Array, Estimate
 from ..stats.intervals import stricter_z
-from ..stats.weights import Weights
 from ..tasks.metric import Metric
 from ..tasks.sample import Conditions, Sample
-from . import segments
+from . import contrast
 
-_MOST_CANDIDATES = 3
-_RISK = 0.01
-_FEWEST_ROWS = 60
-_MOST_ROWS = 60_000
-_MOST_LABELS = 20
+FEWEST_CASES = 30
+"""A smaller group says little, and could point to a person."""
+_RISK = 0.015
+_MOST_SPOTS = 3
+_MOST_CASES = 60_000
+_WORTH_SAYING = 1.25
+"""How many times further from perfect than the rest. Enough rows make any trifle certain."""
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """Rows that look bad, wherever the slider stands."""
+
+    clauses: tuple[Clause, ...]
+    inside: Sample
+    outside: Sample
+    z: float
+    inflation: float
+
+    @property
+    def rule(self) -> Message:
+        first, *others = (clause.text for clause in self.clauses)
+        return Message("{first} and {second}", first=first, second=others[0]) if others else first
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(clause.column for clause in self.clauses)
 
 
 @dataclass(frozen=True)
 class WeakSpot:
-    rule: Message
+    candidate: Candidate
+    metric: Metric
     share: float
-    """Of all rows."""
-    inside: Figure
-    outside: Figure
-    """Both on the rows that the search did not see."""
+    """Of the cases that the metric depends on."""
+    inside: Estimate
+    outside: Estimate
+    severity: Array
+    holds: Array
+    """At which stops of the slider."""
 
 
-@dataclass(frozen=True)
-class _Input:
-    column: str
-    values: Array
-    label: Name | None = None
-    """For a label: what the column is where the value is 1."""
-    other: Name | None = None
-    """What it is elsewhere, if it has just two values."""
-
-    def split(self, cut: float, above: bool) -> tuple[Message, Array]:
-        if self.label is None:
-            near = abs(cut) / 200
-            cut = grids.roundest_between(cut - near, cut + near)
-            rule = Message("{column} {sign} {cut:,.12g}", column=self.column, sign=">" if above else "≤", cut=cut)
-            return rule, self.values > cut if above else self.values <= cut
-        named = self.label if above else self.other
-        template = N_("{column} is not {value}") if named is None else N_("{column} is {value}")
-        return Message(template, column=self.column, value=named or self.label), (self.values > 0) == above
-
-
-def cases_to_search(sample: Sample, metric: Metric) -> tuple[Array, Sample]:
-    """A seeded shuffle of the cases that the metric depends on, cut off where more would only cost time."""
-    rows = np.flatnonzero(metric.subset.rows(sample)) if metric.subset else np.arange(len(sample))
-    weights = sample.weights.take(rows)
-    cases = np.random.default_rng(0).choice(weights.cases, min(weights.cases, _MOST_ROWS), replace=False)
-    rows = rows[weights.rows_of_cases(cases)]
-    return rows, replace(sample.take(rows), count=None)
-
-
-def search(sample: Sample, features: Mapping[str, Feature], metric: Metric, conditions: Conditions) -> list[WeakSpot]:
-    """`sample` and `features` hold the rows from `cases_to_search`, in that order."""
-    inputs = []
-    for column, feature in features.items():
-        if isinstance(feature, Groups):
-            sizes, names = np.bincount(feature.codes), feature.names
-            codes = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), _MOST_LABELS)].tolist()
-            if len(codes) == 2:
-                inputs.append(_Input(column, feature.codes == codes[1], names[codes[1]], names[codes[0]]))
-            else:
-                inputs += [_Input(column, feature.codes == code, names[code]) for code in codes]
-        else:
-            inputs.append(_Input(column, np.where(np.abs(feature) < 1e30, feature, np.nan)))
-    if not inputs or len(sample) < _FEWEST_ROWS:
-        return []
-    half = len(sample) // 2
-    candidates = _candidates(inputs, sample.losses(conditions)[:half], sample.weights.take(slice(half)))
-    z, found = stricter_z(len(candidates), _RISK), []
-    for rule, members in candidates:
-        inside, outside = (half + np.flatnonzero(side[half:]) for side in (members, ~members))
-        if min(len(inside), len(outside)) < FEWEST_ROWS:
-            continue
-        parts = sample.take(inside), sample.take(outside)
-        if segments.is_worse(
-            metric, metric.estimate(parts[0], conditions, z), [metric.estimate(parts[1], conditions, z)]
-        ):
-            figures = (metric.estimate(part, conditions).figure() for part in parts)
-            found.append(WeakSpot(rule, sample.weights.mean(members), *figures))
+def confirmed(candidates: list[Candidate], metric: Metric, conditions: Conditions) -> list[WeakSpot]:
+    found = []
+    for candidate in candidates:
+        sides = candidate.inside, candidate.outside
+        strict = contrast.as_if_independent(metric, sides, conditions, candidate.z)
+        severity = np.atleast_1d(contrast.severity(metric, strict[0].value, strict[1].value))
+        is_behind = contrast.shortfalls(metric, strict)[0][0] > math.sqrt(candidate.inflation)
+        if (holds := is_behind & (severity >= _WORTH_SAYING)).any():
+            masses = [s.weights.sum(metric.subset.rows(s)) if metric.subset else s.weights.mass for s in sides]
+            inside, outside = (metric.estimate(side, conditions) for side in sides)
+            found.append(WeakSpot(candidate, metric, masses[0] / sum(masses), inside, outside, severity, holds))
     return found
 
 
-def _candidates(inputs: list[_Input], losses: Array, weights: Weights) -> list[tuple[Message, Array]]:
-    """The rules of a shallow tree's worst nodes, none inside another, each with its members among all rows."""
-    from sklearn.tree import DecisionTreeRegressor
-
-    seen = len(losses)
-    spread = losses.std()
-    if not 0 < spread < math.inf:
+def search(predictions: Predictions, sample: Sample, metric: Metric, conditions: Conditions) -> list[Candidate]:
+    """Rules of one or two clauses. They are ranked on some of the cases, and the few best are tested on all."""
+    if sample.cases < 2 * FEWEST_CASES or not features.searched_columns(predictions):
         return []
-    table = np.column_stack([item.values[:seen] for item in inputs]).astype(np.float32)
-    model = DecisionTreeRegressor(max_depth=2, min_samples_leaf=max(10, seen // 100), random_state=0)
-    tree = model.fit(table, (losses - weights.mean(losses)) / spread, weights.masses).tree_
-    nodes: list[tuple[float, list[Message], Array]] = []
-    pending: list[tuple[int, list[Message], Array]] = [(0, [], np.ones(len(inputs[0].values), dtype=bool))]
-    while pending:
-        node, rules, members = pending.pop()
-        if rules and tree.value[node].item() > 0:
-            size = tree.n_node_samples[node]
-            # A second condition must earn its place, or noise would narrow every real finding.
-            strength = tree.value[node].item() * math.sqrt(size / (1 - size / seen)) - len(rules)
-            nodes.append((strength, rules, members))
-        if tree.children_left[node] >= 0 and math.isfinite(tree.threshold[node]):
-            for child, above in ((tree.children_left[node], False), (tree.children_right[node], True)):
-                rule, side = inputs[tree.feature[node]].split(float(tree.threshold[node]), above)
-                pending.append((child, [*rules, rule], members & side))
-    chosen: list[tuple[Message, Array]] = []
-    for _, rules, members in sorted(nodes, key=lambda node: -node[0]):
-        if not any((members & other).any() for _, other in chosen):
-            chosen.append(
-                (
-                    rules[0] if len(rules) == 1 else Message("{first} and {second}", first=rules[0], second=rules[1]),
-                    members,
+    rows, searched = _cases_to_search(sample, metric)
+    badness = _badness(metric, sample, searched, conditions) if len(rows) >= FEWEST_CASES else np.zeros(0)
+    if not badness.any() or not (inputs := features.searchable(predictions, rows)):
+        return []
+    singles = sum(len(feature.clauses) for feature in inputs) * (2 if metric.better == "zero" else 1)
+    zs = stricter_z(singles, _RISK), stricter_z(singles**2, _RISK / 3)
+    found: list[Candidate] = []
+    taken = np.zeros(len(rows), dtype=bool)
+    for strength, clauses, members in _best_rules(inputs, badness, two_sided=metric.better == "zero"):
+        z = zs[len(clauses) - 1]
+        if strength < z - 0.8 or (members & taken).sum() > members.sum() / 2 or len(found) == _MOST_SPOTS:
+            continue
+        inside = np.all([clause.rows(predictions) for clause in clauses], axis=0)
+        if FEWEST_CASES <= sample.weights.take(inside).cases <= sample.cases - FEWEST_CASES:
+            inflation = contrast.shared_inflation(metric, sample, conditions, inside, clauses[0].own_column)
+            found.append(Candidate(clauses, sample.take(inside), sample.take(~inside), z, inflation))
+            taken |= members
+    return found
+
+
+def _cases_to_search(sample: Sample, metric: Metric) -> tuple[Array, Sample]:
+    """The cases that the metric depends on, or a seeded choice where more would only cost time."""
+    rows = np.flatnonzero(metric.subset.rows(sample)) if metric.subset else np.arange(len(sample))
+    weights = sample.weights.take(rows)
+    cases = np.random.default_rng(0).choice(weights.cases, min(weights.cases, _MOST_CASES), replace=False)
+    rows = rows[weights.rows_of_cases(np.sort(cases))]
+    return rows, replace(sample.take(rows), count=None)
+
+
+def _badness(metric: Metric, sample: Sample, searched: Sample, conditions: Conditions) -> Array:
+    """How much each searched case harms the metric, in standard deviations."""
+    total = np.zeros(len(searched))
+    for influence in metric.influences(searched, conditions, probed=sample):
+        pulls = searched.weights.pulls(influence)
+        total += pulls / (pulls.std() or 1)
+    return total / (total.std() or 1) * (-1 if metric.better == "higher" else 1)
+
+
+_Rule = tuple[float, tuple[Clause, ...], Array]
+
+
+def _best_rules(inputs: list[Feature], badness: Array, *, two_sided: bool) -> list[_Rule]:
+    """Each column's strongest clause, and for the best of these a second clause if it earns its place."""
+
+    def strongest(within: Array) -> Iterator[_Rule]:
+        for feature in inputs:
+            codes, kinds = feature.codes[within], feature.matches.shape[1]
+            sums, sizes = (feature.matches @ np.bincount(codes, each, kinds) for each in (badness[within], None))
+            with np.errstate(all="ignore"):
+                strengths = np.where(
+                    (sizes >= 5) & (sizes < len(badness)), sums / np.sqrt(sizes * (1 - sizes / len(badness))), 0
                 )
-            )
-    return chosen[:_MOST_CANDIDATES]
+            strengths = (np.abs(strengths) if two_sided else strengths).round(9)
+            best = int(strengths.argmax())
+            yield float(strengths[best]), (feature.clauses[best],), within & feature.matches[best][feature.codes]
+
+    rules = sorted(strongest(np.ones(len(badness), dtype=bool)), key=lambda rule: -rule[0])[: 2 * _MOST_SPOTS]
+    for place, (strength, clauses, members) in enumerate(rules[:_MOST_SPOTS]):
+        narrower, second, both = max(strongest(members), key=lambda rule: rule[0])
+        if narrower > 1.2 * strength + 1.5:
+            rules[place] = narrower, clauses + second, both
+    return sorted(rules, key=lambda rule: -rule[0])

@@ -1,16 +1,18 @@
 """The files of one evaluation. They are opened once, and read again only when a choice about reading changes."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
 
 import msgspec
+import numpy as np
 
 from ..errors import InputError, Question
 from ..settings import Reading
 from . import vocabulary
 from .predictions import Predictions
-from .roles import amounts, joining, prediction_columns, rivals, rows, weighting
+from .roles import amounts, joining, links, prediction_columns, rivals, rows, weighting
 from .roles.assembly import assemble
 from .tables import containers, excel
 from .tables.source import Source
@@ -76,8 +78,23 @@ class Dataset:
         found = weighting.settle_doubts(found, reading)
         if reading.amount and "amount" in found.task.options:
             found = amounts.attached(found, reading.amount)
+        found = links.attached(replace(found, contenders=self._contenders(found, reading)), reading)
         self._predictions = reading, found
         return found
+
+    def _contenders(self, found: Predictions, reading: Reading) -> int:
+        """Choosing one model by its column or by a filter is still a choice among all that the file holds."""
+        if found.has_outputs:
+            return 1
+        count, (table, theirs) = len(found.models) + len(found.left_out), self.tables(reading)[0]
+        if reading.predicted:
+            unguided = msgspec.structs.replace(reading, predicted=(), task=found.task.key, time=None)
+            with suppress(InputError):
+                some = assemble(table.take(np.arange(0, len(table), len(table) // 2000 + 1)), unguided, theirs)
+                count = max(count, 1 if some.has_outputs else len(some.models) + len(some.left_out))
+        for name in {table.find(item.column, "where") for item in reading.where if item.sign == "="}:
+            count = max(count, table.spellings(name)) if vocabulary.is_named(name, "model") else count
+        return count
 
     def _read(self, reading: Reading) -> Predictions:
         names = distinct_names(PurePath(source.name).stem for source in self.sources)

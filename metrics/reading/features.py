@@ -1,10 +1,12 @@
 """The other columns of a file, as segments, costs and inputs to the search for weak spots."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..errors import InputError
+from ..language import Message
 from ..stats import groups
 from ..stats.estimate import Array
 from ..stats.weights import Weights
@@ -12,14 +14,15 @@ from . import vocabulary
 from .predictions import Predictions
 from .tables.table import Table
 
-Feature = Array | groups.Groups
-
 _MOST_NUMERIC_CODES = 12
 _MOST_SEARCHED = 40
-_MOST_JUDGED = 300
+_MOST_NAMED = 100
+_FEWEST_FOR_A_MEASURE = 60
+_CUT_SHARES = np.array([0, 0.03, *np.arange(1, 10) / 10, 0.97, 1])
+_WHO = vocabulary.COLUMNS["batch"] | vocabulary.COLUMNS["person_detail"] | vocabulary.COLUMNS["counter"]
 
 
-def _is_measure(table: Table, name: str, most_codes: int = _MOST_NUMERIC_CODES) -> bool:
+def _is_measure(table: Table, name: str) -> bool:
     """Numbers to put in ranges, as opposed to codes such as store 7 or postcode 01234."""
     if not table.is_numeric(name) or vocabulary.names_a_person(name):
         return False
@@ -28,7 +31,7 @@ def _is_measure(table: Table, name: str, most_codes: int = _MOST_NUMERIC_CODES) 
         return False
     if vocabulary.has(name, "code") and set(vocabulary.words(name)) <= vocabulary.COLUMNS["code"] | {"no", "number"}:
         return False
-    if len(cells) <= most_codes and table.spellings(name) <= most_codes:
+    if len(cells) <= _MOST_NUMERIC_CODES and table.spellings(name) <= _MOST_NUMERIC_CODES:
         return False
     try:
         return bool(np.isfinite(table.numbers(name)).any())
@@ -36,7 +39,20 @@ def _is_measure(table: Table, name: str, most_codes: int = _MOST_NUMERIC_CODES) 
         return False
 
 
-def segments(predictions: Predictions, name: str, *, pooled: bool) -> groups.Groups:
+def _is_judged_by_value(predictions: Predictions, name: str, *, pooled: bool, has_codes: bool) -> bool:
+    """Numbers that repeat may be codes, and one failing code must not hide in a range of them."""
+    if pooled:
+        return has_codes
+    table = predictions.table
+    distinct, values = table.spellings(name), table.numbers(name)
+    repeats = predictions.weights.cases >= groups.FEWEST_ROWS * distinct
+    if distinct <= groups.MOST_GROUPS:
+        return repeats or distinct <= _FEWEST_FOR_A_MEASURE
+    links = next(iter(predictions.models.values())).suspects
+    return any(link.column == name for link in links) and not (values % 1 > 0).any()
+
+
+def segments(predictions: Predictions, name: str, *, pooled: bool, has_codes: bool = False) -> groups.Groups:
     """Every row's segment: its label, its range of numbers, or its month.
 
     A target on every segment is judged unpooled, or a failing one could hide among others.
@@ -50,14 +66,14 @@ def segments(predictions: Predictions, name: str, *, pooled: bool) -> groups.Gro
         months = table.dates(name, predictions.date_order).astype("datetime64[M]")
         distinct, codes = np.unique(months, return_inverse=True)
         return by_label(np.where(np.isnat(months), -1, codes), [str(month) for month in distinct])
-    if _is_measure(table, name, _MOST_NUMERIC_CODES if pooled else groups.MOST_GROUPS):
+    if _is_measure(table, name) and not _is_judged_by_value(predictions, name, pooled=pooled, has_codes=has_codes):
         return by_label(*groups.ranges(table.numbers(name), weights))
-    if not pooled and table.spellings(name) > _MOST_JUDGED:
+    if not pooled and table.spellings(name) > groups.MOST_GROUPS:
         raise InputError(
             "too_many_segments",
             '"{name}" has over {limit} values, too many to require a target in each. Choose a coarser column.',
             name=name,
-            limit=_MOST_JUDGED,
+            limit=groups.MOST_GROUPS,
         )
     found = table.categories(name)
     return by_label(found.codes, found.names)
@@ -100,22 +116,87 @@ def filter_choices(table: Table) -> list[str]:
     return [f"{name}={value}" for name in few for value in table.categories(name).names]
 
 
-def searchable(predictions: Predictions, rows: Array) -> dict[str, Feature]:
-    """The other columns on some of the used rows. Ids are left out, and columns that restate the outcome."""
-    names = [
+def searched_columns(predictions: Predictions) -> list[str]:
+    """What is found unasked goes into reports, so no column may point to a person, or restate the outcome."""
+    table = predictions.table
+    return [
         name
         for name in segment_columns(predictions)
-        if not vocabulary.names_a_person(name) and not vocabulary.has(name, "outcome")
+        if not (identifies(table, name, None) or _may_name_people(name) or vocabulary.has(name, "outcome", "band"))
     ][:_MOST_SEARCHED]
-    positions = predictions.positions[rows]
+
+
+def _may_name_people(name: str) -> bool:
+    words = vocabulary.words(name)
+    is_glued_id = any(word.endswith("id") and word[:-2] in vocabulary.COLUMNS["person"] for word in words)
+    is_of_a_thing = vocabulary.has(name, "code", "fixed")
+    return is_glued_id or (vocabulary.has(name, "person_name", "batch") and not is_of_a_thing and not _is_trait(name))
+
+
+def _is_trait(name: str) -> bool:
+    """ "patient_age" says something about a person, and not who it is."""
+    return not set(vocabulary.words(name)) <= _WHO and not vocabulary.has(name, "person_name")
+
+
+@dataclass(frozen=True)
+class Clause:
+    """A column has one label, or lies on one side of a cut."""
+
+    column: str
+    label: str | None = None
+    cut: float = 0.0
+    is_above: bool = False
+
+    @property
+    def own_column(self) -> str:
+        """The column, if the clause picks out a single one of its groups."""
+        return "" if self.label is None else self.column
+
+    @property
+    def text(self) -> Message:
+        if self.label is not None:
+            return Message("{column} is {value}", column=self.column, value=self.label)
+        return Message(
+            "{column} {sign} {cut:,.12g}", column=self.column, sign=">" if self.is_above else "≤", cut=self.cut
+        )
+
+    def rows(self, predictions: Predictions) -> Array:
+        if self.label is not None:
+            found = predictions.table.categories(self.column)
+            return predictions.of_used(found.codes) == found.keys.index(self.label.casefold())
+        try:
+            values = predictions.of_used(predictions.table.numbers(self.column))
+        except InputError:  # text further down than the rows that were searched
+            return np.zeros(len(predictions.positions), dtype=bool)
+        return values > self.cut if self.is_above else values <= self.cut
+
+
+@dataclass(frozen=True)
+class Feature:
+    codes: Array
+    clauses: list[Clause]
+    matches: Array
+    """For each clause, the codes that it holds for."""
+
+
+def searchable(predictions: Predictions, rows: Array) -> list[Feature]:
+    """The other columns on some of the used rows. Numbers with few values are tried as measures and as codes."""
+    names, positions = searched_columns(predictions), predictions.positions[rows]
     mask = np.zeros(len(predictions.table), dtype=bool)
     mask[positions] = True
-    table, order = predictions.table.take(mask, names), np.unique(positions, return_inverse=True)[1]
-    found: dict[str, Feature] = {}
+    table, order = predictions.table.take(mask, names), np.cumsum(mask)[positions] - 1
+    found = []
     for name in names:
-        if _is_measure(table, name):
-            found[name] = table.numbers(name)[order]
-        else:
+        if is_measure := _is_measure(table, name):
+            values = table.numbers(name)[order]
+            cuts = groups.round_cuts(values, Weights(len(order)), _CUT_SHARES)
+            codes = np.where(np.isfinite(values), np.searchsorted(cuts, values), len(cuts) + 1)
+            below = np.tri(len(cuts), len(cuts) + 2, dtype=bool)
+            above = ~below & (np.arange(len(cuts) + 2) <= len(cuts))
+            clauses = [Clause(name, cut=cut, is_above=side) for side in (False, True) for cut in cuts]
+            found.append(Feature(codes, clauses, np.vstack([below, above])))
+        if not (is_measure and len(set(table.probe(name))) > _MOST_NAMED) and 1 < table.spellings(name) <= _MOST_NAMED:
             labels = table.categories(name)
-            found[name] = groups.pooled(labels.codes[order], labels.names, Weights(len(order)))
-    return found
+            matches = np.eye(len(labels.names) + 1, dtype=bool)[1:]
+            found.append(Feature(labels.codes[order] + 1, [Clause(name, label) for label in labels.names], matches))
+    return [feature for feature in found if feature.clauses]

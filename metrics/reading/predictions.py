@@ -8,6 +8,7 @@ import numpy as np
 
 from ..language import Message
 from ..stats.estimate import Array
+from ..stats.periods import Periods, of_dates, of_numbers
 from ..stats.weights import Weights
 from ..tasks.sample import Gaps, Sample
 from ..tasks.task import Task
@@ -49,12 +50,17 @@ class Predictions:
     left_out: tuple[str, ...] = ()
     """Rival models that nobody chose, and that have gaps."""
     time_column: str | None = None
+    is_time_numbered: bool = False
     date_order: str | None = None
     weight_column: str | None = None
     count_column: str | None = None
     weightless: int = 0
     """Rows of the file with a weight or count of 0. The table does not hold them."""
     missing_amounts: int = 0
+    contenders: int = 1
+    """The models in the data, whether or not they are all evaluated."""
+    independent: tuple[str, ...] = ()
+    """Columns that the analyst has declared to tie no rows together."""
     sources: tuple[Source, ...] = ()
 
     @property
@@ -93,10 +99,13 @@ class Predictions:
         values = self.table.numbers(self.actual_columns[model]) if self.has_outputs else self.first_actuals
         return Gaps(values[~self.used], self.skipped_weights)
 
-    def times(self) -> Array:
-        """Of the rows used. Raises if the dates cannot be read."""
+    def periods(self, step: str | None = None) -> Periods:
+        """For every row of the table. Raises if the dates cannot be read."""
         assert self.time_column is not None
-        return self.of_used(self.table.dates(self.time_column, self.date_order))
+        table, name, order = self.table, self.time_column, self.date_order
+        if self.is_time_numbered:
+            return table.once(("numbered periods", name), lambda: of_numbers(table.numbers(name)))
+        return table.once(("periods", name, order, step), lambda: of_dates(table.dates(name, order), step))
 
     def guesses(self) -> dict[str, Any]:
         """The settings that would read another file as this one was read."""

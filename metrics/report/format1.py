@@ -19,6 +19,7 @@ def upgraded(report: dict[str, Any]) -> dict[str, Any]:
     panel = report["panel"]
     statuses = panel["slots"]["verdict.status"]
     report["status"] = statuses[min(panel["slider"]["start"] if panel["slider"] else 0, len(statuses) - 1)]
+    panel["cautions"] = panel.pop("risks")
     for chart in panel["charts"]:
         _name_chart(chart)
     for section in report["sections"]:

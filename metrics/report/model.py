@@ -139,7 +139,8 @@ class Panel(Struct):
     classes: list[str]
     """The negative and the positive class, if there is a two-by-two matrix."""
     charts: list[Chart]
-    risks: list[str]
+    cautions: list[str]
+    """What would mislead. The risks follow the slider, so they are slots."""
 
     @property
     def start(self) -> int:
@@ -152,6 +153,20 @@ class Panel(Struct):
             return ""
         unit = slider.unit if slider.unit == "%" else f" {slider.unit}"
         return f"{slider.label} {slider.shown[slider.start]}{unit}".replace("± ", "±").strip()
+
+    @property
+    def heading(self) -> str:
+        """The verdict, never without its risks."""
+        return " · ".join(filter(None, [self.text("verdict.title"), self.text("risks.count")]))
+
+    @property
+    def risk_slots(self) -> list[str]:
+        return [slot for place in range(len(self.slots)) if (slot := f"risk{place}") in self.slots]
+
+    @property
+    def risks(self) -> list[str]:
+        """At the analyst's setting, worst first."""
+        return [text for slot in self.risk_slots if (text := self.text(slot))]
 
     def text(self, slot: str) -> str:
         """At the analyst's setting."""

@@ -12,8 +12,8 @@ def sections(evaluation: Evaluation, audience: Audience, *, offers_empty: bool =
     predictions, own = evaluation.predictions, evaluation.task.sections(evaluation)
     found = [spec for spec in own if not spec.is_late]
     if evaluation.segment_columns or features.segment_columns(predictions):
-        is_chosen = bool(evaluation.segment_columns)
-        found.append(SectionSpec("segments", "finding", N_("Segments"), segments.blocks, travels=is_chosen))
+        has_news = audience.sees_rows or bool(evaluation.segment_columns or evaluation.weak_spots)
+        found.append(SectionSpec("segments", "finding", N_("Segments"), segments.blocks, travels=has_news))
     if predictions.time_column and (offers_empty or evaluation.trend):
         found.append(SectionSpec("trend", "finding", N_("Over time"), trend.blocks))
     if len(predictions.models) > 1 and not predictions.has_outputs:

@@ -1,17 +1,19 @@
 """The live panel: a frame of text and marker positions for every stop of the slider."""
 
 from collections.abc import Callable
+from itertools import zip_longest
 from typing import Generic
 
 import numpy as np
 
 from ..judging.evaluation import Evaluation
+from ..judging.risks import at as risks_at
 from ..judging.verdict import Verdict
 from ..language import N_, gettext
 from ..stats.estimate import Array, Estimate, Figure, pick
 from ..tasks.metric import Metric
 from ..tasks.task import C, Finding, S, SliderSpec
-from . import sentences, verdicts
+from . import risks, sentences, verdicts
 from .model import Card, Panel, Slider
 from .numerals import DASH, exact, exact_percent, percent
 from .wording import Wording
@@ -51,6 +53,7 @@ class Frames(Generic[S, C]):
         at_all_stops = evaluation.verdicts(self.conditions)
         moves = any(target.metric.moves for target in evaluation.targets)
         self._verdict([at_all_stops.at(stop) for stop in range(len(self.stops) if moves else 1)])
+        self._risks()
         cautions = evaluation.task.card_cautions(self.sample, self.conditions)
         for key, metric in evaluation.metrics.items():
             self._card(metric, self.estimates[key], cautions.get(key))
@@ -101,6 +104,16 @@ class Frames(Generic[S, C]):
             self.set(f"{slot}.value", [words.value(target.metric, check.figure.value) for check in checks])
             self.set(f"{slot}.segment", [gettext(" (worst: {name})", name=name) if name else "" for name in names])
             self.set(f"{slot}.range", [words.interval(target.metric, check.figure) for check in checks])
+
+    def _risks(self) -> None:
+        found = self.evaluation.risks_at(self.conditions)
+        by_stop = [
+            [risks.sentence(self.evaluation, *pair, stop, self.words) for pair in risks_at(found, stop)]
+            for stop in range(len(self.stops) if found else 0)
+        ]
+        self.set("risks.count", [risks.count(len(texts)) for texts in by_stop])
+        for place, texts in enumerate(zip_longest(*by_stop, fillvalue="")):
+            self.set(f"risk{place}", list(texts))
 
     def _card(self, metric: Metric, estimate: Estimate, caution: Finding | None) -> None:
         words, key, stops = self.words, metric.key, range(len(self.stops) if metric.moves else 1)

@@ -9,7 +9,7 @@ from ..judging.verdict import Check, Verdict
 from ..language import gettext
 from ..stats.estimate import Figure
 from ..tasks.sample import Sample
-from . import sentences, verdicts
+from . import risks, sentences, verdicts
 from .wording import Wording
 
 _WORST_ROWS = 20
@@ -30,8 +30,10 @@ def as_dict(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
             "skipped": [vars(item) | {"reason": str(item.reason)} for item in predictions.skipped],
         },
         **_model(evaluation, lead, evaluation.verdict, words),
+        "risks": [risks.as_dict(evaluation, *pair, words) for pair in evaluation.risks],
         **_cautions(evaluation, words),
         "independent_rows": round(evaluation.independent_rows),
+        "dependence": _dependence(evaluation),
         **task.results(evaluation),
         **_depth(evaluation, words),
         "models": [{"name": name, **_model(evaluation, m, m.verdict, words)} for name, m in evaluation.models.items()],
@@ -46,13 +48,13 @@ def as_dict(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
 
 def _for_analyst(evaluation: Evaluation) -> dict[str, Any]:
     predictions = evaluation.predictions
-    spots = [
-        {"rule": str(spot.rule), "share": spot.share}
-        | {"inside": {"note": None} | _figure(spot.inside), "outside": {"note": None} | _figure(spot.outside)}
-        for spot in evaluation.weak_spots or ()
-    ]
     worst = predictions.table.row_numbers[predictions.positions[evaluation.worst_rows(_WORST_ROWS)]]
-    return {**evaluation.task.analyst_results(evaluation), "weak_spots": spots, "worst_rows": worst.tolist()}
+    return {**evaluation.task.analyst_results(evaluation), "worst_rows": worst.tolist()}
+
+
+def _dependence(evaluation: Evaluation) -> dict[str, Any] | None:
+    found = evaluation.dependence
+    return {"column": evaluation.widening_column, "inflation": found.inflation} if found.inflation > 1 else None
 
 
 def _cautions(evaluation: Evaluation, words: Wording) -> dict[str, list[str]]:
@@ -93,6 +95,8 @@ def _check(check: Check, words: Wording) -> dict[str, Any]:
         "leans": {True: "met", False: "missed", None: None}[check.leans_met],
         "more_rows": check.more_rows,
         "segment": verdicts.scope_name(check.scope, words),
+        "since": check.scope.since,
+        "blank_rows": check.blank_rows,
         **_figure(check.figure),
     }
 
@@ -119,6 +123,11 @@ def _depth(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
         | {"gap": gap.size}
         for column in evaluation.segment_columns
         for gap in evaluation.gaps([s.part for s in evaluation.segments if s.part.column == column])
+    ]
+    found["weak_spots"] = [
+        {"rule": str(spot.candidate.rule), "metric": spot.metric.key, "share": spot.share}
+        | {side: {"note": None} | _figure(getattr(spot, side).figure()) for side in ("inside", "outside")}
+        for spot in evaluation.weak_spots or ()
     ]
     if trend := evaluation.trend:
         found["trend"] = {

@@ -34,7 +34,7 @@ def _worth_fewer(template: str) -> Callable[..., str]:
     return sentence
 
 
-_FINDINGS = {
+_FINDINGS: dict[str, Callable[..., str]] = {
     "uneven_weights": _worth_fewer(
         N_(
             "The weights are uneven, so these {rows:,} cases are worth about {worth} as evidence."
@@ -43,15 +43,25 @@ _FINDINGS = {
     ),
     "streaks": _worth_fewer(
         N_(
-            "Errors run in streaks over “{column}”, so these {rows:,} rows weigh as about {worth} independent ones."
+            "Errors run in streaks over “{column}”, so these {rows:,} rows weigh as few as {worth} independent ones."
             " The ranges allow for that."
         )
     ),
     "alike_rows": _worth_fewer(
         N_(
-            "Rows with the same “{column}” are alike, so these {rows:,} rows weigh as about {worth} independent ones."
+            "Rows with the same “{column}” are alike, so these {rows:,} rows weigh as few as {worth} independent ones."
             " The ranges allow for that."
         )
+    ),
+    "copied_rows": _worth_fewer(
+        N_(
+            "Many rows are copies of each other, so these {rows:,} weigh as about {worth} independent ones. The ranges"
+            " allow for that."
+        )
+    ),
+    "declared_independent": lambda words, columns: gettext(
+        "The analyst has declared that rows are independent along {columns}. The ranges take that on trust.",
+        columns=joined([f"“{column}”" for column in columns]),
     ),
 }
 

@@ -6,10 +6,10 @@ from pathlib import PurePath
 
 from ..judging.evaluation import Evaluation
 from ..language import N_, gettext
-from . import outline, panel, results, sentences, verdicts
+from . import outline, panel, results, risks, sentences, verdicts
 from .audience import Audience, Readers
 from .model import FORMAT, Origin, Report, Section, SectionKind
-from .sections import data, segments, trend
+from .sections import data
 from .wording import Wording
 
 ABOUT = ("title", "project", "author", "recommendation")
@@ -31,7 +31,8 @@ def build(
     """
     words, predictions = Wording.of(evaluation, audience or Readers(evaluation)), evaluation.predictions
     live = panel.build(evaluation, words)
-    live.risks += _at_saved_setting(evaluation, words)
+    if evaluation.lead.suggestion and evaluation.lead.suggestion.metric:
+        live.cautions.append(sentences.suggestion(evaluation, words))
     title, project, author, advice = (about.get(name, "").strip() for name in ABOUT)
     title = title or default_title(evaluation)
     specs = (spec for spec in outline.sections(evaluation, words.audience) if kinds is None or spec.kind in kinds)
@@ -49,27 +50,13 @@ def build(
         scope=data.scope(evaluation, words.audience),
         mapping=data.mapping(evaluation),
         suggestion=sentences.suggestion(evaluation, words),
-        key_figure=_key_figure(evaluation, words),
+        key_figure=" · ".join(filter(None, [_key_figure(evaluation, words), risks.count(len(live.risks))])),
         sources=[Origin(source.name, source.sha256) for source in predictions.sources],
         settings=data.shared_settings(evaluation, words.audience),
         result=results.as_dict(evaluation, words),
         panel=live,
         sections=[Section(s.key, s.kind, gettext(s.title), s.blocks(evaluation, words)) for s in specs],
     )
-
-
-def _at_saved_setting(evaluation: Evaluation, words: Wording) -> list[str]:
-    """Risks that the slider does not restate."""
-    found = []
-    if any(segment.weak for segment in evaluation.segments):
-        found.append(segments.finding(evaluation, evaluation.segments, words))
-    if evaluation.trend and evaluation.trend.worse:
-        found.append(trend.finding(evaluation, evaluation.trend, words))
-    if evaluation.focus.moves and evaluation.lead.slider:
-        found = [gettext("At the analyst's setting: {finding}", finding=text) for text in found]
-    if evaluation.lead.suggestion and evaluation.lead.suggestion.metric:
-        found.append(sentences.suggestion(evaluation, words))
-    return found
 
 
 def _key_figure(evaluation: Evaluation, words: Wording) -> str:

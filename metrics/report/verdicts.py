@@ -1,5 +1,6 @@
 """The verdict in plain words."""
 
+from dataclasses import replace
 from typing import Any
 
 from ..judging.evaluation import Evaluation
@@ -37,7 +38,7 @@ def reason(
     if not verdict.checks:
         return paragraph(_without_targets(evaluation, model, words), _skipped(evaluation))
     check, total = verdict.deciding, len(verdict.checks)
-    said = paragraph(_of_check(evaluation, check, words, at), check.figure.note)
+    said = paragraph(_of_check(evaluation, check, words, at), check.figure.note, _blanks(verdict))
     if total > 1:
         met = sum(other.outcome is Outcome.MET for other in verdict.checks)
         if met < total:
@@ -46,6 +47,17 @@ def reason(
             every = N_("Both targets are met.") if total == 2 else N_("All {total} targets are met.")
             said = paragraph(gettext(every, total=total), said)
     return said if check.outcome is Outcome.SKIPPED_ROWS else paragraph(said, _skipped(evaluation))
+
+
+def _blanks(verdict: Verdict) -> str:
+    if not (check := max(verdict.checks, key=lambda check: check.blank_rows)).blank_rows:
+        return ""
+    return ngettext(
+        "{n:,} row has no “{column}”, and is in no segment.",
+        "{n:,} rows have no “{column}”, and are in no segment.",
+        check.blank_rows,
+        column=check.target.column,
+    )
 
 
 def _skipped(evaluation: Evaluation) -> str:
@@ -80,6 +92,13 @@ def _placed(evaluation: Evaluation, check: Check, words: Wording, finding: str) 
     if part:
         places.append(gettext("{column} is {value}", column=part.column, value=words.audience.name(part)))
     place = joined(places) if places else ""
+    if check.scope.since:
+        template = (
+            N_("Since {start}, after a decline, where {place}: {finding}")
+            if place
+            else N_("Since {start}, after a decline: {finding}")
+        )
+        finding, place = gettext(template, start=words.period(check.scope.since), place=place, finding=finding), ""
     if evaluation.settings.rate and check.target.metric.follows_rate:
         template = N_("In production, where {place}: {finding}") if place else N_("In production: {finding}")
         return gettext(template, place=place, finding=finding)
@@ -88,6 +107,8 @@ def _placed(evaluation: Evaluation, check: Check, words: Wording, finding: str) 
 
 def _of_check(evaluation: Evaluation, check: Check, words: Wording, at: float) -> str:
     metric, figure = check.target.metric, check.figure
+    if check.scope.view:
+        words = replace(words, positive_class=check.scope.view.name)
     if check.outcome is Outcome.UNDEFINED:
         said = gettext("{name} cannot be measured, so its target is unproven.", name=gettext(metric.name))
         return paragraph(_placed(evaluation, check, words, said), words.reason(figure))
@@ -100,9 +121,12 @@ def _of_check(evaluation: Evaluation, check: Check, words: Wording, at: float) -
         range=words.interval(metric, figure),
         skipped=ngettext("{n:,} skipped row", "{n:,} skipped rows", evaluation.predictions.skipped_weights.cases),
         reason=words.reason(figure),
+        models=evaluation.predictions.contenders,
     )
     lean = N_("It leans towards a pass.") if check.leans_met else N_("It leans towards a miss.")
-    if scope_name(check.scope, words) is None:
+    if check.linked_by:
+        more = N_("About {rows:,} more rows, with new values of “{column}”, should settle it.")
+    elif scope_name(check.scope, words) is None:
         more = N_("About {rows:,} more rows should settle it.")
     else:
         more = N_("About {rows:,} more rows there should settle it.")
@@ -110,7 +134,7 @@ def _of_check(evaluation: Evaluation, check: Check, words: Wording, at: float) -
         _placed(evaluation, check, words, words.sentence(metric, figure, at)),
         judgement,
         gettext(lean) if leans else "",
-        gettext(more, rows=check.more_rows) if check.more_rows else "",
+        gettext(more, rows=check.more_rows, column=check.linked_by) if check.more_rows else "",
     )
 
 
@@ -129,10 +153,16 @@ def _judgement(check: Check) -> tuple[str, bool]:
         ), False
     if outcome is Outcome.TUNED:
         return N_("{target}. It clears that ({range}), but by less than a lucky threshold could give."), True
+    if outcome is Outcome.CHOSEN:
+        return N_("{target}. It clears that ({range}), but by less than the luckiest of {models} models could."), True
+    if outcome is Outcome.LEFT_OUT:
+        return N_("{target}. The rows that it counts meet it, but they cannot speak for the rest."), False
     if check.target.metric.measure.contribution is None:  # single rows decide it, so no sample can prove it
         return N_("{target}. {reason}"), False
     if outcome is Outcome.THIN or low is None or high is None:
         return N_("{target}, but there are too few cases to tell."), True
+    if check.target.fails(low, high) and check.scope.part is None:
+        return N_("{target}. Its range ({range}) misses that, but only just."), True
     if check.target.fails(low, high):
         return N_("{target}. Its range ({range}) misses that, but among so many segments one could by chance."), False
     return N_("{target}, but this sample allows {range}."), True

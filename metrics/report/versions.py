@@ -9,8 +9,9 @@ def _column(report: Report) -> dict[str, tuple[str, str]]:
     """By key: a row's heading, and what this report says there."""
     panel = report.panel
     cells = {
-        "verdict": (gettext("Verdict"), f"{panel.text('verdict.icon')} {panel.text('verdict.title')}"),
+        "verdict": (gettext("Verdict"), f"{panel.text('verdict.icon')} {panel.heading}"),
         "reason": (gettext("Why"), panel.text("verdict.reason")),
+        "risks": (gettext("Risks"), " ".join(panel.risks)),
         "targets": (gettext("Targets"), "; ".join(panel.targets)),
         "data": (gettext("Data"), report.byline),
         "setting": (gettext("Setting"), panel.setting),

@@ -26,10 +26,12 @@ class Wording:
     landmarks: dict[str, list[float]] = field(default_factory=dict)
     """For each metric, the targets that rounding must not cross."""
     audience: Audience = field(default_factory=Audience)
+    period_name: str = ""
+    """The name of the column, where time is only numbered."""
 
     @staticmethod
     def of(evaluation: Evaluation, audience: Audience | None = None) -> "Wording":
-        settings, positive = evaluation.settings, evaluation.predictions.positive
+        settings, predictions, positive = evaluation.settings, evaluation.predictions, evaluation.predictions.positive
         landmarks: dict[str, list[float]] = {}
         for target in evaluation.targets:
             ends = [end for end in (target.lowest, target.highest) if math.isfinite(end)]
@@ -43,6 +45,7 @@ class Wording:
             evaluation.lead.slider.describe if evaluation.lead.slider else None,
             landmarks,
             audience or Audience(),
+            str(predictions.time_column) if predictions.is_time_numbered else "",
         )
 
     @property
@@ -51,6 +54,9 @@ class Wording:
 
     def setting(self, at: float) -> str:
         return self.describe(at, self) if self.describe else ""
+
+    def period(self, start: str) -> str:
+        return f"{self.period_name} {start}".strip()
 
     def _in_currency(self, digits: str) -> str:
         return f"{digits} {self.currency}" if self.currency.isalpha() else f"{self.currency}{digits}"
@@ -107,6 +113,7 @@ class Wording:
 
     def target_title(self, target: Target) -> str:
         template = N_("{name} {target} in every {column}") if target.column else N_("{name} {target}")
+        template = N_("{name} {target} in every class") if target.in_every_class else template
         return gettext(template, name=gettext(target.metric.name), target=self.target(target), column=target.column)
 
     def sentence(self, metric: Metric, figure: Figure, at: float) -> str:

@@ -34,6 +34,8 @@ class Contribution:
 
     def influence(self, weights: Weights) -> Array:
         """For every row: how the metric changes as the row's share of all the mass grows."""
+        if self.rows is None and self.stratum is None:
+            return self.values - weights.mean(self.values)
         found, mass = np.zeros(len(self.values)), 0.0
         for rows in self.parts():
             own, values = weights.take(rows), self.values[rows]

@@ -37,6 +37,8 @@ class Estimate:
     """Whether the sample is large enough for the interval to prove a target."""
     reason: str = N_("Too few rows for an interval.")
     note: Message | None = None
+    with_left_out: float | None = None
+    """If the metric leaves out some rows: what it could be with them counted as mistakes."""
 
     def figure(self, stop: int = 0) -> Figure:
         value, low, high = (pick(numbers, stop) for numbers in (self.value, self.low, self.high))
@@ -61,7 +63,9 @@ def undefined(reason: str) -> Estimate:
 
 def pick(numbers: Numbers, stop: int) -> float:
     """The entry for a stop, from an array over the stops or from a constant."""
-    return float(numbers[stop] if isinstance(numbers, np.ndarray) and numbers.ndim else numbers)
+    if isinstance(numbers, np.ndarray) and numbers.ndim:
+        return float(numbers[stop if len(numbers) > 1 else 0])
+    return float(numbers)
 
 
 def ratio(top: Numbers, bottom: Numbers) -> Array:

@@ -11,7 +11,7 @@ from . import grids
 from .estimate import Array
 from .weights import Weights, quantiles
 
-MOST_GROUPS = 60
+MOST_GROUPS = 300
 FEWEST_ROWS = 5
 """Smaller groups are pooled: they say nothing, and could point to a person."""
 BLANK, POOLED = Message("(blank)"), Message("(other)")
@@ -49,15 +49,20 @@ def unpooled(codes: Array, names: Sequence[Name]) -> Groups:
     return Groups(codes + 1, [BLANK, *names])
 
 
-def ranges(values: Array, weights: Weights, bins: int = 5) -> tuple[Array, list[Message]]:
-    """Codes and names of ranges with round ends and about equally many cases."""
+def round_cuts(values: Array, weights: Weights, shares: Array) -> list[float]:
+    """Round numbers near these quantiles of the cases, which must run from 0 to 1."""
     is_known = np.isfinite(values)
-    known, cases = values[is_known], weights.unweighted.take(is_known)
-    ends = np.unique(quantiles(known, np.linspace(0, 1, bins + 1), cases))
+    known = values[is_known]
+    ends = np.unique(quantiles(known, shares, weights.unweighted.take(is_known)))
     room = np.minimum(np.diff(ends)[:-1], np.diff(ends)[1:]) / 8
     cuts = [grids.roundest_between(cut - gap, cut + gap) for cut, gap in zip(ends[1:-1], room, strict=True)]
-    cuts = cuts or [float(known[known > known.min()].min(initial=known.max()))]
+    return cuts or [float(known[known > known.min()].min(initial=known.max()))]
+
+
+def ranges(values: Array, weights: Weights, bins: int = 5) -> tuple[Array, list[Message]]:
+    """Codes and names of ranges with round ends and about equally many cases."""
+    cuts = round_cuts(values, weights, np.linspace(0, 1, bins + 1))
     shown = [f"{cut:,.12g}" for cut in cuts]
     between = [Message("{low} to under {high}", low=low, high=high) for low, high in pairwise(shown)]
     names = [Message("under {high}", high=shown[0]), *between, Message("{low} and over", low=shown[-1])]
-    return np.where(is_known, np.searchsorted(cuts, values, "right"), -1), names
+    return np.where(np.isfinite(values), np.searchsorted(cuts, values, "right"), -1), names

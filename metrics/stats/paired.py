@@ -23,11 +23,16 @@ class Paired:
 
 
 def difference(
-    value: float, first: Contribution, second: Contribution, weights: Weights, links: Sequence[dependence.Link]
+    value: float,
+    first: Contribution,
+    second: Contribution,
+    weights: Weights,
+    links: Sequence[dependence.Link],
+    copies: float = 1.0,
 ) -> Paired:
     """`value` is the first model's metric less the second's."""
     gaps = replace(first, values=np.subtract(first.values, second.values, dtype=float))
-    inflation = dependence.measure(links, [gaps.influence(weights)], weights).inflation if links else 1.0
+    inflation = max(dependence.measure(links, [gaps.influence(weights)] if links else [], weights).inflation, copies)
     parts = [(gaps.values[rows], weights.take(rows)) for rows in gaps.parts()]
     if first.are_hits and second.are_hits:
         return _mcnemar(value, *parts[0], inflation)

@@ -1,7 +1,7 @@
 """What it takes to declare a metric."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -9,7 +9,9 @@ import numpy as np
 
 from ..errors import InputError, Option
 from ..language import Message
+from ..stats import dependence
 from ..stats.contribution import Contribution
+from ..stats.dependence import Dependence
 from ..stats.estimate import Array, Estimate, Figure, Numbers
 from ..stats.intervals import Z95, Level
 from .sample import Conditions, Sample
@@ -40,7 +42,8 @@ class NoModel:
 class Subset:
     """The only rows that a metric depends on."""
 
-    share_heading: str
+    share_of: str
+    """Words for a {share} of them."""
     rows: Callable[[Any], Array]
 
 
@@ -85,16 +88,40 @@ class Metric:
     """A metric that rises and falls along the slider gives luck many chances, so a pass needs this wider bound."""
     grows_with_rows: bool = False
     """So parts of different sizes cannot be set against each other."""
+    searched_as: str | None = None
+    """The metric to look for weak spots on instead, where this one falls in any narrow part."""
     as_accuracy: bool = False
     subset: Subset | None = None
     need: Need | None = None
     asks_for: str | None = None
     """An option that its card offers to fill in."""
 
-    def estimate(self, sample: Sample, conditions: Conditions, z: float = Z95) -> Estimate:
+    def estimate(
+        self, sample: Sample, conditions: Conditions, z: float = Z95, inflation: float | None = None
+    ) -> Estimate:
+        level = Level(z, inflation or self.dependence(sample, conditions).inflation)
         with np.errstate(all="ignore"):  # what overflows or is undefined comes out as a reason, not a warning
-            level = Level(z, sample.dependence.inflation)
             return self.measure.estimate(sample, conditions, level).clipped(*self.span)
+
+    def influences(self, sample: Sample, conditions: Conditions, probed: Sample | None = None) -> Iterator[Array]:
+        """Each row's pull on the metric, at each of the probes of the sample, or of the one that it was drawn from."""
+        for at in (probed or sample).probes(conditions) if self.moves else [0.0]:
+            probe = conditions.moved(at)
+            is_defined = np.isfinite(self.estimate(sample, probe, inflation=1.0).value)
+            if is_defined and (contribution := self.contribution(sample, probe)):
+                with np.errstate(all="ignore"):
+                    influence = contribution.influence(sample.weights)
+                if np.isfinite(influence).all():
+                    yield influence
+
+    def dependence(self, sample: Sample, conditions: Conditions) -> Dependence:
+        """By how much dependent rows widen this metric's interval, and along which column."""
+        if not sample.suspects:
+            return Dependence(sample.copies)
+        if (key := (self.key, conditions.apart_from_slider)) not in sample.allowances:
+            found = dependence.measure(sample.suspects, self.influences(sample, conditions), sample.weights)
+            sample.allowances[key] = found if found.inflation >= sample.copies else Dependence(sample.copies)
+        return sample.allowances[key]
 
     def figure(self, sample: Sample, conditions: Conditions) -> Figure:
         if need := self.lacks(sample, conditions):

@@ -25,6 +25,11 @@ class Conditions:
     def moved(self, at: Numbers) -> Self:
         return replace(self, at=at)
 
+    @property
+    def apart_from_slider(self) -> Self:
+        """A key for what holds at every stop."""
+        return self.moved(0.0)
+
 
 @dataclass(frozen=True)
 class Gaps:
@@ -50,6 +55,8 @@ class Sample(ABC):
     count: Array | None = field(default=None, kw_only=True)
     """Both are above zero."""
     links: tuple[dependence.Link, ...] = field(default=(), kw_only=True)
+    copies: float = field(default=1.0, kw_only=True)
+    """How many times over the cases seem to be held."""
 
     def __len__(self) -> int:
         return len(self.actual)
@@ -68,7 +75,7 @@ class Sample(ABC):
 
     def take(self, rows: Array | slice) -> Self:
         arrays: dict[str, Any] = {name: values[rows] for name, values in self._arrays.items()}
-        return replace(self, **arrays, links=tuple(link.take(rows) for link in self.links))
+        return replace(self, **arrays, links=tuple(link.take(rows) for link in self.suspects))
 
     def extended(self, gaps: Gaps, **added: Array) -> Self:
         """With a made-up row for each gap. `added` has their values for the task's own fields."""
@@ -89,10 +96,14 @@ class Sample(ABC):
         return self._summaries[summarise]
 
     @cached_property
-    def dependence(self) -> dependence.Dependence:
-        if not self.links:
-            return dependence.Dependence()
-        return dependence.measure(self.links, self.influences(), self.weights)
+    def suspects(self) -> tuple[dependence.Link, ...]:
+        """The links worth testing for each metric, and in each part of these rows."""
+        return dependence.suspects(self.links, self.influences(), self.weights)
+
+    @cached_property
+    def allowances(self) -> dict[tuple[str, Conditions], dependence.Dependence]:
+        """What each metric has found, by its key."""
+        return {}
 
     @property
     def offers_choice(self) -> bool:
@@ -110,7 +121,16 @@ class Sample(ABC):
 
     @abstractmethod
     def influences(self) -> Iterator[Array]:
-        """Per-row series that stand for the metrics when testing for dependence."""
+        """A few centred per-row series that are quick to get, and between them stand for all the metrics."""
+
+    @abstractmethod
+    def probes(self, conditions: Any) -> list[float]:
+        """Telling positions of the slider. What is found at them holds at every stop, so ranges do not jump."""
+
+    @property
+    @abstractmethod
+    def fingerprint(self) -> tuple[Array, Array]:
+        """Each row's prediction, and a yes or no about its outcome. Copies of a case agree in both."""
 
     @abstractmethod
     def losses(self, conditions: Any) -> Array:

@@ -15,7 +15,7 @@ from ..errors import InputError, Option
 from ..expressions import Goal
 from ..language import N_, Message
 from ..settings import TASK_OPTIONS, Settings, TaskKey
-from ..stats.estimate import Array
+from ..stats.estimate import Array, Estimate, Numbers
 from .metric import Metric
 from .pair import Pair
 from .sample import Conditions, Sample
@@ -40,6 +40,32 @@ class Finding:
     facts: Mapping[str, Any] = field(default_factory=dict)
     holds: Array | bool = True
     """At which stops of the slider."""
+
+
+@dataclass(frozen=True)
+class Risk:
+    """Something that could go wrong, whatever the targets say. Arrays hold one entry for each stop."""
+
+    kind: str
+    metric: Metric
+    estimate: Estimate
+    against: Numbers
+    """What the value is set against: the other rows, the time before, or using no model."""
+    holds: Array | bool = True
+    severity: Numbers = 0.0
+    """Orders risks of one kind."""
+    facts: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ClassView:
+    """One class against the rest, as a sample of two classes."""
+
+    name: str
+    sample: Sample
+    worst_cases: Sequence[Sample]
+    conditions: Callable[[Any], Conditions]
+    """From the task's own conditions to those that mean the same here."""
 
 
 @dataclass(frozen=True)
@@ -125,6 +151,20 @@ class Task(ABC, Generic[S, C]):
     def cautions(self, evaluation: Evaluation[S, C]) -> Iterator[Finding]:
         """What would mislead on this data, wherever the slider stands."""
         return iter(())
+
+    def risks(self, sample: S, conditions: C) -> Iterator[Risk]:
+        """Those that only this task can have."""
+        return iter(())
+
+    def class_metric(self, metric: Metric) -> Metric | None:
+        """What a target on this metric means in every class, if anything."""
+        return None
+
+    def class_views(
+        self, sample: S, worst_cases: Sequence[S], metric: Metric, names: tuple[str | None, str | None]
+    ) -> list[ClassView]:
+        """`metric` is from `class_metric`. `names` are the negative and the positive class, if there are such."""
+        return []
 
     def card_cautions(self, sample: S, conditions: C) -> dict[str, Finding]:
         """What makes a single metric mislead, by its key."""

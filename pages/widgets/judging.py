@@ -44,7 +44,11 @@ def targets(space: Workspace, evaluation: Evaluation) -> None:
             return
         column = state.get("target:column")
         text = f"{metric.key}{sign}{exact(state['target:value'])}{suffix}" + (f" in every {column}" if column else "")
-        others = [old.text for old in evaluation.targets if (old.metric, old.column) != (metric, column)]
+        others = [
+            old.text
+            for old, wanted in zip(evaluation.targets, chosen, strict=True)
+            if (old.metric.key, old.column or wanted.column) != (metric.key, column)
+        ]
         space.request(
             targets=[*others, text], **({"tolerance": state["target:margin"] or None} if needs_margin else {})
         )
@@ -55,7 +59,8 @@ def targets(space: Workspace, evaluation: Evaluation) -> None:
             st.text_input("Of a margin of", key="target:margin", placeholder="5, or 10%")
         if uses_margin:
             st.caption("This is judged at the slider's margin, and follows it.")
-        if columns := features.segment_columns(evaluation.predictions):
+        by_class = ["class"] if evaluation.task.class_metric(metric) else []
+        if columns := list(dict.fromkeys([*by_class, *features.segment_columns(evaluation.predictions)])):
             st.selectbox(
                 "Required in every", columns, None, key="target:column", placeholder="Optional: a segment column"
             )

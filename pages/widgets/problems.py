@@ -18,6 +18,7 @@ LABELS = {
     "model_column": "Column that names the model",
     "id": "Id of a case",
     "time": "Date",
+    "independent": "Fixed groups, which widen no range",
     "date_order": "Order of day and month",
     "decimal": "Decimal mark",
     "encoding": "Text encoding",

@@ -66,7 +66,7 @@ def _actions(library: Library, entry: Entry, report: Report, sign_offs: list[Sig
 
 @st.dialog("Sign off")
 def _sign_off(library: Library, entry: Entry, report: Report) -> None:
-    saved = " · ".join(filter(None, [report.panel.text("verdict.title"), report.panel.setting]))
+    saved = " · ".join(filter(None, [report.panel.heading, report.panel.setting]))
     views.say(f"You are signing off the report as it was saved: {saved}.", "notice")
     verified = session.signed_name()
     with st.form("sign-off", border=False, enter_to_submit=False):

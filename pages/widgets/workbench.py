@@ -1,5 +1,7 @@
 """The page on which a model is evaluated. Classification and regression share it."""
 
+from contextlib import nullcontext
+
 import streamlit as st
 
 from metrics.judging.evaluation import Evaluation
@@ -30,7 +32,24 @@ def show(page: str, title: str, invitation: str) -> None:
         if space.message:
             views.say(*space.message)
     views.show(space.panel.view, f"panel:{page}", space.hear, stamp=space.panel.stamp, reports=True)
+    _overruling(space, evaluation)
     tabs.show(page, space, evaluation)
+
+
+def _overruling(space: Workspace, evaluation: Evaluation) -> None:
+    """Only the analyst knows whether a column's groups are a sample of future ones, or all that there will be."""
+    declared, column = space.settings.independent, evaluation.widening_column
+    with st.container(horizontal=True) if column or declared else nullcontext():
+        if column:
+            is_grouped = evaluation.dependence.link is not None
+            label = f"Don't widen the ranges for “{column}”" if is_grouped else "The rows are not copies"
+            hint = "Right if future cases will come from these same groups. The report will say that you chose this."
+            change = {"independent": (*declared, column)}
+            st.button(views.plain_label(label), "overrule", hint, space.request, kwargs=change, type="tertiary")
+        if declared:
+            st.button(
+                "Allow for alike rows again", on_click=space.request, kwargs={"independent": None}, type="tertiary"
+            )
 
 
 def _empty(page: str, title: str, invitation: str) -> None:

@@ -3,12 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
 
-from ...errors import InputError, Option, Question, ask
+from ...errors import InputError, Option, ask
 from ...language import Message, gettext
 from ...settings import Reading
-from ...stats.dependence import Link, time_link
 from ...stats.estimate import Array
 from ...stats.weights import Weights
 from ...tasks.regression.sample import LARGEST, RegressionSample
@@ -16,7 +14,7 @@ from ...tasks.regression.task import REGRESSION
 from .. import vocabulary
 from ..predictions import Predictions
 from ..tables.table import Table
-from . import actual_columns, classification, models, prediction_columns, rows, value_kind, weighting
+from . import actual_columns, classification, models, prediction_columns, rows, times, value_kind, weighting
 from .classification import Draft
 
 
@@ -34,8 +32,7 @@ def assemble(table: Table, reading: Reading, from_second_file: list[str] | None 
                 'Every value in "{name}" is missing. Choose another column, or export it again.',
                 name=name,
             )
-    time_column = _time_column(table, reading)
-    links = _links(table, reading, time_column)
+    time_column = times.trend_column(table, reading, [*actuals, *predicted])
     rows.refuse_pooling(table, reading, [*actuals, *predicted])
     kind, note = _kind(table, reading, actuals, predicted, weights)
     if kind == "amounts":
@@ -54,10 +51,7 @@ def assemble(table: Table, reading: Reading, from_second_file: list[str] | None 
         weights,
         np.ones(len(table), dtype=bool),
         draft.actual,
-        {
-            name: replace(sample, links=links, weight=weights.weight, count=weights.count)
-            for name, sample in draft.models.items()
-        },
+        {name: replace(sample, weight=weights.weight, count=weights.count) for name, sample in draft.models.items()},
         {name: actual_of[name] for name in draft.models},
         {name: draft.columns[name] for name in draft.models},
         (*table.notes, *filter(None, [note]), *dict.fromkeys(draft.notes)),
@@ -66,6 +60,7 @@ def assemble(table: Table, reading: Reading, from_second_file: list[str] | None 
         is_one_against_rest=draft.is_one_against_rest,
         left_out=tuple(name for name in draft.columns if name not in draft.models),
         time_column=time_column,
+        is_time_numbered=bool(time_column and times.is_numbered(table, time_column, is_chosen=True)),
         date_order=reading.date_order,
         weight_column=weighted.weight_column,
         count_column=weighted.count_column,
@@ -160,55 +155,4 @@ def _pairs(table: Table, reading: Reading, actuals: list[str], predicted: list[s
         "With several columns in {actual}, give one in {predicted} for each, in the same order.",
         actual=Option("actual"),
         predicted=Option("predicted"),
-    )
-
-
-def _time_column(table: Table, reading: Reading) -> str | None:
-    if reading.time:
-        name = table.find(reading.time, "time")
-        table.dates(name, reading.date_order)
-        return name
-    dated = [name for name in list(table.columns)[:200] if table.is_date(name)]
-    named = [name for name in dated if vocabulary.has(name, "date") and "birth" not in vocabulary.words(name)]
-    numbered = [name for name in table.columns if vocabulary.words(name) in (("date",), ("ds",), ("timestamp",))]
-    return next(iter(named or dated or [name for name in numbered if _reads_as_dates(table, name)]), None)
-
-
-def _reads_as_dates(table: Table, name: str) -> bool:
-    try:
-        return table.is_numeric(name) and len(table.dates(name, None)) > 0
-    except InputError:
-        return False
-
-
-def _links(table: Table, reading: Reading, time_column: str | None) -> tuple[Link, ...]:
-    """The columns along which rows may depend on each other: ids that repeat, and time."""
-    links = []
-    ids = table.find_key(reading.id) if reading.id else [name for name in table.columns if vocabulary.is_id(name)]
-    for name in ids[:4]:
-        if (codes := _repeats(table, name)) is not None:
-            links.append(Link(name, codes))
-    if time_column:
-        try:
-            links.append(time_link(time_column, table.dates(time_column, reading.date_order)))
-        except Question:  # nobody asked for these dates, so allow for both readings
-            links += [time_link(time_column, table.dates(time_column, order)) for order in ("day-first", "month-first")]
-        except InputError:
-            pass
-    return tuple(links)
-
-
-def _repeats(table: Table, name: str) -> Array | None:
-    """A code for each id, or None if all differ."""
-    column = table.columns[name]
-    if all(cell.isdecimal() for cell in table.probe(name)):
-        try:  # sorting numbers is ten times quicker than hashing text
-            whole = column.cast(pa.int64()).to_numpy()
-            if (whole[1:] > whole[:-1]).all() or np.diff(np.sort(whole)).all():
-                return None
-        except pa.ArrowException:
-            pass
-    encoded = table.ids(name).dictionary_encode().combine_chunks()
-    return (
-        encoded.indices.fill_null(-1).to_numpy() if len(encoded.dictionary) < len(table) - encoded.null_count else None
     )

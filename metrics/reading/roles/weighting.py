@@ -194,7 +194,7 @@ def _has_own_ids(table: Table) -> bool:
 
 
 def _moves_figures(predictions: Predictions, role: str, values: Array) -> bool:
-    task, plain = predictions.task, replace(next(iter(predictions.models.values())), links=())
+    task, plain = predictions.task, next(iter(predictions.models.values()))
     if not values.any():
         return False
     change: dict[str, Any] = {role: values}

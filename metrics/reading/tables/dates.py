@@ -1,6 +1,7 @@
 """Dates in their usual spellings. Each keeps the calendar day that it was written with."""
 
 import re
+from datetime import date, timedelta
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +14,7 @@ from . import numbers
 _TIME = r"(?i)[T\s,]+(?:(?:오전|오후) )?\d{1,2}:\d\d.*$"
 _YEAR_LAST = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d\d)")
 _YEAR_FIRST = re.compile(r"(\d{4})\s*[./년年-]\s*(\d{1,2})(?:\s*[./월月-]\s*(\d{1,2})?\s*[.일日]?)?")
+_WEEK_OR_QUARTER = re.compile(r"(?i)(\d{4})[-_ /]?(?:W(\d\d?)|Q([1-4]))")
 _MONTH_NAME = re.compile(r"(?i)(?=.*\d\d).{0,14}\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b.{0,12}")
 _MOST_SPELLED = 100_000
 
@@ -26,7 +28,7 @@ def looks_like_date(text: str) -> bool:
     day = re.sub(_TIME, "", text.strip()[:80])
     if numbers.looks_numeric(day) and day.count(".") < 2:
         return False
-    return any(form.fullmatch(day) for form in (_YEAR_LAST, _YEAR_FIRST, _MONTH_NAME))
+    return any(form.fullmatch(day) for form in (_YEAR_LAST, _YEAR_FIRST, _WEEK_OR_QUARTER, _MONTH_NAME))
 
 
 def from_typed(values: pa.ChunkedArray) -> Array:
@@ -119,6 +121,10 @@ def _day(text: str, day_first: bool) -> np.datetime64:
         return np.datetime64(f"{year:04}-{month:0>2}-{day:0>2}")
     if match := _YEAR_FIRST.fullmatch(text):
         return np.datetime64(f"{match[1]}-{match[2]:0>2}-{match[3] or 1:0>2}")
+    if match := _WEEK_OR_QUARTER.fullmatch(text):
+        if match[3]:
+            return np.datetime64(f"{match[1]}-{3 * int(match[3]) - 2:02}-01")
+        return np.datetime64(date.fromisocalendar(int(match[1]), 1, 1) + timedelta(weeks=int(match[2]) - 1))
     if not _MONTH_NAME.fullmatch(text):
         raise ValueError(text)
     import pandas as pd

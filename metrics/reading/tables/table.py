@@ -78,7 +78,7 @@ class Table:
         """One id column, or several as "store,date"."""
         return [self.find(name, "id") for name in ([names] if names in self.columns else names.split(","))]
 
-    def _once(self, key: tuple[Any, ...], parse: Callable[[], T]) -> T:
+    def once(self, key: tuple[Any, ...], parse: Callable[[], T]) -> T:
         if key not in self._parsed:
             self._parsed[key] = parse()
         return self._parsed[key]
@@ -99,7 +99,7 @@ class Table:
                 found = self.text(name).drop_null().unique()[:300].to_pylist()
             return [text.strip() for text in found if text.strip().casefold() not in vocabulary.VALUES["gap"]]
 
-        return self._once(("probe", name), cells)
+        return self.once(("probe", name), cells)
 
     def is_numeric(self, name: str) -> bool:
         def mostly() -> bool:
@@ -107,11 +107,11 @@ class Table:
             cells = cells[:: len(cells) // 50 + 1]
             return not self.is_date(name) and 2 * sum(map(numbers.looks_numeric, cells)) > len(cells)
 
-        return self._once(("numeric", name), mostly)
+        return self.once(("numeric", name), mostly)
 
     def is_date(self, name: str) -> bool:
         cells = self.probe(name)[:20]
-        return self._once(("date", name), lambda: 2 * sum(map(dates.looks_like_date, cells)) > len(cells))
+        return self.once(("date", name), lambda: 2 * sum(map(dates.looks_like_date, cells)) > len(cells))
 
     def is_index(self, name: str) -> bool:
         """Row numbers or ids, which are never actual values or predictions."""
@@ -127,7 +127,7 @@ class Table:
 
     def numbers(self, name: str) -> Array:
         """Floats, NaN for gaps."""
-        return self._once(("numbers", name), lambda: self._numbers(name))
+        return self.once(("numbers", name), lambda: self._numbers(name))
 
     def _numbers(self, name: str) -> Array:
         column = self.columns[name]
@@ -167,7 +167,7 @@ class Table:
         row = int(self.row_numbers[position])
         return Message('Column "{column}", row {row:,}: "{text}"', column=name, row=row, text=text[:60])
 
-    def _encoded(self, name: str) -> pa.DictionaryArray:
+    def encoded(self, name: str) -> pa.DictionaryArray:
         def encode() -> pa.DictionaryArray:
             column = self.columns[name]
             if pa.types.is_dictionary(column.type):  # after a filter, it may list values that no row has
@@ -178,11 +178,11 @@ class Table:
             column = column if is_typed_number(column) and column.type != pa.float16() else self.text(name)
             return column.dictionary_encode().combine_chunks()
 
-        return self._once(("encoded", name), encode)
+        return self.once(("encoded", name), encode)
 
     def spellings(self, name: str) -> int:
         """How many different cells the column has."""
-        return len(self._encoded(name).dictionary)
+        return len(self.encoded(name).dictionary)
 
     def classes(self, name: str) -> Labels:
         if self.spellings(name) > 2 * limits.MOST_CLASSES:
@@ -195,11 +195,11 @@ class Table:
                 count=self.spellings(name),
                 limit=limits.MOST_CLASSES,
             )
-        return self._once(("classes", name), lambda: labels.encode(self._encoded(name)))
+        return self.once(("classes", name), lambda: labels.encode(self.encoded(name)))
 
     def categories(self, name: str) -> Labels:
         """Like `classes`, but only a blank is a gap: NA may be North America."""
-        return self._once(("categories", name), lambda: labels.encode(self._encoded(name), frozenset([""])))
+        return self.once(("categories", name), lambda: labels.encode(self.encoded(name), frozenset([""])))
 
     def ids(self, name: str) -> pa.ChunkedArray:
         """Text to match on, null where blank. A spreadsheet's 100.0 is 100, and a day is its midnight."""
@@ -217,7 +217,7 @@ class Table:
                 return dates.from_numbers(name, self.numbers(name))
             try:
                 if pa.types.is_dictionary(column.type):
-                    return dates.from_encoded(name, self._encoded(name), order)
+                    return dates.from_encoded(name, self.encoded(name), order)
                 return dates.from_text(name, self.text(name), order)
             except dates.NotADateError as error:
                 raise InputError(
@@ -226,7 +226,7 @@ class Table:
                     cell=self.cell(name, error.position),
                 ) from None
 
-        return self._once(("dates", name, order), parse)
+        return self.once(("dates", name, order), parse)
 
     def cells(self, positions: Array, most_columns: int = 60) -> list[list[str]]:
         """A few rows as text, each led by its row number."""

@@ -69,7 +69,9 @@ def model_table(evaluation: Evaluation[Any, Any], words: Wording, order: list[st
 def _difference_row(metric: Metric, item: Difference) -> list[str]:
     plain = Wording()
     if item.is_real:
-        answer = gettext("{name} is better", name=item.a if metric.badness(item.difference) < 0 else item.b)
+        answer = gettext(
+            "{name} is better", name=item.a if (item.difference > 0) == (metric.better == "higher") else item.b
+        )
     else:
         answer = gettext("Too few rows") if item.p is None else gettext("Too close to call")
     return [

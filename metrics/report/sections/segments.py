@@ -2,56 +2,66 @@
 
 from ...judging.evaluation import Evaluation
 from ...judging.segments import Part, Segment
-from ...language import N_, gettext, ngettext
+from ...language import N_, gettext
 from ...reading import features
-from ...stats.estimate import Figure
+from ...stats.estimate import Figure, pick
 from ...tasks.metric import Metric
-from .. import charts
+from .. import charts, risks
 from ..model import Block, TableBlock, Text
 from ..numerals import DASH, count, percent
-from ..sentences import joined, paragraph
+from ..sentences import joined
 from ..wording import Wording
+
+_MOST_DRAWN = 60
+_SPOT_COLUMNS = (N_("Where"), N_("Metric"), N_("There"), N_("95% range"), N_("Elsewhere"), N_("Size"))
 
 
 def target_of(evaluation: Evaluation) -> float | None:
     return next((target.bound for target in evaluation.targets if target.metric is evaluation.focus), None)
 
 
-def finding(evaluation: Evaluation, segments: list[Segment], words: Wording) -> str:
-    metric = evaluation.focus
-    if not (weak := [segment for segment in segments if segment.weak]):
-        columns = joined(list(dict.fromkeys(f"“{segment.part.column}”" for segment in segments)))
-        template = N_("No segment of {columns} is clearly worse than the rest on {term}.")
-        return gettext(template, columns=columns, term=gettext(metric.term))
-    worst, others = weak[0], len(weak) - 1
-    said = gettext(
-        "Really worse where {column} is {value}: {term} is {figure}, against {overall} overall.",
-        column=worst.part.column,
-        value=words.audience.name(worst.part),
-        term=gettext(metric.term),
-        figure=words.with_unit(metric, worst.figure.value),
-        overall=words.with_unit(metric, evaluation.figures[metric.key].value),
-    )
-    return paragraph(said, ngettext("{n} more is also worse.", "{n} more are also worse.", others) if others else "")
+def _finding(evaluation: Evaluation, segments: list[Segment], words: Wording) -> str:
+    """The worst over all columns, chosen or not."""
+    for risk, alike in evaluation.risks:
+        if risk.kind == "weak_segment":
+            return risks.sentence(evaluation, risk, alike, 0, words)
+    term = gettext(evaluation.focus.term)
+    if weak := [segment for segment in segments if segment.weak]:
+        worst = max(weak, key=lambda segment: segment.severity)
+        return gettext(
+            "Somewhat worse where {column} is {value}: {term} is {figure}, against {overall} overall.",
+            column=worst.part.column,
+            value=words.audience.name(worst.part),
+            term=term,
+            figure=words.with_unit(evaluation.focus, worst.figure.value),
+            overall=words.with_unit(evaluation.focus, evaluation.figures[evaluation.focus.key].value),
+        )
+    columns = joined(list(dict.fromkeys(f"“{segment.part.column}”" for segment in segments)))
+    return gettext("No segment of {columns} is clearly worse than the rest on {term}.", columns=columns, term=term)
 
 
 def blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
-    columns = evaluation.segment_columns or features.segment_columns(evaluation.predictions)[:1]
-    segments = evaluation.segments if evaluation.segment_columns else evaluation.segments_by(columns)
-    found: list[Block] = [Text(finding(evaluation, segments, words), "lead")]
-    for column in columns:
-        own = [segment for segment in segments if segment.part.column == column]
+    columns, segments = evaluation.segment_columns, evaluation.segments
+    if not columns and words.audience.sees_rows:
+        spotted = [spot.candidate.columns[0] for spot in evaluation.weak_spots or ()]
+        columns = [*spotted, *features.segment_columns(evaluation.predictions)][:1]
+        segments = evaluation.segments_by(columns)
+    found: list[Block] = [Text(_finding(evaluation, segments, words), "lead")]
+    by_column = {column: [segment for segment in segments if segment.part.column == column] for column in columns}
+    for column in sorted(columns, key=lambda name: -max((s.severity for s in by_column[name] if s.weak), default=0)):
+        own = by_column[column]
         found += [*_column_blocks(evaluation, column, own, words), *_gap_blocks(evaluation, column, own, words)]
-    return found + _weak_spot_blocks(evaluation, words) if words.audience.sees_rows else found
+    return found + _weak_spot_blocks(evaluation, words)
 
 
 def _column_blocks(evaluation: Evaluation, column: str, segments: list[Segment], words: Wording) -> list[Block]:
     metric, name = evaluation.focus, words.audience.name
+    title = N_("{name} by {column}: the worst {count}") if len(segments) > _MOST_DRAWN else N_("{name} by {column}")
     chart = charts.ranges(
         "segments",
-        gettext("{name} by {column}", name=gettext(metric.name), column=column),
+        gettext(title, name=gettext(metric.name), column=column, count=_MOST_DRAWN),
         metric,
-        [(name(segment.part), segment.figure, segment.weak) for segment in segments],
+        [(name(segment.part), segment.figure, segment.weak) for segment in segments[:_MOST_DRAWN]],
         overall=evaluation.figures[metric.key].value,
         target=target_of(evaluation),
     )
@@ -94,22 +104,22 @@ def _gap_blocks(evaluation: Evaluation, column: str, segments: list[Segment], wo
 
 
 def _weak_spot_blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
-    metric, spots = evaluation.focus, evaluation.weak_spots
-    if spots is None:
+    if (spots := evaluation.weak_spots) is None:
         return []
     if not spots:
-        return [Text(gettext("A search of the other columns found no weak spot that held on unseen rows."), "note")]
+        return [Text(gettext("A search of the other columns found no weak spot."), "note")]
     rows = [
         [
-            str(spot.rule),
-            percent(spot.share),
-            words.value(metric, spot.inside.value),
-            words.interval(metric, spot.inside),
-            words.value(metric, spot.outside.value),
+            str(spot.candidate.rule),
+            gettext(spot.metric.name),
+            words.value(spot.metric, pick(spot.inside.value, 0)),
+            words.interval(spot.metric, spot.inside.figure()),
+            words.value(spot.metric, pick(spot.outside.value, 0)),
+            gettext(
+                spot.metric.subset.share_of if spot.metric.subset else N_("{share} of rows"), share=percent(spot.share)
+            ),
         ]
         for spot in spots
     ]
-    share = gettext(metric.subset.share_heading if metric.subset else N_("Share of rows"))
-    columns = [gettext("Where"), share, gettext(metric.name), gettext("95% range"), gettext("Elsewhere")]
-    title = gettext("Weak spots: searched for on half of the rows, confirmed on the other half")
-    return [TableBlock("weak_spots", title, columns, rows, is_key=True)]
+    columns = [gettext(name) for name in _SPOT_COLUMNS]
+    return [TableBlock("weak_spots", gettext("Weak spots in all columns"), columns, rows, [0, 1], is_key=True)]

@@ -21,13 +21,16 @@ class _Step(NamedTuple):
 
 
 _STEPS = {
+    "period": _Step(
+        N_("Period"), N_("{name} by period"), N_("All rows fall in one period, so there is no trend to see.")
+    ),
     "day": _Step(N_("Day"), N_("{name} by day"), N_("All rows fall in one day, so there is no trend to see.")),
     "week": _Step(N_("Week"), N_("{name} by week"), N_("All rows fall in one week, so there is no trend to see.")),
     "month": _Step(N_("Month"), N_("{name} by month"), N_("All rows fall in one month, so there is no trend to see.")),
 }
 
 
-def finding(evaluation: Evaluation, trend: Trend, words: Wording) -> str:
+def _finding(evaluation: Evaluation, trend: Trend, words: Wording) -> str:
     metric, term = evaluation.focus, gettext(evaluation.focus.term)
     if trend.recent is None or trend.earlier is None:
         return gettext(_STEPS[trend.step].only_one)
@@ -38,7 +41,7 @@ def finding(evaluation: Evaluation, trend: Trend, words: Wording) -> str:
         template = N_("The model is getting worse: {term} is {recent} since {start}, against {earlier} before.")
     else:
         template = N_("No clear sign of slipping: {term} is {recent} since {start}, against {earlier} before.")
-    return gettext(template, term=term, recent=recent, start=trend.recent.start, earlier=earlier)
+    return gettext(template, term=term, recent=recent, start=words.period(trend.recent.start), earlier=earlier)
 
 
 def blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
@@ -62,7 +65,7 @@ def blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
     ]
     title, columns = gettext(step.title, name=name), [gettext(step.heading), of_rows, name, gettext("95% range")]
     found: list[Block] = [
-        Text(finding(evaluation, trend, words), "lead"),
+        Text(_finding(evaluation, trend, words), "lead"),
         Chart("trend", "timeline", title, x, charts.metric_axis(metric, [*values, *lows, *highs, target]), series),
         Chart(
             "volume",

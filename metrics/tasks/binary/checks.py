@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...judging.evaluation import Evaluation
+from ...stats.intervals import FEWEST_CASES
 from ..metric import Metric
 from ..sample import Conditions, Sample
-from ..task import Finding
+from ..task import Finding, Risk
+from .metrics import METRICS
 from .sample import BinarySample, Cut
 
 
@@ -17,6 +19,14 @@ def hollow_accuracy(accuracy: Metric, sample: Sample, conditions: Conditions) ->
     majority = float(accuracy.no_model.value(sample, conditions))
     is_hollow = np.asarray(accuracy.estimate(sample, conditions).value <= majority + 1e-12)
     return Finding("hollow_accuracy", {"majority": majority}, is_hollow)
+
+
+def missed_classes(sample: BinarySample, cut: Cut) -> Iterator[Risk]:
+    """Flagging nothing, or everything."""
+    for is_positive, key in ((True, "recall"), (False, "specificity")):
+        found = METRICS[key].estimate(sample, cut, inflation=1.0)
+        is_missed = (np.asarray(found.value) == 0) & (np.asarray(found.cases) >= FEWEST_CASES)
+        yield Risk("missed_class", METRICS[key], found, 1.0, is_missed, facts={"is_positive": is_positive})
 
 
 def cautions(evaluation: Evaluation[BinarySample, Cut]) -> Iterator[Finding]:

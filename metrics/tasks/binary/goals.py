@@ -9,7 +9,6 @@ from ...errors import InputError
 from ...expressions import Goal
 from ...judging import targets
 from ...judging.model import Model, Suggestion
-from ...judging.verdict import Scope, Verdicts
 from ...stats import grids
 from ...stats.estimate import Array
 from ...stats.weights import Ordered
@@ -46,7 +45,7 @@ def suggest(goal: Goal, model: Model[BinarySample, Cut]) -> Suggestion:
             )
         return Suggestion(goal, _tidy(fitting[len(fitting) // 2], sample, cut))
     target = targets.resolve(goal.limit, model.task)
-    if not len(fitting := candidates[Verdicts([(target, [Scope(sample)])], cut.moved(candidates)).ready]):
+    if not len(fitting := candidates[replace(model, targets=[target]).verdicts(cut.moved(candidates)).ready]):
         raise InputError(
             "goal_out_of_reach", "No threshold proves {goal} on this sample. Ask for less, or add rows.", goal=goal
         )

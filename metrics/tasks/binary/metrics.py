@@ -24,8 +24,8 @@ def _random_flags(sample: BinarySample, cut: Cut) -> Numbers:
 
 
 _RANDOM = N_("As many flags at random")
-_POSITIVES = Subset(N_("Share of positives"), lambda sample: sample.actual)
-_NEGATIVES = Subset(N_("Share of negatives"), lambda sample: ~sample.actual)
+_POSITIVES = Subset(N_("{share} of positives"), lambda sample: sample.actual)
+_NEGATIVES = Subset(N_("{share} of negatives"), lambda sample: ~sample.actual)
 
 _DECLARED = (
     Metric(
@@ -265,3 +265,5 @@ _DECLARED = (
     ),
 )
 METRICS = {metric.key: metric for metric in _DECLARED}
+BY_CLASS = ("recall", "precision", "f1", "roc_auc", "average_precision")
+"""Those that a target can ask of every class."""

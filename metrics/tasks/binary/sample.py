@@ -47,6 +47,11 @@ class Cut(Conditions):
     volume: float = 1.0
     """The number of cases that money is stated for."""
 
+    @property
+    def mirrored(self) -> "Cut":
+        """For the mirrored sample: it flags just what this clears."""
+        return Cut(-self.at, not self.strict, self.negative_weight and 1 / self.negative_weight)
+
 
 @dataclass(frozen=True, eq=False)
 class BinarySample(Sample):
@@ -175,12 +180,37 @@ class BinarySample(Sample):
     def amount_moments(self) -> Moments:
         return Moments.of(self.positive_amounts, self.positives.weights)
 
+    def probes(self, conditions: Cut | None) -> list[float]:
+        """Where half of the positives are caught, and where a tenth of the negatives are flagged."""
+        if not self.has_scores:
+            return [0.5]
+        shares = zip((self.positives, self.negatives), (0.5, 0.9), strict=True)
+        return sorted({self._cut_at(side, share) for side, share in shares if len(side)})
+
+    def _cut_at(self, side: Ordered, share: float) -> float:
+        """Between two scores, so that either rule flags the same rows, and with some of the class on each side."""
+        score = float(side.spaced(np.array(share)))
+        return float(np.nextafter(score, -np.inf if score > side.values[0] else np.inf))
+
     def influences(self) -> Iterator[Array]:
-        yield self.actual * 1.0
-        for members, side in ((self.actual, self.positives), (~self.actual, self.negatives)):
+        yield self.actual - self.weights.mean(self.actual)
+        for members, side, shares in (
+            (self.actual, self.positives, (0.1, 0.5)),
+            (~self.actual, self.negatives, (0.5, 0.9, 0.99)),
+        ):
             if len(side):
-                for at in {float(side.ranked(np.array(side.weights.cases // 2))), self.starting_threshold}:
-                    yield ((self.scores >= at) - side.above(side.place(at)).mass / side.weights.mass) * members
+                cuts = np.array([self._cut_at(side, share) for share in shares])
+                passed = sum((self.scores >= at).view(np.int8) for at in cuts)
+                yield (passed - np.sum(side.above(side.place(cuts)).mass) / side.weights.mass) * members
+
+    @property
+    def fingerprint(self) -> tuple[Array, Array]:
+        return self.scores, self.actual
+
+    @cached_property
+    def mirrored(self) -> "BinarySample":
+        """With the negative class as the one to find."""
+        return replace(self, actual=~self.actual, scores=-self.scores, amounts=None)
 
     def losses(self, conditions: Cut) -> Array:
         return (self.flags(conditions) != self.actual) * 1.0

@@ -16,10 +16,11 @@ from ...report.panel import Frames
 from ...report.sections import SectionSpec, money_section
 from ...settings import Settings
 from ...stats.estimate import Array
+from ..metric import Metric
 from ..pair import Pair
-from ..task import Finding, Mistakes, SliderSpec, Task
+from ..task import ClassView, Finding, Mistakes, Risk, SliderSpec, Task
 from . import checks, curves, goals, panel, sentences
-from .metrics import METRICS
+from .metrics import BY_CLASS, METRICS
 from .sample import BinarySample, Costs, Cut
 from .sections import calibration, costs, tradeoff
 
@@ -136,6 +137,26 @@ class Binary(Task[BinarySample, Cut]):
 
     def cautions(self, evaluation: _Evaluation) -> Iterator[Finding]:
         return checks.cautions(evaluation)
+
+    def risks(self, sample: BinarySample, conditions: Cut) -> Iterator[Risk]:
+        return checks.missed_classes(sample, conditions)
+
+    def class_metric(self, metric: Metric) -> Metric | None:
+        return metric if metric.key in BY_CLASS else None
+
+    def class_views(
+        self,
+        sample: BinarySample,
+        worst_cases: Sequence[BinarySample],
+        metric: Metric,
+        names: tuple[str | None, str | None],
+    ) -> list[ClassView]:
+        return [
+            ClassView(str(names[1]), sample, worst_cases, lambda cut: cut),
+            ClassView(
+                str(names[0]), sample.mirrored, [case.mirrored for case in worst_cases], lambda cut: cut.mirrored
+            ),
+        ]
 
     def card_cautions(self, sample: BinarySample, conditions: Cut) -> dict[str, Finding]:
         return {"accuracy": checks.hollow_accuracy(METRICS["accuracy"], sample, conditions)}

@@ -89,8 +89,9 @@ def _curves(sample: MulticlassSample, cut: Cut) -> list[Chart]:
 
 def _class_table(evaluation: Evaluation[MulticlassSample, Cut], words: Wording) -> TableBlock:
     sample, metrics, classes = evaluation.sample, evaluation.metrics, per_class(evaluation.sample)
+    level = Level(inflation=metrics["accuracy"].dependence(sample, evaluation.conditions).inflation)
     with np.errstate(all="ignore"):
-        recall = intervals.share(*sample.hits_and_misses(), Level(inflation=sample.dependence.inflation))
+        recall = intervals.share(*sample.hits_and_misses(), level)
     shown = _KEYS if sample.probabilities is None else (*_KEYS, "roc_auc")
     rows = [
         [

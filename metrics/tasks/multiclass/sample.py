@@ -68,12 +68,19 @@ class MulticlassSample(Sample):
         return hits.expecting(unseen), misses.expecting(unseen)
 
     def _two_classes(self, actual: Array, scores: Array, *, has_scores: bool = True) -> BinarySample:
-        return BinarySample(actual, scores, has_scores, weight=self.weight, count=self.count, links=self.links)
+        return BinarySample(
+            actual, scores, has_scores, weight=self.weight, count=self.count, links=self.suspects, copies=self.copies
+        )
 
     def against_rest(self, code: int) -> BinarySample:
         if self.probabilities is None:
-            return self._two_classes(self.actual == code, (self.predicted == code) * 1.0, has_scores=False)
+            return self.by_label(code)
         return self._two_classes(self.actual == code, np.ascontiguousarray(self.probabilities[:, code]))
+
+    def by_label(self, code: int) -> BinarySample:
+        """Just the rows that are in a class or taken for it, which are all that its recall and precision rest on."""
+        actual, predicted = self.actual == code, self.predicted == code
+        return self._two_classes(actual, predicted * 1.0, has_scores=False).take(actual | predicted)
 
     @cached_property
     def rankings(self) -> dict[int, dict[str, Summary]]:
@@ -113,7 +120,17 @@ class MulticlassSample(Sample):
         return list(zip(actual[order].tolist(), predicted[order].tolist(), strict=True))
 
     def influences(self) -> Iterator[Array]:
-        yield (self.actual == self.predicted) * 1.0
+        right = self.actual == self.predicted
+        yield right - self.weights.mean(right)
+        if self.confidence is not None:
+            yield self.confidence - self.weights.mean(self.confidence)
+
+    def probes(self, conditions: Cut) -> list[float]:
+        return self.decisions.probes(conditions) if self.decisions else [0.5]
+
+    @property
+    def fingerprint(self) -> tuple[Array, Array]:
+        return self.predicted if self.confidence is None else self.confidence, self.actual == self.predicted
 
     def losses(self, conditions: Cut) -> Array:
         return (self.actual != self.predicted) * 1.0

@@ -1,6 +1,6 @@
 """What shared code gets when it asks about several classes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,12 +14,16 @@ from ...report.model import Chart
 from ...report.panel import Frames
 from ...report.sections import SectionSpec
 from ...settings import Settings
-from ...stats.estimate import Array
+from ...stats.estimate import Array, Estimate, pick
+from ...stats.intervals import FEWEST_CASES, Level, share, stricter_z
 from ..binary import checks, curves, sentences
+from ..binary.metrics import BY_CLASS
+from ..binary.metrics import METRICS as BY_TWO
 from ..binary.sample import Cut
 from ..binary.task import threshold_for, wrong_classes
+from ..metric import Metric
 from ..pair import Pair
-from ..task import Finding, Mistakes, SliderSpec, Task
+from ..task import ClassView, Finding, Mistakes, Risk, SliderSpec, Task
 from . import classes, panel
 from .metrics import METRICS
 from .sample import MulticlassSample
@@ -78,6 +82,44 @@ class Multiclass(Task[MulticlassSample, Cut]):
 
     def card_cautions(self, sample: MulticlassSample, conditions: Cut) -> dict[str, Finding]:
         return {"accuracy": checks.hollow_accuracy(METRICS["accuracy"], sample, conditions)}
+
+    def risks(self, sample: MulticlassSample, conditions: Cut) -> Iterator[Risk]:
+        """Classes of which clearly under half are found, and under half as many as of the others."""
+        accuracy, (hits, misses) = METRICS["accuracy"], sample.hits_and_misses()
+        level = Level(stricter_z(len(sample.classes)), accuracy.dependence(sample, conditions).inflation)
+        right, sizes, _ = sample.totals
+        with np.errstate(all="ignore"):
+            highest, others = share(hits, misses, level).high, (right.sum() - right) / (sizes.sum() - sizes)
+            recalls = share(hits, misses, Level(inflation=level.inflation))
+        is_never_found = (right == 0) & (sample.class_cases >= FEWEST_CASES)
+        for code in np.flatnonzero(is_never_found | (highest < others / 2)).tolist():
+            own = Estimate(pick(recalls.value, code), pick(recalls.low, code), pick(recalls.high, code))
+            severity = (1 - own.value) + sizes[code] / sizes.sum() / 100
+            facts = {"class": sample.classes[code]}
+            yield Risk("missed_class", BY_TWO["recall"], own, float(others[code]), severity=severity, facts=facts)
+
+    def class_metric(self, metric: Metric) -> Metric | None:
+        return BY_TWO[metric.key] if metric.key in BY_CLASS else None
+
+    def class_views(
+        self,
+        sample: MulticlassSample,
+        worst_cases: Sequence[MulticlassSample],
+        metric: Metric,
+        names: tuple[str | None, str | None],
+    ) -> list[ClassView]:
+        view = MulticlassSample.by_label if metric.moves else MulticlassSample.against_rest
+
+        def as_labelled(cut: Cut) -> Cut:
+            """The confidence needed changes no predicted class."""
+            return Cut(0.5)
+
+        sizes = sum((case.totals.actual for case in worst_cases), sample.totals.actual)
+        return [
+            ClassView(sample.classes[code], view(sample, code), [view(case, code) for case in worst_cases], as_labelled)
+            for code in np.flatnonzero(sizes).tolist()
+            if sample.totals.actual[code] or sample.totals.predicted[code]
+        ]
 
     def class_names(self, sample: MulticlassSample) -> Sequence[str]:
         return sample.classes

@@ -15,6 +15,8 @@ from ...stats.moments import Moments
 from ..metric import NOT_NEGATIVE, Measure
 from .sample import Costs, RegressionSample, Tolerance
 
+_MOST_LEFT_OUT = 0.2
+
 
 @dataclass(frozen=True)
 class _Mean:
@@ -44,8 +46,15 @@ class _Mean:
             note = Plural(
                 "Leaves out {n:,} row whose actual value is 0.", "Leaves out {n:,} rows whose actual value is 0.", zeros
             )
-            return replace(estimate, note=note)
+            return replace(estimate, note=note, with_left_out=sample.once(self._with_zeros))
         return estimate
+
+    def _with_zeros(self, sample: RegressionSample) -> float:
+        """A prediction for an actual 0 counts as 100% off. With many, the other rows say nothing of the whole."""
+        zeros = sample.actual == 0
+        off = sample.weights.mean(zeros & (sample.predicted != 0))
+        value = sample.once(self.summary).mean
+        return math.inf if off > _MOST_LEFT_OUT else value + off * (math.copysign(max(abs(value), 1), value) - value)
 
     def contribution(self, sample: RegressionSample, tolerance: Tolerance) -> Contribution:
         rows, losses = self._rows(sample), self.loss(sample)

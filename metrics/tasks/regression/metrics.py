@@ -37,6 +37,7 @@ _DECLARED = (
         key="r2",
         name=N_("R²"),
         term=N_("R²"),
+        searched_as="rmse",
         measure=measures.R2,
         formula=N_("1 − Σ(y − p)² / Σ(y − ȳ)²"),
         method=N_("Hall's t on the logarithm of 1 − R²"),

@@ -130,8 +130,15 @@ class RegressionSample(Sample):
         return self.weights.mean(self.error_costs(tolerance)) * tolerance.volume
 
     def influences(self) -> Iterator[Array]:
-        yield self.errors
-        yield self.sizes
+        for values in (self.errors, self.sizes, self.actual):
+            yield values - self.weights.mean(values)
+
+    def probes(self, conditions: Tolerance) -> list[float]:
+        return [self.margin_holding(0.6, conditions.relative)]
+
+    @property
+    def fingerprint(self) -> tuple[Array, Array]:
+        return self.predicted, self.predicted > self.actual
 
     def losses(self, conditions: Tolerance) -> Array:
         return self.sizes

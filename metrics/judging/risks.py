@@ -1,0 +1,85 @@
+"""What could go wrong whatever the targets say, at every stop of the slider at once."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..stats.estimate import pick
+from ..tasks.metric import Metric
+from ..tasks.sample import Conditions
+from ..tasks.task import Risk
+from . import contrast, segments
+from .model import Model
+
+KINDS = ("no_better_than_guessing", "loses_money", "decline", "missed_class", "weak_segment")
+"""From the gravest down."""
+_MOST_SEGMENTS = 3
+
+
+def find(
+    model: Model[Any, Any], watched: Sequence[Metric], columns: Sequence[str], conditions: Conditions
+) -> list[Risk]:
+    """`watched` are the metrics that the analyst cares about, and `columns` those chosen as segments."""
+    found = [*_of_the_whole(model, conditions), *model.task.risks(model.sample, conditions)]
+    looks = sum(len(model.subject.parts(column)) for column in columns)
+    for place, metric in enumerate(watched):
+        found += _declines(model, metric, conditions)
+        # The first metric is the one that the segments are shown on. The others share as much risk again, halved.
+        found += _segments(model, metric, columns, conditions, looks * (2 * (len(watched) - 1) if place else 1))
+    for spot in model.weak_spots(watched, conditions):
+        if len(spot.candidate.columns) > 1 or spot.candidate.columns[0] not in columns:
+            facts = {"column": spot.candidate.columns[0], "rule": spot.candidate.rule}
+            found.append(
+                Risk("weak_segment", spot.metric, spot.inside, spot.outside.value, spot.holds, spot.severity, facts)
+            )
+    return [risk for risk in found if np.any(risk.holds)]
+
+
+def at(risks: Sequence[Risk], stop: int) -> list[tuple[Risk, int]]:
+    """Those that hold at a stop, worst first. Of several about one thing, the worst, with how many parts share it."""
+    holding = [risk for risk in risks if _entry(risk.holds, stop)]
+    topics: dict[tuple[str, object], list[Risk]] = {}
+    for risk in sorted(holding, key=lambda risk: (KINDS.index(risk.kind), -_entry(risk.severity, stop))):
+        topics.setdefault((risk.kind, risk.facts.get("column")), []).append(risk)
+    worst = [(first, sum(other.metric is first.metric for other in others)) for first, *others in topics.values()]
+    about_parts = [pair for pair in worst if pair[0].kind == "weak_segment"]
+    return [pair for pair in worst if pair[0].kind != "weak_segment"] + about_parts[:_MOST_SEGMENTS]
+
+
+def _entry(values: Any, stop: int) -> float:
+    return pick(np.asarray(values, dtype=float), stop)
+
+
+def _of_the_whole(model: Model[Any, Any], conditions: Conditions) -> Iterator[Risk]:
+    skill = model.skill
+    estimate = skill.metric.estimate(model.sample, model.conditions)
+    if skill.figure.value is not None and not skill.beats and (estimate.solid or skill.beats is False):
+        yield Risk(
+            "no_better_than_guessing", skill.metric, estimate, skill.without, facts={"is_worse": skill.beats is False}
+        )
+    for metric in model.metrics.values():
+        if metric.unit == "money":
+            saving = metric.estimate(model.sample, conditions)
+            yield Risk("loses_money", metric, saving, 0.0, np.asarray(saving.value) < -1e-9)
+
+
+def _declines(model: Model[Any, Any], metric: Metric, conditions: Conditions) -> Iterator[Risk]:
+    for decline in model.subject.declines(metric, conditions):
+        earlier, recent = (metric.estimate(rows, conditions) for rows in (decline.earlier, decline.recent))
+        severity = contrast.severity(metric, recent.value, earlier.value)
+        yield Risk("decline", metric, recent, earlier.value, decline.holds, severity, {"since": decline.start})
+
+
+def _segments(
+    model: Model[Any, Any], metric: Metric, columns: Sequence[str], conditions: Conditions, looks: int
+) -> Iterator[Risk]:
+    for column in columns:
+        parts = model.subject.parts(column)
+        for part, weak, rest in zip(
+            parts, *segments.weakness(model.sample, parts, metric, conditions, looks), strict=True
+        ):
+            if weak.any():
+                own = metric.estimate(part.sample, conditions)
+                severity = contrast.severity(metric, own.value, rest)
+                yield Risk("weak_segment", metric, own, rest, weak, severity, {"column": column, "part": part})

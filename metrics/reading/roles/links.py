@@ -1,0 +1,175 @@
+"""The columns along which rows may depend on each other: time, and whatever else repeats."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...errors import InputError, Question
+from ...settings import Reading
+from ...stats import dependence, periods
+from ...stats.dependence import Link
+from ...stats.estimate import Array
+from .. import vocabulary
+from ..predictions import Predictions
+from ..tables.table import Table
+from . import class_columns, times
+
+ALL = "all"
+_FEWEST_SAMPLED = 8
+"""Fewer groups than this are fixed ones, such as channels, unless they are times or ids."""
+_MOST_CATEGORIES = 20
+"""So are up to this many, if they have names such as "Clerical" and not codes."""
+_MOST_TRIED, _MOST_KEPT = 200, 30
+_LARGE = 100_000
+
+
+def attached(predictions: Predictions, reading: Reading) -> Predictions:
+    if any(name.casefold() == ALL for name in reading.independent):
+        return replace(predictions, independent=(ALL,))
+    table = predictions.table
+    exempt = tuple(table.find(name, "independent", many=True) for name in reading.independent)
+    keys = table.find_key(reading.id) if reading.id else []
+    sure: list[Link] = []
+    guessed: list[Link] = []
+    for name in dict.fromkeys([*keys, *predictions.other_columns[:_MOST_TRIED]]):
+        if name in exempt or (name not in keys and _restates_the_result(name)):
+            continue
+        if in_time := _in_time(predictions, name):
+            sure += in_time
+        elif name in keys or _names_an_entity(table, name):
+            sure += _entities(predictions, name, is_chosen=name in keys)
+        elif len(guessed) < _MOST_KEPT:
+            guessed += _groups(predictions, name)
+    links = (*sure[:_MOST_KEPT], *(replace(link, rivals=len(guessed)) for link in guessed))
+    models = {}
+    for name, sample in predictions.models.items():
+        is_exempt = not set(exempt).isdisjoint(predictions.predicted_columns[name])
+        models[name] = replace(sample, links=links, copies=1.0 if is_exempt else _copies(predictions, name))
+    return replace(predictions, models=models, independent=exempt)
+
+
+def _restates_the_result(name: str) -> bool:
+    return vocabulary.has(name, "outcome", "predicted", "probability", "actual", "band") and not vocabulary.is_id(name)
+
+
+def _names_an_entity(table: Table, name: str) -> bool:
+    if vocabulary.is_named(name, "index"):  # caret's rowIndex; in a table of counts, just the row's number
+        return len(table) > _LARGE or table.spellings(name) < len(table)
+    return vocabulary.names_a_person(name) or vocabulary.has(name, "entity")
+
+
+def _in_time(predictions: Predictions, name: str) -> list[Link]:
+    table, found = predictions.table, []
+    with suppress(InputError):
+        try:
+            if name == predictions.time_column:
+                cut = predictions.periods()
+                return [Link.in_time(name, *map(predictions.of_used, (cut.moments, cut.codes)))]
+            if times.is_dated(table, name) and not vocabulary.has(name, "birth"):
+                found = [periods.of_dates(table.dates(name, predictions.date_order))]
+            elif times.is_numbered(table, name):
+                found = [periods.of_numbers(table.numbers(name))]
+        except Question:  # nobody asked for these dates, so allow for both readings
+            found = [periods.of_dates(table.dates(name, order)) for order in ("day-first", "month-first")]
+    return [Link.in_time(name, predictions.of_used(cut.moments)) for cut in found]
+
+
+def _entities(predictions: Predictions, name: str, *, is_chosen: bool) -> list[Link]:
+    """Ids are a sample of future ones however few they are. A few stores or channels may be all that there are."""
+    if (codes := _codes(predictions, name, may_be_unique=predictions.weights.count is not None)) is None:
+        return []
+    is_id = vocabulary.names_a_person(name) or vocabulary.has(name, "batch") or vocabulary.is_named(name, "index")
+    if (
+        not is_chosen
+        and (not is_id or vocabulary.has(name, "fixed"))
+        and _main_groups(predictions, codes) < _FEWEST_SAMPLED
+    ):
+        return []
+    return [Link(name, codes, is_time=_is_sequence(codes))]
+
+
+def _groups(predictions: Predictions, name: str) -> list[Link]:
+    table, cells = predictions.table, set(predictions.table.probe(name))
+    has_fractions = table.is_numeric(name) and class_columns.has_fractions(table, [name])
+    if len(table) > _LARGE and (
+        len(cells) < _FEWEST_SAMPLED or (has_fractions and len(cells) > 0.9 * len(table.probe(name)))
+    ):
+        return []
+    if (codes := _codes(predictions, name)) is None or (main := _main_groups(predictions, codes)) < _FEWEST_SAMPLED:
+        return []
+    are_words = all(len(cell) > 2 and not any(map(str.isdecimal, cell)) for cell in cells)
+    if main <= _MOST_CATEGORIES and (are_words or vocabulary.has(name, "fixed")):
+        return []
+    sample = next(iter(predictions.models.values()))
+    if has_fractions and _decides(codes, sample.fingerprint[0]):  # mere copies, which are counted apart
+        return []
+    if table.spellings(name) == table.spellings(next(iter(predictions.actual_columns.values()))) and _decides(
+        codes, sample.actual
+    ):
+        return []  # the classes under other names
+    is_sequence = _is_sequence(codes)
+    return [Link(name, codes, is_time=is_sequence, may_be_measure=not is_sequence)]
+
+
+def _codes(predictions: Predictions, name: str, *, may_be_unique: bool = False) -> Array | None:
+    """For each row used, its value's place in order. None if no value repeats."""
+    table, column = predictions.table, predictions.table.columns[name]
+    if not may_be_unique and len(table) > _LARGE and all(cell.isdecimal() for cell in table.probe(name)):
+        with suppress(pa.ArrowException):  # sorting numbers is ten times quicker than hashing text
+            whole = column.cast(pa.int64()).to_numpy()
+            if (whole[1:] > whole[:-1]).all() or np.diff(np.sort(whole)).all():
+                return None
+    encoded = table.encoded(name)
+    if len(encoded.dictionary) >= len(table) - encoded.null_count and not may_be_unique:
+        return None
+    values = Table({name: pa.chunked_array([encoded.dictionary])}, np.arange(len(encoded.dictionary)))
+    order = values.ids(name)
+    with suppress(InputError):
+        order = (
+            pa.array(values.numbers(name), from_pandas=True)
+            if table.is_numeric(name) and not _is_long(table, name)
+            else order
+        )
+    places = pc.rank(order, tiebreaker="dense").to_numpy().astype(np.int32) - 1
+    places[order.is_null().to_numpy(zero_copy_only=False)] = -1
+    return predictions.of_used(np.append(places, np.int32(-1))[encoded.indices.fill_null(-1).to_numpy()])
+
+
+def _is_long(table: Table, name: str) -> bool:
+    """Too many digits for a float to tell apart."""
+    return any(cell.isdecimal() and len(cell) > 15 for cell in table.probe(name))
+
+
+def _main_groups(predictions: Predictions, codes: Array) -> int:
+    """How many groups it takes to hold nine tenths of the cases."""
+    weights = next(iter(predictions.models.values())).weights
+    sizes = np.sort(weights.cases_by_code(codes + 1, 2)[1:])[::-1]
+    return int(np.searchsorted(np.cumsum(sizes), 0.9 * sizes.sum())) + 1
+
+
+def _is_sequence(codes: Array) -> bool:
+    """Many groups, with the file in their order, may be batches or weeks that follow on from each other."""
+    return codes[-1] - codes[0] >= _FEWEST_SAMPLED and codes[-1] <= 2000 and times.is_in_order(codes)
+
+
+def _decides(codes: Array, values: Array) -> bool:
+    of_group = np.zeros(codes.max() + 2)
+    of_group[codes] = values
+    return bool((of_group[codes] == values).all())
+
+
+def _copies(predictions: Predictions, model: str) -> float:
+    """By the prediction or, where that is a label, by a finely graded feature."""
+    sample, table = predictions.models[model], predictions.table
+    keys, outcomes = sample.fingerprint
+    if sample.count is None and len(np.unique(keys[:: len(keys) // 1000 + 1])) < _MOST_CATEGORIES:
+        graded = (
+            n for n in predictions.other_columns[:_MOST_TRIED] if table.is_numeric(n) and not _restates_the_result(n)
+        )
+        with suppress(InputError, StopIteration):
+            name = next(name for name in graded if class_columns.has_fractions(table, [name]))
+            keys = np.nan_to_num(predictions.of_used(table.numbers(name)))
+    return dependence.copies(keys.astype(float, copy=False), outcomes, sample.weights)

@@ -1,0 +1,70 @@
+"""Risks in plain words, and as data."""
+
+from typing import Any
+
+from ..judging.evaluation import Evaluation
+from ..language import N_, gettext, ngettext
+from ..stats.estimate import pick
+from ..tasks.task import Risk
+from .sentences import paragraph
+from .wording import Wording
+
+_SENTENCES = {
+    "no_better_than_guessing": N_("The model does not clearly beat {rule}: {term} is {value}, against {against}."),
+    "loses_money": N_("The model loses about {size}, against using none."),
+    "decline": N_("The model is getting worse: {term} is {value} since {since}, against {against} before."),
+    "missed_class": N_("The model misses the class “{name}”: it finds {value} of its cases."),
+    "weak_segment": N_("Really worse where {place}: {term} is {value}, against {against} elsewhere."),
+}
+_WORSE_THAN_GUESSING = N_("The model is worse than {rule}: {term} is {value}, against {against}.")
+
+
+def _place(risk: Risk, words: Wording) -> str | None:
+    if part := risk.facts.get("part"):
+        return gettext("{column} is {value}", column=part.column, value=words.audience.name(part))
+    return str(risk.facts["rule"]) if "rule" in risk.facts else None
+
+
+def _class_name(evaluation: Evaluation[Any, Any], risk: Risk) -> str | None:
+    if "is_positive" in risk.facts:
+        return evaluation.predictions.positive if risk.facts["is_positive"] else evaluation.predictions.negative
+    return risk.facts.get("class")
+
+
+def sentence(evaluation: Evaluation[Any, Any], risk: Risk, alike: int, stop: int, words: Wording) -> str:
+    """`alike` is how many more segments or classes have the same fault."""
+    metric, value, since = risk.metric, pick(risk.estimate.value, stop), risk.facts.get("since")
+    said = gettext(
+        _WORSE_THAN_GUESSING if risk.facts.get("is_worse") else _SENTENCES[risk.kind],
+        term=gettext(metric.term),
+        value=words.with_unit(metric, value),
+        size=words.with_unit(metric, abs(value)),
+        against=words.with_unit(metric, pick(risk.against, stop)),
+        rule=gettext(evaluation.task.no_model),
+        since=since and words.period(since),
+        name=_class_name(evaluation, risk),
+        place=_place(risk, words),
+    )
+    return paragraph(said, ngettext("{n} more is also worse.", "{n} more are also worse.", alike) if alike else "")
+
+
+def as_dict(evaluation: Evaluation, risk: Risk, alike: int, words: Wording) -> dict[str, Any]:
+    figure, part = risk.estimate.figure(), risk.facts.get("part")
+    about = {
+        "column": risk.facts.get("column"),
+        "segment": words.audience.name(part) if part else None,
+        "rule": _place(risk, words),
+        "since": risk.facts.get("since"),
+        "class": _class_name(evaluation, risk),
+    }
+    return {
+        "kind": risk.kind,
+        "text": sentence(evaluation, risk, alike, 0, words),
+        "metric": risk.metric.key,
+        **{"value": figure.value, "low": figure.low, "high": figure.high, "against": pick(risk.against, 0)},
+        **{name: value for name, value in about.items() if value is not None},
+    }
+
+
+def count(risks: int) -> str:
+    return ngettext("{n} risk", "{n} risks", risks) if risks else ""
