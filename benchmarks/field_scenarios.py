@@ -161,7 +161,7 @@ def loans_after_bad_join(rng: Generator) -> pd.DataFrame:
 def augmented_images(rng: Generator) -> pd.DataFrame:
     image, variant = np.divmod(np.arange(320 * 6), 6)
     # The source image is visible only as the stem of a file name that is unique to each row.
-    endings = np.array([f"_{kind}.jpg" for kind in "orig flip rot90 rot270 crop blur".split()], dtype=object)
+    endings = np.array([f"_{kind}.jpg" for kind in ["orig", "flip", "rot90", "rot270", "crop", "blur"]], dtype=object)
     right = _noise(rng, (image, 0.85)) > -1
     outcome = _labels(rng, "healthy rust blight mildew", rng.integers(4, size=320)[image], right)
     columns = {"file": _codes("leaf_{:04d}", 320)[image] + endings[variant]}

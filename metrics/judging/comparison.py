@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..stats import paired
@@ -58,7 +58,9 @@ def compare(models: Sequence[Model[Any, Any]], metric: Metric) -> list[Differenc
             continue
         if metric.better == "zero":
             first, second = first.scaled(signs[a]), second.scaled(signs[b])
-        links = {link.column: link for at in (a, b) for link in models[at].sample.suspects}
+        links = {
+            link.column: replace(link, least_correlation=0) for at in (a, b) for link in models[at].sample.suspects
+        }
         tests.append(paired.difference(gap, first, second, sample.weights, list(links.values()), sample.copies))
     return [
         Difference(models[a].name, models[b].name, metric.key, **vars(test), p_adjusted=adjusted)

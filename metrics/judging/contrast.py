@@ -47,7 +47,11 @@ def shared_inflation(metric: Metric, sample: Sample, conditions: Conditions, ins
     A bad day or a decline that hits both sides alike cancels. One that hits a side alone does not.
     """
     in_time = (link for link in sample.links if link.periods is not None)
-    links = {link.column: replace(link, periods=None) for link in (*sample.suspects, *in_time) if link.column != column}
+    links = {
+        link.column: replace(link, periods=None, least_correlation=0)
+        for link in (*sample.suspects, *in_time)
+        if link.column != column
+    }
     if not links:
         return 1.0
     inflation, sides = 1.0, (inside, ~inside)

@@ -1,12 +1,12 @@
 """A metric over time, and whether it has really declined."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..errors import InputError, Option
 from ..language import N_
-from ..stats import changes
+from ..stats import changes, dependence
 from ..stats.estimate import Array, Figure
 from ..stats.intervals import Z95
 from ..stats.periods import Periods
@@ -14,7 +14,7 @@ from ..tasks.metric import Metric
 from ..tasks.sample import Conditions, Sample
 from . import contrast
 
-RISK = 0.025
+RISK = 0.012
 _MOST_PERIODS = 800
 
 
@@ -60,6 +60,7 @@ class Timeline:
         if len(self._filled) > _MOST_PERIODS:
             template = N_("The trend would have over {limit} periods. Choose a longer one with {option}.")
             raise InputError("too_many_periods", template, limit=_MOST_PERIODS, option=Option("period"))
+        self._sample = sample
         self.starts = [periods.starts[code] for code in self._filled]
         # In order of time, each period and each stretch is a slice of one copy.
         self._ordered = sample.take(
@@ -91,6 +92,8 @@ class Timeline:
             is_known = np.isfinite(variances)
             noise = np.nan_to_num(np.where(is_known, variances * sizes, 0).sum(axis=0) / (is_known * sizes).sum(axis=0))
         rise = changes.find_rise(np.asarray(metric.badness(values)), sizes, noise, RISK)
+        if rise.is_real.any() and (inflation := self._day_to_day(metric, conditions)) > 1:
+            rise = changes.find_rise(np.asarray(metric.badness(values)), sizes, noise * inflation, RISK)
         found = []
         for place in np.unique(rise.recent[rise.is_real]).tolist():
             # The periods' values can be skewed, so the two stretches must differ by their own intervals too.
@@ -99,6 +102,14 @@ class Timeline:
             if (holds := rise.is_real & (rise.recent == place) & (behind > 1)).any():
                 found.append(Decline(int(self._filled[place]), self.starts[place], *stretches, holds))
         return found
+
+    def _day_to_day(self, metric: Metric, conditions: Conditions) -> float:
+        """The days show better than a few periods can how much noise there is beyond sampling."""
+        sample, inflation = self._sample, 1.0
+        for link in (link for link in sample.suspects if link.periods is not None):
+            harms = (-each if metric.better == "higher" else each for each in metric.influences(sample, conditions))
+            inflation = dependence.around_a_change(replace(link, least_correlation=0), harms, sample.weights)
+        return inflation / sample.copies
 
     def periods(self, metric: Metric, conditions: Conditions) -> list[Period]:
         return [_period(start, part, metric, conditions) for start, part in zip(self.starts, self.parts, strict=True)]

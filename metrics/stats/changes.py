@@ -8,7 +8,8 @@ from scipy import special
 
 from .estimate import Array, Numbers
 
-_MOST_STARTS = 60
+_MOST_STARTS = 120
+_STREAK_BIAS = 10
 
 
 @dataclass(frozen=True)
@@ -23,48 +24,71 @@ class Rise:
 
 
 def _shapes(periods: int) -> tuple[Array, Array]:
-    """A step and a ramp from each period on, and where the recent stretch of each starts."""
+    """A step at each period, a ramp from it and a ramp up to it, and where the recent stretch of each starts."""
     time, starts = np.arange(periods), np.unique(np.linspace(1, periods - 1, _MOST_STARTS).round().astype(int))
     steps, ramps = (time >= starts[:, None]) * 1.0, np.maximum(time - starts[:-1, None] + 1.0, 0)
     last_quarter = periods - np.ceil((periods - starts[:-1]) / 4).astype(int)
-    return np.vstack([steps, ramps]), np.append(starts, last_quarter)
+    plateaus = np.minimum(time, starts[1:-1, None])
+    return np.vstack([steps, ramps, plateaus]), np.concatenate([starts, last_quarter, starts[1:-1]])
 
 
 def _lag_one(series: Array) -> Array:
     return (series[1:] * series[:-1]).sum(axis=0) / np.maximum(np.square(series).sum(axis=0), 1e-300)
 
 
+@dataclass(frozen=True)
+class _Fit:
+    """The best shape for each series."""
+
+    choice: Array
+    score: Array
+    """The rise in standard errors, if the variance of a value is 1 over its weight."""
+    fitted: Array
+    scatter: Array
+    """What that variance is, going by the residuals."""
+    streak: Array
+    """How much each residual follows the last."""
+    smoothness: Array
+    """The same for the shape."""
+
+
+def _fit(values: Array, weights: Array, shapes: Array) -> _Fit:
+    total, columns = weights.sum(axis=0), np.arange(values.shape[1])
+    centred = values - (weights * values).sum(axis=0) / total
+    spreads = np.square(shapes) @ weights - np.square(shapes @ weights) / total
+    scores = np.where(spreads > 1e-9 * total, shapes @ (weights * centred) / np.sqrt(spreads), -np.inf)
+    best = np.nan_to_num(scores, nan=-np.inf).round(12).argmax(axis=0)
+    score, shape = scores[best, columns], shapes[best].T
+    shape = shape - (shape * weights).sum(axis=0) / total
+    fitted = np.nan_to_num(shape * score / np.sqrt(spreads[best, columns]), posinf=0, neginf=0)
+    residuals = (centred - fitted) * np.sqrt(weights)
+    scatter = np.square(residuals).sum(axis=0) / np.maximum(np.count_nonzero(weights, axis=0) - 2, 1)
+    return _Fit(best, score, fitted, scatter, _lag_one(residuals), _lag_one(shape * np.sqrt(weights)))
+
+
 def find_rise(values: Array, sizes: Array, noise: Numbers, risk: float) -> Rise:
-    """Fit a step or a ramp that lasts to the end, and test it against the scatter around that fit.
+    """Fit a step or a ramp whose level lasts to the end, and test it against the scatter around that fit.
 
     `values` has a row for each of at least two periods, and a column for each series. Sampling alone gives a value
     the variance `noise` / `sizes`. Scatter beyond that is known only from the few periods, and may run in streaks.
     """
     known = np.isfinite(values) & (sizes > 0)
-    weights, periods, columns = np.where(known, sizes, 0.0), known.sum(axis=0), np.arange(values.shape[1])
+    values, sizes, periods = np.where(known, values, 0), np.where(known, sizes, 0.0), known.sum(axis=0)
     shapes, recents = _shapes(len(values))
     with np.errstate(all="ignore"):
-        total = weights.sum(axis=0)
-        centred = np.where(known, values - (weights * np.where(known, values, 0)).sum(axis=0) / total, 0)
-        spreads = np.square(shapes) @ weights - np.square(shapes @ weights) / total
-        scores = np.where(spreads > 1e-9 * total, shapes @ (weights * centred) / np.sqrt(spreads), -np.inf)
-        best = np.nan_to_num(scores, nan=-np.inf).argmax(axis=0)
-        score, shape = scores[best, columns], shapes[best].T
-        shape = shape - (shape * weights).sum(axis=0) / total
-        fitted = shape * score / np.sqrt(spreads[best, columns])
-        residuals = (centred - fitted) * np.sqrt(weights)
-        freedom = np.maximum(periods - 2, 1)
-        scatter = np.square(residuals).sum(axis=0) / freedom
-        excess = np.maximum(scatter - _SURE_SHARE * noise, 0)
+        scale = np.abs(values).max(axis=0) + 1e-300
+        values, noise = values / scale, noise / scale**2
+        # What a period's rows share does not shrink with their number, so large periods count for less.
+        shared = np.nan_to_num(np.clip(1 - noise / _fit(values, sizes, shapes).scatter, 0, 1))
+        weights = np.where(known, 1 / ((1 - shared) / sizes + shared * periods / sizes.sum(axis=0)), 0)
+        fit, freedom = _fit(values, weights, shapes), np.maximum(periods - 2, 1)
+        noise = noise * (1 + 16 / periods**2)  # very few periods cannot show how much they scatter
+        excess = np.maximum(fit.scatter - noise, 0)
         # A fit takes up the slow part of the noise, so what is left understates how it runs in streaks.
-        streak = np.clip(_lag_one(residuals) * (1 + _BIAS / periods) + _BIAS / 2 / periods, 0, 0.9)
-        streak = streak * np.clip(scatter / noise - 1, 0, 1, where=noise > 0, out=np.ones_like(scatter))
-        along = streak * _lag_one(shape * np.sqrt(weights))
+        streak = np.clip(fit.streak + _STREAK_BIAS * (fit.streak + 0.5) / periods, 0, 0.9)
+        along = streak * fit.smoothness * np.nan_to_num(np.minimum(excess / noise, 1))
+        stretch = (1 + along) / (1 - along)
         chance = risk / (1 + 3 * math.log(len(values) - 1))  # neighbouring shapes are nearly the same look
-        z, t = special.ndtri(chance), special.stdtrit(freedom, chance)
-        needed = z**2 * (scatter - excess + np.maximum(noise - scatter, 0)) + t**2 * excess * (1 + along) / (1 - along)
-        is_real = (score > 0) & (score**2 > needed) & (score**2 > 1e-18 * total * np.nanmax(values**2, initial=0))
-    return Rise(is_real & (periods >= 2), recents[best], fitted)
-
-
-_SURE_SHARE, _BIAS = 1.0, 4.0
+        t = special.stdtrit(np.maximum(freedom / stretch, np.minimum(freedom, 4)), chance)
+        needed = special.ndtri(chance) ** 2 * noise + t**2 * excess * stretch + 1e-18 * weights.sum(axis=0)
+        return Rise(fit.score > np.sqrt(needed), recents[fit.choice], fit.fitted * scale)

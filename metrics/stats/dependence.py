@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import special
@@ -14,6 +15,8 @@ from .weights import Weights
 _NOTICEABLE = 1.1
 _CHANGE_RISK = 0.002
 _MOST_TIME_STEPS = 2000
+_MOST_BLOCKS = 120
+_FEWEST_PERIODS = 6
 _ROUGH_SHARE = 0.3
 
 
@@ -30,6 +33,8 @@ class Link:
     """How many columns were tried on no better grounds than this one."""
     periods: Array | None = None
     """For the time that the trend is judged on: the period of each code."""
+    least_correlation: float = 0.0
+    """Within its groups, going by the errors. A few groups can agree on a metric by luck while their errors differ."""
 
     @staticmethod
     def in_time(column: str, moments: Array, periods: Array | None = None) -> "Link":
@@ -50,6 +55,8 @@ class Dependence:
     inflation: float = 1.0
     """How many of the rows are worth one independent row."""
     link: Link | None = None
+    correlation: float = 0.0
+    """Between two rows of one group, on the high side, if there is no doubt of it."""
 
 
 class _Pulls:
@@ -72,70 +79,103 @@ class _Pulls:
         counted = self.squares > 1e-20
         return np.bincount(slots, self.cases.weighted(counted if self._reach is None else counted * self._reach))
 
+    def companions(self, sizes: Array) -> float:
+        """How many other cases share a case's group, on average."""
+        counted = self.cases.weighted(self.squares > 1e-20).sum()
+        return max(float(np.square(sizes).sum() / sizes.sum() ** 2 * counted) - 1, 0.0)
 
-def suspects(links: Sequence[Link], series: Iterable[Array], weights: Weights) -> tuple[Link, ...]:
-    """The links along which any of these centred series shows even a hint of dependence."""
-    found: set[Link] = set()
-    for values in series if links else ():
-        pulls = _Pulls(values, weights)
-        found |= {link for link in links if link not in found and _design_effect(link, pulls, lenience=3) > _NOTICEABLE}
-    return tuple(replace(link, may_be_measure=False) for link in links if link in found)
+
+def suspects(
+    links: Sequence[Link], errors: Iterable[Array], mix: Iterable[Array], weights: Weights
+) -> tuple[Link, ...]:
+    """The links along which any centred series shows dependence: of the errors, or of the cases."""
+    found: dict[Link, float] = {}
+    for are_errors, series in ((True, errors), (False, mix)) if links else ():
+        for values in series:
+            pulls = _Pulls(values, weights)
+            for link in links if are_errors else [link for link in links if link not in found]:
+                if (effect := _design_effect(link, pulls)).inflation > _NOTICEABLE:
+                    # The sizes of errors that share ρ of their variance share about ρ² of theirs.
+                    found[link] = max(found.get(link, 0.0), effect.correlation**2 if are_errors else 0.0)
+    return tuple(replace(link, may_be_measure=False, least_correlation=found[link]) for link in links if link in found)
 
 
 def measure(links: Sequence[Link], series: Iterable[Array], weights: Weights, scale: Array | None = None) -> Dependence:
     """The largest design effect that any link shows on any centred series. `scale` multiplies each series."""
-    found = Dependence()
+    effects: list[Dependence] = []
     for values in series if links else ():
         pulls = _Pulls(values, weights, scale)
-        for link in links:
-            if (inflation := _design_effect(link, pulls)) > max(found.inflation, _NOTICEABLE):
-                found = Dependence(inflation, link)
-    return found
+        effects += [_design_effect(link, pulls) for link in links]
+    return max((e for e in effects if e.inflation > _NOTICEABLE), key=lambda e: e.inflation, default=Dependence())
 
 
-def _design_effect(link: Link, pulls: _Pulls, lenience: float = 1.0) -> float:
-    if pulls.is_flat:
-        return 1.0
-    slots = np.add(link.codes, 1, dtype=np.intp)
-    sums, squares = (np.bincount(slots, pulls.cases.weighted(values)) for values in (pulls.values, pulls.squares))
-    groups = np.flatnonzero(squares[1:] > 1e-18) + 1
-    if len(groups) < 2:
-        return 1.0
-    ungrouped, sums, squares = squares[0], sums[groups], squares[groups]
-    fourth_powers = pulls.cases.over_cases(pulls.squares, pulls.squares * (slots > 0) if ungrouped else pulls.squares)
-    # The products of different rows in a group add up to about zero if the rows are independent.
-    pairs = 2 * (np.square(squares).sum() - fourth_powers)
-    freedom = max(2 * squares.sum() ** 2 / pairs - 1, 1.0) if pairs > 1e-9 * fourth_powers else np.inf
+def around_a_change(link: Link, series: Iterable[Array], weights: Weights) -> float:
+    """The design effect along time that is left once the likeliest change of level is taken out, real or not."""
+    effects = (_design_effect(link, _Pulls(values, weights), is_levelled=True) for values in series)
+    return max((effect.inflation for effect in effects), default=1.0)
+
+
+class _Groups:
+    """One series, summed over one link's groups."""
+
+    def __init__(self, link: Link, pulls: _Pulls) -> None:
+        self._pulls, self._slots = pulls, np.add(link.codes, 1, dtype=np.intp)
+        sums, squares = (np.bincount(self._slots, pulls.cases.weighted(each)) for each in (pulls.values, pulls.squares))
+        self.codes = np.flatnonzero(squares[1:] > 1e-18)
+        self.sums, self.squares, self.ungrouped = sums[self.codes + 1], squares[self.codes + 1], squares[0]
+        grouped = pulls.squares * (self._slots > 0) if self.ungrouped else pulls.squares
+        fourth_powers = pulls.cases.over_cases(pulls.squares, grouped)
+        # The products of different rows in a group add up to about zero if the rows are independent.
+        pairs = 2 * (np.square(self.squares).sum() - fourth_powers)
+        self.freedom = max(2 * self.squares.sum() ** 2 / pairs - 1, 1.0) if pairs > 1e-9 * fourth_powers else np.inf
+
+    @cached_property
+    def sizes(self) -> Array:
+        return self._pulls.sizes(self._slots)[self.codes + 1]
+
+    @property
+    def ratio(self) -> float:
+        """The variance of the total, over what independent rows would give. Centring hides part of a large group."""
+        hidden = np.minimum(self.squares / (self.squares.sum() + self.ungrouped), 0.9)
+        return float((np.square(self.sums) / (1 - hidden)).sum() / self.squares.sum())
+
+    def show_dependence(self, chance: float, *, in_time: bool) -> bool:
+        if np.isfinite(self.freedom) and self.ratio > special.chdtri(self.freedom, chance) / self.freedom:
+            return True
+        return in_time and _runs_in_streaks(self.sums, max(chance, 0.005))
+
+
+def _design_effect(link: Link, pulls: _Pulls, *, is_levelled: bool = False) -> Dependence:
+    if pulls.is_flat or len((groups := _Groups(link, pulls)).codes) < 2:
+        return Dependence()
+    count = len(groups.codes)
     # Few groups can hide much, so a fainter sign counts.
-    chance = min(lenience * max(4 / min(freedom + 1, len(groups)) ** 2, 0.001) / link.rivals, 0.35)
-
-    def variance_ratio(sums: Array) -> float:
-        """Centring hides the more of a group's sum the larger the group is."""
-        return float(
-            (np.square(sums) / (1 - np.minimum(squares / (squares.sum() + ungrouped), 0.9))).sum() / squares.sum()
-        )
-
-    def is_visible(sums: Array) -> bool:
-        is_clustered = np.isfinite(freedom) and variance_ratio(sums) > special.chdtri(freedom, chance) / freedom
-        return bool(is_clustered or (link.is_time and _runs_in_streaks(sums, max(chance, 0.005))))
-
-    if not is_visible(sums):
-        return 1.0
-    sizes = pulls.sizes(slots)[groups]
-    if link.may_be_measure and _is_smooth(sums, squares, sizes):
-        return 1.0
-    if link.periods is not None and not is_visible(sums := _levelled(sums, squares, sizes, link.periods[groups - 1])):
-        return 1.0
-    ratio, width = variance_ratio(sums), 1
-    if link.is_time and len(groups) > 3:
-        variance, lags = _long_run_variance(sums)
-        if (long_run := variance / squares.sum() / (1 - min(lags / len(groups), 0.5))) > ratio:
-            ratio, width = long_run, lags
-    # The shared part is itself estimated, from as many equal groups as would tell the same.
-    shares = sizes + max(ratio - 1, 0) * np.square(sizes) * sizes.sum() / np.square(sizes).sum()
-    stretches = max(shares.sum() ** 2 / np.square(shares).sum() / width, min(len(groups), 3))
-    unsure = (special.stdtrit(stretches - 1, 0.975) / Z95) ** 2
-    return float(min(1 + unsure * max(ratio - 1, 0) * squares.sum() / (squares.sum() + ungrouped), pulls.cases.cases))
+    chance = min(max(4 / min(groups.freedom + 1, count) ** 2, 0.001) / link.rivals, 0.35)
+    is_visible = groups.show_dependence(chance, in_time=link.is_time)
+    if is_visible and link.may_be_measure:
+        is_visible = not _is_smooth(groups.sums, groups.squares, groups.sizes)
+    if is_visible and link.periods is not None:
+        groups.sums = _levelled(groups, link.periods[groups.codes], always=is_levelled)
+        is_visible = groups.show_dependence(chance, in_time=True)
+    if not (is_visible or link.least_correlation):
+        return Dependence()
+    sizes, width = groups.sizes, 1
+    companions = pulls.companions(sizes)
+    correlation = 0.0
+    if companions > 1e-9 and groups.show_dependence(chance / 20, in_time=False):
+        correlation = min((groups.ratio * (count - 1) / special.chdtri(count - 1, 0.75) - 1) / companions, 1.0)
+    excess = max(groups.ratio - 1, link.least_correlation * companions)
+    if link.is_time and count > 3:
+        variance, lags = _long_run_variance(groups.sums)
+        if (long_run := variance / groups.squares.sum() / (1 - min(lags / count, 0.5))) > 1 + excess:
+            excess, width = long_run - 1, lags
+    # The shared part is itself estimated, from as many equal groups as would tell the same. A sample that lacks
+    # the worst groups looks both better and surer than it should, which Student's t alone does not allow for.
+    shares = sizes + excess * np.square(sizes) * sizes.sum() / np.square(sizes).sum()
+    stretches = max(shares.sum() ** 2 / np.square(shares).sum() / width, min(count, 3))
+    unsure = (special.stdtrit(stretches - 1, 0.975) / Z95 * (1 + 1 / np.sqrt(stretches))) ** 2
+    excess *= groups.squares.sum() / (groups.squares.sum() + groups.ungrouped)
+    return Dependence(float(min(1 + unsure * excess, pulls.cases.cases)), link, correlation)
 
 
 def _runs_in_streaks(sums: Array, chance: float) -> bool:
@@ -143,28 +183,33 @@ def _runs_in_streaks(sums: Array, chance: float) -> bool:
     return bool(len(sums) > 3 and neighbours.sum() > -special.ndtri(chance) * np.sqrt(np.square(neighbours).sum()))
 
 
-def _own_variances(means: Array) -> Array:
+def own_variances(means: Array) -> Array:
     """For all but the first and last mean: its variance around a smooth curve through its neighbours."""
     return (means[1:-1] - means[:-2]) * (means[1:-1] - means[2:])
 
 
 def _is_smooth(sums: Array, squares: Array, sizes: Array) -> bool:
-    rough = (np.square(sizes[1:-1]) * _own_variances(sums / sizes) - squares[1:-1]).sum()
+    rough = (np.square(sizes[1:-1]) * own_variances(sums / sizes) - squares[1:-1]).sum()
     return bool(rough < _ROUGH_SHARE * (np.square(sums) - squares).sum())
 
 
-def _levelled(sums: Array, squares: Array, sizes: Array, periods: Array) -> Array:
+def _levelled(groups: _Groups, periods: Array, *, always: bool) -> Array:
     """Without a clear change of level. That is a finding of its own, and no noise."""
+
+    def rise(blocks: Array) -> changes.Rise:
+        """Of the sums, and of their negatives."""
+        sizes = np.bincount(blocks, groups.sizes)[:, None]
+        means = np.bincount(blocks, groups.sums)[:, None] / sizes * [1, -1]
+        return changes.find_rise(means, sizes, groups.squares.sum() / groups.sizes.sum(), _CHANGE_RISK)
+
     periods = np.unique(periods, return_inverse=True)[1]
-    if periods.max() < 1:
-        return sums
-    of_period = np.bincount(periods, sizes)[:, None]
-    means = np.bincount(periods, sums)[:, None] / of_period * [1, -1]
-    rise = changes.find_rise(means, of_period, squares.sum() / sizes.sum(), _CHANGE_RISK)
-    for direction, sign in enumerate((1, -1)):
-        if rise.is_real[direction]:
-            return sums - sign * sizes * rise.fitted[periods, direction]
-    return sums
+    if periods.max() + 1 < _FEWEST_PERIODS or not (
+        directions := [True, False] if always else rise(periods).is_real.tolist()
+    ).count(True):
+        return groups.sums
+    # A step need not fall between two periods, so it is placed on finer blocks.
+    blocks, direction = np.arange(len(periods)) // (len(periods) // _MOST_BLOCKS + 1), directions.index(True)
+    return groups.sums - (1, -1)[direction] * groups.sizes * rise(blocks).fitted[blocks, direction]
 
 
 def _long_run_variance(sums: Array) -> tuple[float, int]:
@@ -173,32 +218,3 @@ def _long_run_variance(sums: Array) -> tuple[float, int]:
     pairs = covariances[: len(covariances) // 2 * 2].reshape(-1, 2).sum(axis=1)
     kept = int(np.argmax(np.append(pairs, 0) <= 0))
     return float(2 * np.minimum.accumulate(pairs[:kept]).sum() - covariances[0]), max(2 * kept, 1)
-
-
-def copies(keys: Array, outcomes: Array, weights: Weights) -> float:
-    """How many times over the cases seem to be held, going by a finely graded value such as the prediction.
-
-    Different cases with the same value agree in their outcome no more than those with the next value do.
-    """
-    if weights.cases > _MOST_COMPARED:  # all rows of some of the values
-        scrambled = (keys + 0.0).view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-        rows = scrambled < np.uint64(2**64 * _MOST_COMPARED // weights.cases)
-        keys, outcomes, weights = keys[rows], outcomes[rows], weights.take(rows)
-    distinct, codes = np.unique(keys, return_inverse=True)
-    if not _FEWEST_VALUES <= len(distinct) < 0.9 * weights.cases:
-        return 1.0
-    sizes = weights.cases_by_code(codes, len(distinct))
-    means = np.bincount(codes, weights.unweighted.weighted(outcomes)) / sizes
-    within = (means * (1 - means))[1:-1]
-    between, inner = _own_variances(means), sizes[1:-1] * 1.0
-    excess = inner * ((inner - 1) * between - within)
-    if (
-        excess.sum() > _COPIES_Z * np.sqrt(np.square(excess).sum())
-        and (alone := (inner * (between + within)).sum()) > 0
-    ):
-        found = min(1 + float(excess.sum() / alone), float(np.square(sizes * 1.0).sum() / sizes.sum()))
-        return found if found > 1.3 else 1.0
-    return float(np.gcd.reduce(sizes)) if not within.any() else 1.0
-
-
-_MOST_COMPARED, _FEWEST_VALUES, _COPIES_Z = 100_000, 40, 3.5

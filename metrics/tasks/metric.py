@@ -107,12 +107,13 @@ class Metric:
         """Each row's pull on the metric, at each of the probes of the sample, or of the one that it was drawn from."""
         for at in (probed or sample).probes(conditions) if self.moves else [0.0]:
             probe = conditions.moved(at)
-            is_defined = np.isfinite(self.estimate(sample, probe, inflation=1.0).value)
-            if is_defined and (contribution := self.contribution(sample, probe)):
+            value = self.estimate(sample, probe, inflation=1.0).value
+            if np.isfinite(value) and (contribution := self.contribution(sample, probe)):
                 with np.errstate(all="ignore"):
                     influence = contribution.influence(sample.weights)
                 if np.isfinite(influence).all():
-                    yield influence
+                    rounding = 1e-10 * (1 if self.unit in ("share", "number") else abs(value))
+                    yield np.multiply(influence, np.abs(influence) > rounding, out=influence)
 
     def dependence(self, sample: Sample, conditions: Conditions) -> Dependence:
         """By how much dependent rows widen this metric's interval, and along which column."""

@@ -98,7 +98,7 @@ class Sample(ABC):
     @cached_property
     def suspects(self) -> tuple[dependence.Link, ...]:
         """The links worth testing for each metric, and in each part of these rows."""
-        return dependence.suspects(self.links, self.influences(), self.weights)
+        return dependence.suspects(self.links, self.error_series(), self.mix_series(), self.weights)
 
     @cached_property
     def allowances(self) -> dict[tuple[str, Conditions], dependence.Dependence]:
@@ -120,8 +120,12 @@ class Sample(ABC):
         return conditions
 
     @abstractmethod
-    def influences(self) -> Iterator[Array]:
-        """A few centred per-row series that are quick to get, and between them stand for all the metrics."""
+    def error_series(self) -> Iterator[Array]:
+        """A few centred per-row series that are quick to get, and between them stand for the errors."""
+
+    def mix_series(self) -> Iterator[Array]:
+        """The same for the actual values, on which some metrics depend whatever the errors are."""
+        yield self.actual - self.weights.mean(self.actual)
 
     @abstractmethod
     def probes(self, conditions: Any) -> list[float]:

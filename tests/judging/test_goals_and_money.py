@@ -76,7 +76,7 @@ def test_a_goal_that_is_pinned_keeps_each_models_own_threshold():
     first = metrics.evaluate(FRAME.assign(b=S / 10), predicted=["score", "b"], goal="best-f1").evaluation
     pinned = Evaluation(first.study, first.settings_without_goal(), first.lead.suggestion)
     assert [model.at for model in pinned.models.values()] == [model.at for model in first.models.values()]
-    assert "cross-validated" in metrics.Result(pinned).report.panel.risks[0]
+    assert "cross-validated" in metrics.Result(pinned).report.panel.cautions[0]
 
 
 def test_the_margin_for_a_share_holds_it():

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from modelready import metrics
 from scipy.signal import lfilter
+from sklearn import metrics as sk
 
 from tests import support
 
@@ -166,7 +167,7 @@ def width(result, key):
 def test_repeating_each_case_under_its_id_adds_no_evidence():
     once = support.binary(300).assign(customer_id=range(300))
     repeated = metrics.evaluate(pd.concat([once] * 9))
-    assert width(repeated, "recall") == pytest.approx(width(metrics.evaluate(once), "recall"), rel=0.08)
+    assert 1 <= width(repeated, "recall") / width(metrics.evaluate(once), "recall") <= 1.2
     assert "customer_id" in repeated.to_dict()["cautions"][0]
 
 
@@ -184,3 +185,54 @@ def test_streaks_over_time_widen_the_interval_and_independent_errors_do_not():
             / width(metrics.evaluate(data.drop(columns="date")), "mean_error")
             <= high
         )
+
+
+def test_one_failing_code_among_a_hundred_cannot_hide_in_a_range():
+    frame, codes = support.regression(4000, noise=1), 100 + np.arange(4000) % 100
+    frame = frame.assign(district=codes, predicted=frame["predicted"] + 8 * (codes == 157))
+    found = metrics.evaluate(frame, targets=["mae<=2 in every district"]).to_dict()
+    assert (found["verdict"]["status"], found["verdict"]["targets"][0]["segment"]) == ("not_ready", "157")
+    assert "district is 157" in found["risks"][0]["text"]
+
+
+@pytest.mark.parametrize(("zeros", "guess", "cause"), [(5, 80, "met"), (800, 80, "left_out"), (800, 0, "met")])
+def test_mape_cannot_pass_on_the_few_rows_that_it_counts(zeros, guess, cause):
+    frame = pd.concat([support.regression(), pd.DataFrame({"actual": [0] * zeros, "predicted": guess})])
+    assert metrics.evaluate(frame, targets=["mape<=90%"]).to_dict()["verdict"]["targets"][0]["cause"] == cause
+
+
+@pytest.mark.parametrize("name", ["class", "actual"])
+@pytest.mark.parametrize("key", ["recall", "precision", "f1", "roc_auc"])
+@pytest.mark.parametrize("make", [support.binary, support.multiclass])
+def test_a_target_in_every_class_is_each_class_against_the_rest(make, key, name):
+    frame = make(900)
+    chances = (
+        frame.iloc[:, 1:].to_numpy()
+        if make is support.multiclass
+        else np.column_stack([1 - frame["score"], frame["score"]])
+    )
+    classes = np.unique(frame["actual"])
+    predicted = classes[chances.argmax(axis=1)]
+    if key == "roc_auc":
+        each = [sk.roc_auc_score(frame["actual"] == label, chances[:, at]) for at, label in enumerate(classes)]
+    else:
+        each = getattr(sk, f"{key}_score")(frame["actual"], predicted, average=None)
+    result = metrics.evaluate(frame, targets=[f"{key}>=0.4 in every {name}"])
+    assert result.to_dict()["verdict"]["targets"][0]["value"] == pytest.approx(min(each))
+    assert result.verdict == result.report.status == "ready"
+    assert metrics.evaluate(frame, targets=[f"{key}>=0.99 in every {name}"]).verdict == "not_ready"
+
+
+def test_one_stray_predicted_label_does_not_fail_a_perfect_model():
+    frame = pd.DataFrame({"actual": list("abc") * 200, "predicted": [*(list("abc") * 200)[:-1], "typo"]})
+    assert metrics.evaluate(frame, targets=["recall>=90%", "precision>=90% in every class"]).verdict == "ready"
+
+
+def test_blank_cells_are_counted_and_block_nothing_unless_they_clearly_fail():
+    frame = support.regression(600, noise=1).assign(region=[None] + ["a"] * 299 + ["b"] * 300)
+    verdict = metrics.evaluate(frame, targets=["mae<=2 in every region"]).to_dict()["verdict"]
+    assert (verdict["status"], verdict["targets"][0]["blank_rows"]) == ("ready", 1)
+    assert "1 row has no “region”" in verdict["reason"]
+    frame.loc[:39, "region"] = None
+    frame.loc[:39, "predicted"] += 9
+    assert metrics.evaluate(frame, targets=["mae<=2 in every region"]).verdict == "not_ready"

@@ -8,6 +8,7 @@ from modelready.metrics.report import numerals, panel
 from modelready.metrics.report.model import Report
 
 from tests import support
+from tests.judging.test_risks import year
 
 
 @pytest.mark.parametrize(
@@ -19,6 +20,11 @@ from tests import support
             {"targets": ["recall>=0.7", "precision>=0.15"], "cost_miss": 5, "cost_false_alarm": 1, "rate": 0.1},
         ),
         (support.binary().assign(sample_weight=np.arange(400) % 7 + 0.5), "threshold", {"targets": ["f1>=0.5"]}),
+        (
+            year(lambda day: 1.0 * (day > 270), weak=0.6, rows=4000),
+            "threshold",
+            {"targets": ["recall>=0.5"], "by": "plan"},
+        ),
         (support.multiclass(), "threshold", {"targets": ["automated_accuracy>=0.9"]}),
         (support.regression(), "tolerance", {"tolerance": "7%", "targets": ["within_tolerance>=0.6"]}),
     ],
@@ -121,11 +127,11 @@ def test_metrics_that_a_production_rate_changes_are_declared_so():
         assert (plain.metrics[key].value != pytest.approx(restated.metrics[key].value)) == metric.follows_rate, key
 
 
-def test_a_report_holds_no_ids_or_feature_values():
+def test_a_report_names_a_weak_spot_but_no_ids_or_other_feature_values():
     frame = support.binary(600).assign(
-        customer_id=[f"ID-SECRET-{at % 20}" for at in range(600)], town=["SECRET-A", "SECRET-B"] * 300, pay=777123.25
+        customer_id=[f"ID-SECRET-{at % 20}" for at in range(600)], town=["Leeds", "SECRET-B"] * 300, pay=777123.25
     )
-    frame.loc[frame["town"] == "SECRET-A", "score"] /= 3
+    frame.loc[frame["town"] == "Leeds", "score"] /= 3
     result = metrics.evaluate(frame, targets=["recall>=0.5 in every customer_id"], where=["customer_id!=ID-SECRET-3"])
-    assert "SECRET-A" in str(result.to_dict()["weak_spots"])
+    assert "town is Leeds" in result.report.panel.risks[0]
     assert b"SECRET" not in result.report.to_json() and b"777123" not in result.report.to_json()

@@ -1,5 +1,6 @@
 """The columns along which rows may depend on each other: time, and whatever else repeats."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ import pyarrow.compute as pc
 
 from ...errors import InputError, Question
 from ...settings import Reading
-from ...stats import dependence, periods
+from ...stats import copies, periods
 from ...stats.dependence import Link
 from ...stats.estimate import Array
 from .. import vocabulary
@@ -20,10 +21,13 @@ from . import class_columns, times
 ALL = "all"
 _FEWEST_SAMPLED = 8
 """Fewer groups than this are fixed ones, such as channels, unless they are times or ids."""
+_FEWEST_PLACES = 5
+"""The same for stores, sites and the like."""
 _MOST_CATEGORIES = 20
 """So are up to this many, if they have names such as "Clerical" and not codes."""
 _MOST_TRIED, _MOST_KEPT = 200, 30
 _LARGE = 100_000
+_STEM = r"^(\S*\d\S*?)[_/-][^_/\s-]+$"
 
 
 def attached(predictions: Predictions, reading: Reading) -> Predictions:
@@ -80,13 +84,10 @@ def _in_time(predictions: Predictions, name: str) -> list[Link]:
 def _entities(predictions: Predictions, name: str, *, is_chosen: bool) -> list[Link]:
     """Ids are a sample of future ones however few they are. A few stores or channels may be all that there are."""
     if (codes := _codes(predictions, name, may_be_unique=predictions.weights.count is not None)) is None:
-        return []
+        return _by_stem(predictions, name)
     is_id = vocabulary.names_a_person(name) or vocabulary.has(name, "batch") or vocabulary.is_named(name, "index")
-    if (
-        not is_chosen
-        and (not is_id or vocabulary.has(name, "fixed"))
-        and _main_groups(predictions, codes) < _FEWEST_SAMPLED
-    ):
+    fewest = 0 if is_id else _FEWEST_PLACES
+    if not is_chosen and codes.max() + 1 < (_FEWEST_SAMPLED if vocabulary.has(name, "fixed") else fewest):
         return []
     return [Link(name, codes, is_time=_is_sequence(codes))]
 
@@ -98,7 +99,9 @@ def _groups(predictions: Predictions, name: str) -> list[Link]:
         len(cells) < _FEWEST_SAMPLED or (has_fractions and len(cells) > 0.9 * len(table.probe(name)))
     ):
         return []
-    if (codes := _codes(predictions, name)) is None or (main := _main_groups(predictions, codes)) < _FEWEST_SAMPLED:
+    if (codes := _codes(predictions, name)) is None:
+        return _by_stem(predictions, name)
+    if codes.max() + 1 < _FEWEST_SAMPLED or (main := _main_groups(predictions, codes)) < _FEWEST_SAMPLED / 2:
         return []
     are_words = all(len(cell) > 2 and not any(map(str.isdecimal, cell)) for cell in cells)
     if main <= _MOST_CATEGORIES and (are_words or vocabulary.has(name, "fixed")):
@@ -111,7 +114,23 @@ def _groups(predictions: Predictions, name: str) -> list[Link]:
     ):
         return []  # the classes under other names
     is_sequence = _is_sequence(codes)
-    return [Link(name, codes, is_time=is_sequence, may_be_measure=not is_sequence)]
+    has_order = table.is_numeric(name) or codes.max() >= _MOST_CATEGORIES  # such as grades from A1 to G5
+    return [Link(name, codes, is_time=is_sequence, may_be_measure=has_order and not is_sequence)]
+
+
+def _by_stem(predictions: Predictions, name: str) -> list[Link]:
+    """Names that all differ may share a stem, as "leaf_07_flip.jpg" and "leaf_07_crop.jpg" do."""
+    table = predictions.table
+    if (
+        table.is_numeric(name)
+        or table.is_date(name)
+        or not all(re.match(_STEM, cell) for cell in table.probe(name)[:20])
+    ):
+        return []
+    stems = pc.replace_substring_regex(table.text(name), _STEM, r"\1").dictionary_encode().combine_chunks()
+    if not _FEWEST_SAMPLED <= len(stems.dictionary) < len(table):
+        return []
+    return [Link(name, predictions.of_used(stems.indices.fill_null(-1).to_numpy()))]
 
 
 def _codes(predictions: Predictions, name: str, *, may_be_unique: bool = False) -> Array | None:
@@ -172,4 +191,4 @@ def _copies(predictions: Predictions, model: str) -> float:
         with suppress(InputError, StopIteration):
             name = next(name for name in graded if class_columns.has_fractions(table, [name]))
             keys = np.nan_to_num(predictions.of_used(table.numbers(name)))
-    return dependence.copies(keys.astype(float, copy=False), outcomes, sample.weights)
+    return copies.times_held(keys.astype(float, copy=False), outcomes, sample.weights)

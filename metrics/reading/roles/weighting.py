@@ -170,7 +170,11 @@ def settle_doubts(predictions: Predictions, reading: Reading) -> Predictions:
         if name == reading.amount or (role := _doubtful_role(table, name, tallies)) is None or settled[role]:
             continue
         values = np.nan_to_num(predictions.of_used(table.numbers(name)))
-        is_feature = _has_own_ids(table) if role == "count" else _is_measurement(predictions, name, values)
+        is_feature = (
+            name not in tallies and _has_own_ids(table)
+            if role == "count"
+            else _is_measurement(predictions, name, values)
+        )
         if not is_feature and _moves_figures(predictions, role, values):
             answers = {gettext(_ANSWERS[role]): {role: name}, gettext("It is a feature"): {role: NONE}}
             remedy = Message("Choose with {used}, or {unused}.", used=Option(role, name), unused=Option(role, NONE))

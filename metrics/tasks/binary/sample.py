@@ -192,8 +192,7 @@ class BinarySample(Sample):
         score = float(side.spaced(np.array(share)))
         return float(np.nextafter(score, -np.inf if score > side.values[0] else np.inf))
 
-    def influences(self) -> Iterator[Array]:
-        yield self.actual - self.weights.mean(self.actual)
+    def error_series(self) -> Iterator[Array]:
         for members, side, shares in (
             (self.actual, self.positives, (0.1, 0.5)),
             (~self.actual, self.negatives, (0.5, 0.9, 0.99)),

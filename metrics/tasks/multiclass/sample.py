@@ -119,9 +119,11 @@ class MulticlassSample(Sample):
         order = wrong[np.argsort(-matrix[actual[wrong], predicted[wrong]], kind="stable")[:most]]
         return list(zip(actual[order].tolist(), predicted[order].tolist(), strict=True))
 
-    def influences(self) -> Iterator[Array]:
+    def error_series(self) -> Iterator[Array]:
         right = self.actual == self.predicted
         yield right - self.weights.mean(right)
+
+    def mix_series(self) -> Iterator[Array]:
         if self.confidence is not None:
             yield self.confidence - self.weights.mean(self.confidence)
 

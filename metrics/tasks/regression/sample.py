@@ -129,8 +129,8 @@ class RegressionSample(Sample):
     def total_cost(self, tolerance: Tolerance) -> float:
         return self.weights.mean(self.error_costs(tolerance)) * tolerance.volume
 
-    def influences(self) -> Iterator[Array]:
-        for values in (self.errors, self.sizes, self.actual):
+    def error_series(self) -> Iterator[Array]:
+        for values in (self.errors, self.sizes):
             yield values - self.weights.mean(values)
 
     def probes(self, conditions: Tolerance) -> list[float]:

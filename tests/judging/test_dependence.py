@@ -1,0 +1,120 @@
+import numpy as np
+import pandas as pd
+import pytest
+from modelready import metrics
+
+from tests import support
+
+ROWS = 2000
+
+
+def shared(groups, share=0.6, seed=0):
+    """Each row's group, and a regression whose errors are partly common to the group."""
+    random = np.random.default_rng(seed)
+    codes, frame = random.integers(0, groups, ROWS), support.regression(ROWS, seed=seed)
+    errors = share**0.5 * random.normal(size=groups)[codes] + (1 - share) ** 0.5 * random.normal(size=ROWS)
+    return codes, frame.assign(predicted=frame["actual"] + 100 * errors)
+
+
+def widened_by(frame, **options):
+    found = metrics.evaluate(frame, **options).to_dict()["dependence"]
+    return found and found["column"]
+
+
+def days(codes):
+    return np.datetime64("2026-01-01") + codes
+
+
+@pytest.mark.parametrize(
+    ("name", "groups", "spell"),
+    [
+        ("xq", 40, lambda codes: [f"K{code}" for code in codes]),
+        ("xq", 200, lambda codes: 1000 + 7 * codes),
+        ("xq", 60, lambda codes: codes + 0.25),
+        ("week", 6, lambda codes: codes + 1),
+        ("xq", 6, lambda codes: [f"2026-W{code + 1:02}" for code in codes]),
+        ("xq", 6, lambda codes: 20260101 + codes),
+        ("date", 4, days),
+        ("date", 30, lambda codes: np.append(np.datetime64("1900-01-01"), days(codes[1:]))),
+        ("user_id", 5, lambda codes: codes),
+        ("rowIndex", 400, lambda codes: codes),
+        ("file", 300, lambda codes: [f"leaf_{code}_{at}.jpg" for at, code in enumerate(codes)]),
+    ],
+)
+def test_shared_errors_are_found_from_the_values(name, groups, spell):
+    codes, frame = shared(groups)
+    assert widened_by(frame.assign(**{name: spell(codes)})) == name
+
+
+def test_a_date_of_the_account_does_not_stand_in_for_time():
+    codes, frame = shared(30)
+    frame = frame.assign(open_date=days(-np.random.default_rng(1).integers(1, 3000, ROWS)), scored_date=days(codes))
+    found = metrics.evaluate(frame).to_dict()
+    assert (found["dependence"]["column"], found["trend"]["column"]) == ("scored_date", "scored_date")
+
+
+def test_fixed_groups_measures_and_restated_results_widen_nothing():
+    codes, frame = shared(4)
+    age = np.random.default_rng(1).integers(18, 90, ROWS)
+    errors = (frame["predicted"] - frame["actual"]) * age / 50
+    frame = frame.assign(
+        predicted=frame["actual"] + errors, age=age, channel_id=codes, xq=np.array(list("ABCD"))[codes]
+    )
+    assert widened_by(frame.assign(abs_error=errors.abs().round(-1), decile=pd.qcut(errors, 10, labels=False))) is None
+    codes, frame = shared(12)
+    jobs = ["clerk", "nurse", "judge", "pilot", "baker", "miner", "actor", "tutor", "guard", "coach", "diver", "smith"]
+    assert widened_by(frame.assign(xq=np.array(jobs)[codes])) is None
+
+
+def test_only_the_metrics_that_a_group_moves_are_widened():
+    random = np.random.default_rng(0)
+    store = random.integers(0, 30, 6000)
+    actual = random.random(6000) < random.uniform(0.05, 0.6, 30)[store]
+    frame = pd.DataFrame({"actual": actual, "score": 1 / (1 + np.exp(1 - 2 * actual + random.normal(size=6000)))})
+    plain, linked = (metrics.evaluate(data).metrics for data in (frame, frame.assign(store=store)))
+    assert linked["recall"] == plain["recall"]
+    assert linked["precision"].low < plain["precision"].low - 0.02
+
+
+@pytest.mark.parametrize("make", [support.binary, support.regression, support.multiclass])
+def test_copies_are_no_evidence(make):
+    once = make(400)
+    assert metrics.evaluate(once).to_dict()["independent_rows"] == 400
+    found = metrics.evaluate(pd.concat([once] * 5).sample(frac=1, random_state=0)).to_dict()
+    assert 300 <= found["independent_rows"] <= 420 and "copied_rows" in found["caution_codes"]
+
+
+def test_rounded_scores_are_no_copies():
+    assert [widened_by(support.binary(20_000, seed=seed).round(2 + seed % 2)) for seed in range(6)] == [None] * 6
+
+
+def test_the_analyst_can_overrule_it_and_the_report_says_so():
+    codes, frame = shared(40)
+    for name in ("shop", "all"):
+        result = metrics.evaluate(frame.assign(shop=codes), independent=name)
+        assert result.metrics == metrics.evaluate(frame).metrics
+        assert "has declared" in result.report.panel.cautions[-1]
+
+
+def test_more_rows_must_come_from_new_groups():
+    codes, frame = shared(60)
+    target = f"mae<={metrics.evaluate(frame).metrics['mae'].value * 1.05}"
+    reason = metrics.evaluate(frame.assign(shop=codes), targets=[target]).to_dict()["verdict"]["reason"]
+    assert "with new values of “shop”" in reason
+
+
+def test_a_heavy_tail_widens_the_side_that_it_is_on():
+    errors = np.random.default_rng(0).pareto(1.5, 1000)
+    heavy = metrics.measure(np.zeros(1000) + 0.5, errors + 0.5)["mae"]
+    assert heavy.high - heavy.value > 5 * errors.std() / 1000**0.5 > heavy.value - heavy.low
+
+
+def test_the_luckiest_of_many_models_needs_more_than_a_bare_pass():
+    frame = support.regression(1000).rename(columns={"predicted": "pred_a"})
+    target = [f"mae<={metrics.evaluate(frame).metrics['mae'].high * 1.001}"]
+    assert metrics.evaluate(frame, targets=target).verdict == "ready"
+    many = frame.assign(**{f"pred_{name}": frame["pred_a"] + 50 for name in "bcdefg"})
+    long = pd.concat([frame.assign(model=name) for name in "abcdefg"])
+    for data, options in ((many, {}), (many, {"predicted": "pred_a"}), (long, {"where": "model=a"})):
+        [check] = metrics.evaluate(data, targets=target, **options).to_dict()["verdict"]["targets"]
+        assert check["cause"] == "chosen"
