@@ -16,7 +16,7 @@ _CHARTS = {"ranges": "ranges", "band": "timeline", "area": "histogram", "dots": 
 
 
 def upgraded(report: dict[str, Any]) -> dict[str, Any]:
-    panel = report["panel"]
+    report["format"], panel = 2, report["panel"]
     statuses = panel["slots"]["verdict.status"]
     report["status"] = statuses[min(panel["slider"]["start"] if panel["slider"] else 0, len(statuses) - 1)]
     panel["cautions"] = panel.pop("risks")

@@ -107,7 +107,7 @@ class Metric:
         """Each row's pull on the metric, at each of the probes of the sample, or of the one that it was drawn from."""
         for at in (probed or sample).probes(conditions) if self.moves else [0.0]:
             probe = conditions.moved(at)
-            value = self.estimate(sample, probe, inflation=1.0).value
+            value = float(self.estimate(sample, probe, inflation=1.0).value)
             if np.isfinite(value) and (contribution := self.contribution(sample, probe)):
                 with np.errstate(all="ignore"):
                     influence = contribution.influence(sample.weights)

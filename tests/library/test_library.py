@@ -178,6 +178,6 @@ def test_a_report_of_format_1_opens_whole_and_in_its_own_words():
     for saved in (json.loads(line)["report"] for line in lines):
         report = Report.from_json(json.dumps(saved).encode())
         saved["panel"]["cautions"] = saved["panel"].pop("risks")
-        assert is_within(saved, json.loads(report.to_json()))
+        assert is_within(saved | {"format": 2}, json.loads(report.to_json()))
         assert (report.status, report.sections[-1].kind) == (saved["result"]["verdict"]["status"], "method")
         assert Report.from_json(report.to_json()) == report

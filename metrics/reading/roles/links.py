@@ -39,10 +39,12 @@ def attached(predictions: Predictions, reading: Reading) -> Predictions:
     sure: list[Link] = []
     guessed: list[Link] = []
     for name in dict.fromkeys([*keys, *predictions.other_columns[:_MOST_TRIED]]):
-        if name in exempt or (name not in keys and _restates_the_result(name)):
+        if name in exempt:
             continue
         if in_time := _in_time(predictions, name):
             sure += in_time
+        elif name not in keys and _restates_the_result(name):
+            continue
         elif name in keys or _names_an_entity(table, name):
             sure += _entities(predictions, name, is_chosen=name in keys)
         elif len(guessed) < _MOST_KEPT:
