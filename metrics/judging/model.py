@@ -103,7 +103,11 @@ class Model(Generic[S, C]):
 
     def weak_spots(self, watched: Sequence[Metric], conditions: C) -> list[WeakSpot]:
         searched = [self.metrics[key] for key in dict.fromkeys(metric.searched_as or metric.key for metric in watched)]
-        return [spot for m in searched for spot in confirmed(self.subject.candidates(m, conditions), m, conditions)]
+        return [
+            spot
+            for m in searched
+            for spot in confirmed(self.subject.candidates(m, conditions), self.sample, m, conditions)
+        ]
 
     @cached_property
     def verdict(self) -> Verdict:

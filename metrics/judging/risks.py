@@ -81,5 +81,5 @@ def _segments(
         ):
             if weak.any():
                 own = metric.estimate(part.sample, conditions)
-                severity = contrast.severity(metric, own.value, rest)
+                severity = contrast.severity(metric, own.value, metric.estimate(model.sample, conditions).value)
                 yield Risk("weak_segment", metric, own, rest, weak, severity, {"column": column, "part": part})

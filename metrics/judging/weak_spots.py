@@ -21,6 +21,8 @@ FEWEST_CASES = 30
 _RISK = 0.015
 _MOST_SPOTS = 3
 _MOST_CASES = 60_000
+_LARGEST_SHARE = 0.7
+"""Beyond it, the news is that the rest is better."""
 _WORTH_SAYING = 1.25
 """How many times further from perfect than the rest. Enough rows make any trifle certain."""
 
@@ -58,14 +60,19 @@ class WeakSpot:
     """At which stops of the slider."""
 
 
-def confirmed(candidates: list[Candidate], metric: Metric, conditions: Conditions) -> list[WeakSpot]:
-    found = []
+def confirmed(candidates: list[Candidate], sample: Sample, metric: Metric, conditions: Conditions) -> list[WeakSpot]:
+    found, overall = [], metric.estimate(sample, conditions, inflation=1.0).value
     for candidate in candidates:
         sides = candidate.inside, candidate.outside
         strict = contrast.as_if_independent(metric, sides, conditions, candidate.z)
-        severity = np.atleast_1d(contrast.severity(metric, strict[0].value, strict[1].value))
+        severity = np.atleast_1d(contrast.severity(metric, strict[0].value, overall))
+        is_minority = strict[0].cases <= _LARGEST_SHARE * (strict[0].cases + strict[1].cases)
         is_behind = contrast.shortfalls(metric, strict)[0][0] > math.sqrt(candidate.inflation)
-        if (holds := is_behind & (severity >= _WORTH_SAYING)).any():
+        if (
+            holds := is_behind
+            & is_minority
+            & (contrast.severity(metric, strict[0].value, strict[1].value) >= _WORTH_SAYING)
+        ).any():
             masses = [s.weights.sum(metric.subset.rows(s)) if metric.subset else s.weights.mass for s in sides]
             inside, outside = (metric.estimate(side, conditions) for side in sides)
             found.append(WeakSpot(candidate, metric, masses[0] / sum(masses), inside, outside, severity, holds))

@@ -52,11 +52,12 @@ class Moments:
         pulls /= math.sqrt(variance)
         second = pulls * pulls
         third, fourth = (weights.over_cases(second, other) / cases for other in (pulls, second))
-        unseen = 0.0
+        side = math.copysign(1, third)
+        # With uneven weights, a missing heavy row counts for more than a usual one, whatever the tail.
+        unseen = side * math.sqrt(variance) * max(1 / weights.evidence - 1 / cases, 0) / 2
         if tail and fourth > _LIGHT_KURTOSIS:
-            side = math.copysign(1, third)
             furthest = (pulls.max() if side > 0 else pulls.min()) * math.sqrt(variance)
-            unseen = float(furthest) * tail(_tail_index(values, side, mean, weights.unweighted)) / cases
+            unseen += float(furthest) * tail(_tail_index(values, side, mean, weights.unweighted)) / cases
         return Moments(
             weights.evidence, mean, variance * worth, third * math.sqrt(worth), 1 + (fourth - 1) * worth, unseen
         )

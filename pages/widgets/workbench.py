@@ -45,7 +45,7 @@ def _overruling(space: Workspace, evaluation: Evaluation) -> None:
             label = f"Don't widen the ranges for “{column}”" if is_grouped else "The rows are not copies"
             hint = "Right if future cases will come from these same groups. The report will say that you chose this."
             change = {"independent": (*declared, column)}
-            st.button(views.plain_label(label), "overrule", hint, space.request, kwargs=change, type="tertiary")
+            st.button(views.plain_label(label), "overrule", hint, space.request, kwargs=change)
         if declared:
             st.button(
                 "Allow for alike rows again", on_click=space.request, kwargs={"independent": None}, type="tertiary"

@@ -64,7 +64,8 @@ class _Linear:
         heaviest = np.nanmax(heavy)
         swamping = 1 + level.z**2 * ratio(heaviest, sample.totals.predicted)
         other = (heaviest - np.nanmin(usual)) * np.nanmax((self._centre(sample) - self.by_predicted) / swamping)
-        return intervals.allowing_for_unseen(estimate, level, down=np.nanmax((usual - heavy) * self.by_actual) + other)
+        own = np.nanmax((usual - heavy) * self.by_actual)
+        return intervals.allowing_for_unseen(estimate, level, down=own + other, up=own / 2)
 
 
 def per_class(sample: MulticlassSample, key: str) -> tuple[Array, Array]:
@@ -188,9 +189,11 @@ def _log_loss(sample: MulticlassSample, cut: Cut, level: Level) -> Estimate:
     if not sample.has_distributions:
         return undefined(N_("Needs one probability column for each class, adding up to 1."))
     found, weights = intervals.mean(sample.once(_surprise_moments), level), sample.weights
-    # An unseen heavy mistake is taken to be as surprising as a blind guess.
+    if sample.weight is None:
+        return found
+    # An unseen heavy mistake is taken to be nearly as surprising as the worst that was seen.
     excess = weights.total.typical / weights.mass - 1 / weights.cases
-    return intervals.allowing_for_unseen(found, level, up=excess * math.log(len(sample.classes)))
+    return intervals.allowing_for_unseen(found, level, up=excess * 0.7 * _surprises(sample).max())
 
 
 def _accuracy(sample: MulticlassSample, cut: Cut, level: Level) -> Estimate:
