@@ -30,6 +30,8 @@ TASK_OPTIONS = (
     "cost_low",
 )
 """Those that only some tasks take."""
+ALL_COLUMNS = "all"
+"""For `independent`."""
 
 
 def _help(text: str) -> Meta:

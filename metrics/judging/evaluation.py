@@ -66,7 +66,7 @@ class Evaluation(Generic[S, C]):
             return target
         if self._means_the_classes(target.column):
             if (metric := self.task.class_metric(target.metric)) is None:
-                template = N_("{name} cannot be required in every class. Use recall, precision or f1.")
+                template = N_("{name} cannot be required in every class. Use one such as recall, precision or f1.")
                 raise InputError("bad_target", template, name=Message(target.metric.name))
             return replace(target, metric=metric, column=None, in_every_class=True)
         column = self.predictions.table.find(target.column, "by", many=True)
@@ -144,9 +144,14 @@ class Evaluation(Generic[S, C]):
             found.append(Finding("uneven_weights", {"rows": weights.cases, "worth": weights.evidence}))
         facts = {"rows": weights.cases, "worth": self.independent_rows}
         if link := self.dependence.link:
-            found.append(Finding("streaks" if link.is_time else "alike_rows", facts | {"column": link.column}))
+            code = "streaks" if link.is_time else "alike_rows"
+            found.append(
+                Finding(code if self.dependence.correlation else f"maybe_{code}", facts | {"column": link.column})
+            )
         elif self.dependence.inflation > 1:
             found.append(Finding("copied_rows", facts))
+        if (column := self.predictions.time_column) and not self.lead.subject.has_timeline:
+            found.append(Finding("dates_unread", {"column": column}))
         if overruled := self.predictions.independent:
             found.append(Finding("declared_independent", {"columns": overruled}))
         return found
@@ -177,7 +182,14 @@ class Evaluation(Generic[S, C]):
         ]
 
     def risks_at(self, conditions: C) -> list[Risk]:
-        return risk_search.find(self.lead, self.watched, self.segment_columns, conditions)
+        """Of every output of a regression, as the verdict is."""
+        if not self.predictions.has_outputs:
+            return risk_search.find(self.lead, self.watched, self.segment_columns, conditions)
+        return [
+            replace(risk, facts={**risk.facts, "output": name})
+            for name, model in self.models.items()
+            for risk in risk_search.find(model, self.watched, self.segment_columns, conditions)
+        ]
 
     @cached_property
     def risks(self) -> list[tuple[Risk, int]]:

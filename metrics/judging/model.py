@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Generic, Self, cast
 
 from ..expressions import Goal
-from ..stats.estimate import Figure, pick
+from ..stats.estimate import Estimate, Figure, pick
 from ..tasks.metric import Metric
 from ..tasks.task import C, S, SliderSpec, Task
 from .subject import Subject
@@ -30,10 +30,14 @@ class Skill:
     """How a model stands against using none."""
 
     metric: Metric
-    figure: Figure
+    estimate: Estimate
     without: float
     beats: bool | None
     """None where the sample cannot tell."""
+
+    @property
+    def figure(self) -> Figure:
+        return self.estimate.figure()
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +68,7 @@ class Model(Generic[S, C]):
     @property
     def threshold(self) -> float | None:
         """The slider's position, where each model has its own."""
-        return self.at if self.slider and self.slider.option == "threshold" else None
+        return self.at if self.slider and self.slider.is_per_model else None
 
     def aimed_at(self, goal: Goal) -> Self:
         suggestion = self.task.suggest(goal, self)
@@ -95,6 +99,9 @@ class Model(Generic[S, C]):
         found = list(of(self.subject))
         for decline in self.subject.declines(self.metrics[target.metric.key], conditions):
             found += [replace(s, since=decline.start, applies=decline.holds) for s in of(self.subject.since(decline))]
+        for view, decline in self.subject.class_declines(target.metric, conditions) if target.in_every_class else ():
+            own = (s for s in of(self.subject.since(decline)) if s.view and s.view.name == view.name)
+            found += [replace(s, since=decline.start, applies=decline.holds) for s in own]
         return found
 
     def verdicts(self, conditions: C) -> Verdicts:
@@ -120,4 +127,4 @@ class Model(Generic[S, C]):
         without = float(metric.no_model.value(self.sample, self.conditions))
         estimate = metric.estimate(self.sample, self.conditions)
         is_better, is_worse = bool(estimate.low > without and estimate.solid), bool(estimate.high < without)
-        return Skill(metric, estimate.figure(), without, is_better if is_better or is_worse else None)
+        return Skill(metric, estimate, without, is_better if is_better or is_worse else None)

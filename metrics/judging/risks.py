@@ -11,6 +11,7 @@ from ..tasks.sample import Conditions
 from ..tasks.task import Risk
 from . import contrast, segments
 from .model import Model
+from .trend import Decline
 
 KINDS = ("no_better_than_guessing", "loses_money", "decline", "missed_class", "weak_segment")
 """From the gravest down."""
@@ -24,12 +25,15 @@ def find(
     found = [*_of_the_whole(model, conditions), *model.task.risks(model.sample, conditions)]
     looks = sum(len(model.subject.parts(column)) for column in columns)
     for place, metric in enumerate(watched):
-        found += _declines(model, metric, conditions)
+        found += [_decline(each, metric, conditions, {}) for each in model.subject.declines(metric, conditions)]
         # The first metric is the one that the segments are shown on. The others share as much risk again, halved.
         found += _segments(model, metric, columns, conditions, looks * (2 * (len(watched) - 1) if place else 1))
+    for metric in {target.metric.key: target.metric for target in model.targets if target.in_every_class}.values():
+        for view, decline in model.subject.class_declines(metric, conditions):
+            found.append(_decline(decline, metric, view.conditions(conditions), {"class": view.name}))
     for spot in model.weak_spots(watched, conditions):
         if len(spot.candidate.columns) > 1 or spot.candidate.columns[0] not in columns:
-            facts = {"column": spot.candidate.columns[0], "rule": spot.candidate.rule}
+            facts = {"column": spot.candidate.columns[0], "clauses": spot.candidate.clauses}
             found.append(
                 Risk("weak_segment", spot.metric, spot.inside, spot.outside.value, spot.holds, spot.severity, facts)
             )
@@ -39,12 +43,19 @@ def find(
 def at(risks: Sequence[Risk], stop: int) -> list[tuple[Risk, int]]:
     """Those that hold at a stop, worst first. Of several about one thing, the worst, with how many parts share it."""
     holding = [risk for risk in risks if _entry(risk.holds, stop)]
-    topics: dict[tuple[str, object], list[Risk]] = {}
+    topics: dict[tuple[object, ...], list[Risk]] = {}
     for risk in sorted(holding, key=lambda risk: (KINDS.index(risk.kind), -_entry(risk.severity, stop))):
-        topics.setdefault((risk.kind, risk.facts.get("column")), []).append(risk)
-    worst = [(first, sum(other.metric is first.metric for other in others)) for first, *others in topics.values()]
+        topics.setdefault((risk.kind, risk.facts.get("column"), risk.facts.get("output")), []).append(risk)
+    worst = [
+        (first, len({_about(o) for o in others if o.metric is first.metric} - {_about(first), None}))
+        for first, *others in topics.values()
+    ]
     about_parts = [pair for pair in worst if pair[0].kind == "weak_segment"]
     return [pair for pair in worst if pair[0].kind != "weak_segment"] + about_parts[:_MOST_SEGMENTS]
+
+
+def _about(risk: Risk) -> object:
+    return next((risk.facts[name] for name in ("part", "class", "clauses") if name in risk.facts), None)
 
 
 def _entry(values: Any, stop: int) -> float:
@@ -52,23 +63,22 @@ def _entry(values: Any, stop: int) -> float:
 
 
 def _of_the_whole(model: Model[Any, Any], conditions: Conditions) -> Iterator[Risk]:
-    skill = model.skill
-    estimate = skill.metric.estimate(model.sample, model.conditions)
+    skill, estimate = model.skill, model.skill.estimate
     if skill.figure.value is not None and not skill.beats and (estimate.solid or skill.beats is False):
-        yield Risk(
-            "no_better_than_guessing", skill.metric, estimate, skill.without, facts={"is_worse": skill.beats is False}
-        )
+        # A wide range is no such risk while the model is nearer to perfect than to guessing.
+        is_close = contrast.severity(skill.metric, estimate.value, skill.without) > 0.5
+        facts = {"is_worse": skill.beats is False}
+        yield Risk("no_better_than_guessing", skill.metric, estimate, skill.without, is_close, facts=facts)
     for metric in model.metrics.values():
         if metric.unit == "money":
             saving = metric.estimate(model.sample, conditions)
             yield Risk("loses_money", metric, saving, 0.0, np.asarray(saving.value) < -1e-9)
 
 
-def _declines(model: Model[Any, Any], metric: Metric, conditions: Conditions) -> Iterator[Risk]:
-    for decline in model.subject.declines(metric, conditions):
-        earlier, recent = (metric.estimate(rows, conditions) for rows in (decline.earlier, decline.recent))
-        severity = contrast.severity(metric, recent.value, earlier.value)
-        yield Risk("decline", metric, recent, earlier.value, decline.holds, severity, {"since": decline.start})
+def _decline(decline: Decline, metric: Metric, conditions: Conditions, facts: dict[str, Any]) -> Risk:
+    earlier, recent = (metric.estimate(rows, conditions) for rows in (decline.earlier, decline.recent))
+    severity = contrast.severity(metric, recent.value, earlier.value)
+    return Risk("decline", metric, recent, earlier.value, decline.holds, severity, facts | {"since": decline.start})
 
 
 def _segments(

@@ -1,6 +1,7 @@
 """A file's models, and the ways of cutting up their rows that no slider or target changes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
@@ -13,10 +14,13 @@ from ..stats.estimate import Array
 from ..stats.groups import BLANK, Groups
 from ..tasks.metric import Metric
 from ..tasks.sample import Conditions, Sample
+from ..tasks.task import ClassView
 from . import weak_spots
 from .segments import Part
 from .trend import Decline, Timeline
 from .verdict import Scope
+
+MOST_CLASSES_IN_TIME = 30
 
 
 class Subject:
@@ -34,6 +38,7 @@ class Subject:
         self._scopes: dict[str, list[Scope]] = {}
         self._classes: dict[str, list[Scope]] = {}
         self._timelines: dict[str | None, Timeline] = {}
+        self._class_timelines: dict[tuple[bool, str], Timeline | None] = {}
         self._recent: dict[int, Subject] = {}
         self._candidates: dict[tuple[str, Conditions], list[weak_spots.Candidate]] = {}
 
@@ -90,16 +95,36 @@ class Subject:
     def timeline(self, step: str | None = None) -> Timeline:
         """Raises if the dates cannot be read."""
         if step not in self._timelines:
-            periods = self.predictions.periods(step)
-            self._timelines[step] = Timeline(self.sample, periods, self.predictions.of_used(periods.codes))
+            self._timelines[step] = self._in_time(self.sample, slice(None), step)
         return self._timelines[step]
+
+    def _in_time(self, sample: Sample, rows: Array | slice, step: str | None = None) -> Timeline:
+        periods = self.predictions.periods(step)
+        return Timeline(
+            sample, periods, self.predictions.of_used(periods.codes)[rows], self.predictions.task.signs_of_decline
+        )
+
+    @cached_property
+    def has_timeline(self) -> bool:
+        try:
+            return bool(self.predictions.time_column and self.timeline())
+        except InputError:
+            return False
 
     def declines(self, metric: Metric, conditions: Conditions) -> list[Decline]:
         """Dates that cannot be read show none. They widen the ranges instead."""
-        try:
-            return self.timeline().declines(metric, conditions) if self.predictions.time_column else []
-        except InputError:
-            return []
+        return self.timeline().declines(metric, conditions) if self.has_timeline else []
+
+    def class_declines(self, metric: Metric, conditions: Conditions) -> Iterator[tuple[ClassView, Decline]]:
+        """One class can fall while the average over them hardly moves."""
+        views = [scope.view for scope in self.class_scopes(metric) if scope.view]
+        for view in views if self.has_timeline and len(views) <= MOST_CLASSES_IN_TIME else ():
+            if (key := (metric.moves, view.name)) not in self._class_timelines:
+                self._class_timelines[key] = None
+                with suppress(InputError):  # none of its rows has a date
+                    self._class_timelines[key] = self._in_time(view.sample, view.rows)
+            if timeline := self._class_timelines[key]:
+                yield from ((view, each) for each in timeline.declines(metric, view.conditions(conditions), len(views)))
 
     def since(self, decline: Decline) -> "Subject":
         if decline.first not in self._recent:

@@ -1,6 +1,8 @@
 """A metric over time, and whether it has really declined."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +18,10 @@ from . import contrast
 
 RISK = 0.012
 _MOST_PERIODS = 800
+_MOST_REMEMBERED = 40
+
+Signs = Callable[[Metric, Any], Sequence[Metric]]
+"""The metrics in whose series a decline of one shows."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +55,7 @@ class Decline:
 class Timeline:
     """A sample cut into periods."""
 
-    def __init__(self, sample: Sample, periods: Periods, codes: Array) -> None:
+    def __init__(self, sample: Sample, periods: Periods, codes: Array, signs: Signs) -> None:
         """`codes` are those of the sample's rows."""
         sizes = np.bincount(codes + 1, minlength=len(periods.starts) + 1)
         self.step, self._filled = periods.step, np.flatnonzero(sizes[1:])
@@ -60,7 +66,7 @@ class Timeline:
         if len(self._filled) > _MOST_PERIODS:
             template = N_("The trend would have over {limit} periods. Choose a longer one with {option}.")
             raise InputError("too_many_periods", template, limit=_MOST_PERIODS, option=Option("period"))
-        self._sample = sample
+        self._sample, self._signs = sample, signs
         self.starts = [periods.starts[code] for code in self._filled]
         # In order of time, each period and each stretch is a slice of one copy.
         self._ordered = sample.take(
@@ -70,6 +76,7 @@ class Timeline:
         self.undated = self._ordered.weights.take(slice(self._edges[0])).cases
         self.parts = [self._ordered.take(slice(*ends)) for ends in zip(self._edges, self._edges[1:], strict=False)]
         self._splits: dict[int, tuple[Sample, Sample]] = {}
+        self._declines: dict[object, list[Decline]] = {}
 
     def split(self, place: int) -> tuple[Sample, Sample]:
         """The rows before a period, and from it on."""
@@ -78,10 +85,34 @@ class Timeline:
             self._splits[place] = self._ordered.take(slice(first, cut)), self._ordered.take(slice(cut, None))
         return self._splits[place]
 
-    def declines(self, metric: Metric, conditions: Conditions) -> list[Decline]:
-        """At most one holds at any stop."""
+    def declines(self, metric: Metric, conditions: Conditions, looks: int = 1) -> list[Decline]:
+        """At most one holds at any stop. `looks` is how many series, such as classes, are searched alike."""
         if len(self.parts) < 2 or metric.grows_with_rows:
             return []
+        key = (metric.key, conditions.apart_from_slider, np.shape(conditions.at), np.asarray(conditions.at).tobytes())
+        if key not in self._declines:
+            if len(self._declines) > _MOST_REMEMBERED:
+                self._declines.clear()
+            self._declines[key] = self._confirmed(metric, conditions, RISK / looks)
+        return self._declines[key]
+
+    def _confirmed(self, metric: Metric, conditions: Conditions, risk: float) -> list[Decline]:
+        """The periods' values can be skewed, so the two stretches must differ by their own intervals too."""
+        signs = self._signs(metric, conditions)
+        rises = [self._rise(sign, conditions, risk / len(signs)) for sign in signs]
+        behind = {}
+        for place in sorted({place for rise in rises for place in rise.recent[rise.is_real].tolist()}):
+            stretches = contrast.as_if_independent(metric, self.split(place), conditions, Z95)
+            is_found = np.any([rise.is_real & (rise.recent == place) for rise in rises], axis=0)
+            behind[place] = is_found * contrast.shortfalls(metric, stretches)[0][1]
+        clearest = np.argmax(list(behind.values()), axis=0) if behind else None
+        return [
+            Decline(int(self._filled[place]), self.starts[place], *self.split(place), holds)
+            for rank, (place, margins) in enumerate(behind.items())
+            if (holds := (margins > 1) & (clearest == rank)).any()
+        ]
+
+    def _rise(self, metric: Metric, conditions: Conditions, risk: float) -> changes.Rise:
         estimates = contrast.as_if_independent(metric, self.parts, conditions, Z95)
         values, lows, highs, sizes = (
             np.array(np.broadcast_arrays(*(np.atleast_1d(getattr(e, name)) for e in estimates)), dtype=float)
@@ -91,17 +122,11 @@ class Timeline:
             variances = sizes * (highs - values) * (values - lows) / Z95**2
             is_known = np.isfinite(variances)
             noise = np.nan_to_num(np.where(is_known, variances * sizes, 0).sum(axis=0) / (is_known * sizes).sum(axis=0))
-        rise = changes.find_rise(np.asarray(metric.badness(values)), sizes, noise, RISK)
+        rise = changes.find_rise(np.asarray(metric.badness(values)), sizes, noise, risk)
         if rise.is_real.any() and (inflation := self._day_to_day(metric, conditions)) > 1:
-            rise = changes.find_rise(np.asarray(metric.badness(values)), sizes, noise * inflation, RISK)
-        found = []
-        for place in np.unique(rise.recent[rise.is_real]).tolist():
-            # The periods' values can be skewed, so the two stretches must differ by their own intervals too.
-            stretches = self.split(place)
-            behind = contrast.shortfalls(metric, contrast.as_if_independent(metric, stretches, conditions, Z95))[0][1]
-            if (holds := rise.is_real & (rise.recent == place) & (behind > 1)).any():
-                found.append(Decline(int(self._filled[place]), self.starts[place], *stretches, holds))
-        return found
+            again = changes.find_rise(np.asarray(metric.badness(values)), sizes, noise * inflation, risk)
+            return replace(again, is_real=again.is_real & rise.is_real)
+        return rise
 
     def _day_to_day(self, metric: Metric, conditions: Conditions) -> float:
         """The days show better than a few periods can how much noise there is beyond sampling."""

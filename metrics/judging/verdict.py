@@ -25,6 +25,7 @@ _STATUSES: dict[str, Status] = {"met": "ready", "missed": "not_ready", "unproven
 _LUCK_OF_THE_PICK = 1.6
 """Spends a little more than one model's risk, since models in one file share much of their luck."""
 _STRETCHES = 3
+_FEWEST_TELLING = 30
 
 
 class Outcome(IntEnum):
@@ -172,12 +173,13 @@ class Trial:
 
     @cached_property
     def counts(self) -> Array:
-        """At which stops it has a say. Rows that belong to no segment can fail a target, but need not prove it."""
+        """At which stops it has a say. Rows in no segment can tell against a target, but need not prove it."""
         is_blank = self.scope.part is not None and self.scope.part.name == BLANK
         applies = np.reshape(
             self.scope.applies, np.shape(self.conditions.at) if np.size(self.scope.applies) > 1 else ()
         )
-        return applies & ((self._own_outcomes == Outcome.MISSED) | (not is_blank))
+        is_telling = (self._own_outcomes == Outcome.LEANS_MISSED) & (self.estimate.cases >= _FEWEST_TELLING)
+        return applies & ((self._own_outcomes == Outcome.MISSED) | is_telling | (not is_blank))
 
     @cached_property
     def outcomes(self) -> Array:

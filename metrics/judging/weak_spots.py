@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..language import Message
 from ..reading import features
 from ..reading.features import Clause, Feature
 from ..reading.predictions import Predictions
@@ -36,11 +35,6 @@ class Candidate:
     outside: Sample
     z: float
     inflation: float
-
-    @property
-    def rule(self) -> Message:
-        first, *others = (clause.text for clause in self.clauses)
-        return Message("{first} and {second}", first=first, second=others[0]) if others else first
 
     @property
     def columns(self) -> tuple[str, ...]:

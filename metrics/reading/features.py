@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import InputError
-from ..language import Message
 from ..stats import groups
 from ..stats.estimate import Array
 from ..stats.weights import Weights
@@ -20,6 +19,10 @@ _MOST_NAMED = 100
 _FEWEST_FOR_A_MEASURE = 60
 _CUT_SHARES = np.array([0, 0.03, *np.arange(1, 10) / 10, 0.97, 1])
 _WHO = vocabulary.COLUMNS["batch"] | vocabulary.COLUMNS["person_detail"] | vocabulary.COLUMNS["counter"]
+_PERSONAL = vocabulary.COLUMNS["person"] | vocabulary.COLUMNS["person_name"] | vocabulary.COLUMNS["person_detail"]
+_THINGS = vocabulary.COLUMNS["thing"] | vocabulary.COLUMNS["fixed"] | vocabulary.COLUMNS["code"]
+_LABEL_WORDS = ("name", "no", "number")
+_FLAGS = ("yes", "no", "true", "false")
 
 
 def _is_measure(table: Table, name: str) -> bool:
@@ -82,7 +85,16 @@ def segments(predictions: Predictions, name: str, *, pooled: bool, has_codes: bo
 def identifies(table: Table, name: str, chosen_id: str | None) -> bool:
     """Whether a column's values could point to a person or a case, and so stay out of reports that travel."""
     is_key = chosen_id is not None and name in table.find_key(chosen_id)
-    return is_key or vocabulary.names_a_person(name) or any("@" in cell for cell in table.probe(name)[:20])
+    is_a_name = vocabulary.has(name, "person_name") and set(vocabulary.words(name)) <= _PERSONAL
+    return is_key or is_a_name or vocabulary.names_a_person(name) or any("@" in cell for cell in table.probe(name)[:20])
+
+
+def names_things(table: Table, name: str) -> bool:
+    """Whether its labels are surely not people's names. No list of words for people could be complete."""
+    is_flag_or_grade = all(len(cell) < 2 or cell.casefold() in _FLAGS for cell in table.probe(name))
+    is_small_code = table.is_numeric(name) and all(len(cell) < 4 for cell in table.probe(name))
+    words = [word for word in vocabulary.words(name) if word not in _LABEL_WORDS]
+    return is_flag_or_grade or is_small_code or (bool(words) and words[-1] in _THINGS)
 
 
 def segment_columns(predictions: Predictions) -> list[str]:
@@ -151,14 +163,6 @@ class Clause:
     def own_column(self) -> str:
         """The column, if the clause picks out a single one of its groups."""
         return "" if self.label is None else self.column
-
-    @property
-    def text(self) -> Message:
-        if self.label is not None:
-            return Message("{column} is {value}", column=self.column, value=self.label)
-        return Message(
-            "{column} {sign} {cut:,.12g}", column=self.column, sign=">" if self.is_above else "≤", cut=self.cut
-        )
 
     def rows(self, predictions: Predictions) -> Array:
         if self.label is not None:

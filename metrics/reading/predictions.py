@@ -105,7 +105,8 @@ class Predictions:
         table, name, order = self.table, self.time_column, self.date_order
         if self.is_time_numbered:
             return table.once(("numbered periods", name), lambda: of_numbers(table.numbers(name)))
-        return table.once(("periods", name, order, step), lambda: of_dates(table.dates(name, order), step))
+        times = table.dates(name, order, forgives_strays=True)
+        return table.once(("periods", name, order, step), lambda: of_dates(times, step))
 
     def guesses(self) -> dict[str, Any]:
         """The settings that would read another file as this one was read."""

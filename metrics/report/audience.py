@@ -1,9 +1,13 @@
 """Who a text is for. All that a travelling report must not hold is decided here, before any word is written."""
 
+from collections.abc import Sequence
+
 from ..expressions import Filter
 from ..judging.evaluation import Evaluation
 from ..judging.segments import Part
+from ..language import gettext
 from ..reading import features
+from ..reading.features import Clause
 from ..stats.groups import FEWEST_ROWS
 
 
@@ -18,6 +22,19 @@ class Audience:
     def filter(self, condition: Filter) -> str:
         return condition.text
 
+    def label(self, column: str, label: str) -> str:
+        """One that a search found, and nobody chose to show."""
+        return label
+
+    def rule(self, clauses: Sequence[Clause]) -> str:
+        first, *others = (
+            gettext("{column} {sign} {cut:,.12g}", column=c.column, sign=">" if c.is_above else "≤", cut=c.cut)
+            if c.label is None
+            else gettext("{column} is {value}", column=c.column, value=self.label(c.column, c.label))
+            for c in clauses
+        )
+        return gettext("{first} and {second}", first=first, second=others[0]) if others else first
+
 
 class Readers(Audience):
     """Whoever is sent a report. They see no rows, and numbers in place of ids and of tiny groups."""
@@ -26,18 +43,26 @@ class Readers(Audience):
 
     def __init__(self, evaluation: Evaluation) -> None:
         self._table, self._key = evaluation.predictions.table, evaluation.settings.id
+        self._chosen, self._classes = evaluation.segment_columns, evaluation.predictions.actual_columns.values()
         self._numbers: dict[str, dict[object, int]] = {}
 
     def _identifies(self, column: str) -> bool:
         return features.identifies(self._table, column, self._key)
 
+    def _number(self, column: str, value: object) -> str:
+        numbers = self._numbers.setdefault(column, {})
+        if not numbers and isinstance(value, str):  # by place in the column, so that every report agrees
+            numbers |= {name: place for place, name in enumerate(self._table.categories(column).names, 1)}
+        return f"#{numbers.setdefault(value, len(numbers) + 1)}"
+
     def name(self, part: Part) -> str:
-        if not part.is_named or not (part.sample.cases < FEWEST_ROWS or self._identifies(part.column)):
-            return str(part.name)
-        numbers = self._numbers.setdefault(part.column, {})
-        if not numbers and isinstance(part.name, str):  # by place in the column, so that every report agrees
-            numbers |= {name: place for place, name in enumerate(self._table.categories(part.column).names, 1)}
-        return f"#{numbers.setdefault(part.name, len(numbers) + 1)}"
+        is_id = part.column not in self._classes and self._identifies(part.column)
+        is_hidden = part.is_named and (part.sample.cases < FEWEST_ROWS or is_id)
+        return self._number(part.column, part.name) if is_hidden else str(part.name)
+
+    def label(self, column: str, label: str) -> str:
+        is_safe = column in self._chosen or features.names_things(self._table, column)
+        return label if is_safe and not self._identifies(column) else self._number(column, label)
 
     def filter(self, condition: Filter) -> str:
         column = self._table.find(condition.column, "where")

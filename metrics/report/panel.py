@@ -102,7 +102,7 @@ class Frames(Generic[S, C]):
             self.set(f"{slot}.standing", [check.outcome.standing for check in checks])
             self.set(f"{slot}.result", [gettext(verdicts.STANDINGS[check.outcome.standing]) for check in checks])
             self.set(f"{slot}.value", [words.value(target.metric, check.figure.value) for check in checks])
-            self.set(f"{slot}.segment", [gettext(" (worst: {name})", name=name) if name else "" for name in names])
+            self.set(f"{slot}.segment", [" " + gettext("(worst: {name})", name=name) if name else "" for name in names])
             self.set(f"{slot}.range", [words.interval(target.metric, check.figure) for check in checks])
 
     def _risks(self) -> None:

@@ -125,7 +125,7 @@ def _depth(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
         for gap in evaluation.gaps([s.part for s in evaluation.segments if s.part.column == column])
     ]
     found["weak_spots"] = [
-        {"rule": str(spot.candidate.rule), "metric": spot.metric.key, "share": spot.share}
+        {"rule": words.audience.rule(spot.candidate.clauses), "metric": spot.metric.key, "share": spot.share}
         | {side: {"note": None} | _figure(getattr(spot, side).figure()) for side in ("inside", "outside")}
         for spot in evaluation.weak_spots or ()
     ]

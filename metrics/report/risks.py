@@ -6,7 +6,7 @@ from ..judging.evaluation import Evaluation
 from ..language import N_, gettext, ngettext
 from ..stats.estimate import pick
 from ..tasks.task import Risk
-from .sentences import paragraph
+from .sentences import of_output, paragraph
 from .wording import Wording
 
 _SENTENCES = {
@@ -17,12 +17,21 @@ _SENTENCES = {
     "weak_segment": N_("Really worse where {place}: {term} is {value}, against {against} elsewhere."),
 }
 _WORSE_THAN_GUESSING = N_("The model is worse than {rule}: {term} is {value}, against {against}.")
+_CLASS_DECLINE = N_(
+    "The model is getting worse on the class “{name}”: {term} is {value} since {since}, against {against} before."
+)
+
+
+def _template(risk: Risk) -> str:
+    if risk.kind == "decline" and "class" in risk.facts:
+        return _CLASS_DECLINE
+    return _WORSE_THAN_GUESSING if risk.facts.get("is_worse") else _SENTENCES[risk.kind]
 
 
 def _place(risk: Risk, words: Wording) -> str | None:
     if part := risk.facts.get("part"):
         return gettext("{column} is {value}", column=part.column, value=words.audience.name(part))
-    return str(risk.facts["rule"]) if "rule" in risk.facts else None
+    return words.audience.rule(risk.facts["clauses"]) if "clauses" in risk.facts else None
 
 
 def _class_name(evaluation: Evaluation[Any, Any], risk: Risk) -> str | None:
@@ -35,7 +44,7 @@ def sentence(evaluation: Evaluation[Any, Any], risk: Risk, alike: int, stop: int
     """`alike` is how many more segments or classes have the same fault."""
     metric, value, since = risk.metric, pick(risk.estimate.value, stop), risk.facts.get("since")
     said = gettext(
-        _WORSE_THAN_GUESSING if risk.facts.get("is_worse") else _SENTENCES[risk.kind],
+        _template(risk),
         term=gettext(metric.term),
         value=words.with_unit(metric, value),
         size=words.with_unit(metric, abs(value)),
@@ -45,6 +54,7 @@ def sentence(evaluation: Evaluation[Any, Any], risk: Risk, alike: int, stop: int
         name=_class_name(evaluation, risk),
         place=_place(risk, words),
     )
+    said = of_output(risk.facts.get("output"), said)
     return paragraph(said, ngettext("{n} more is also worse.", "{n} more are also worse.", alike) if alike else "")
 
 
@@ -55,6 +65,7 @@ def as_dict(evaluation: Evaluation, risk: Risk, alike: int, words: Wording) -> d
         "segment": words.audience.name(part) if part else None,
         "rule": _place(risk, words),
         "since": risk.facts.get("since"),
+        "output": risk.facts.get("output"),
         "class": _class_name(evaluation, risk),
     }
     return {

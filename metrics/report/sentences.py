@@ -6,6 +6,7 @@ from typing import Any
 from ..judging.evaluation import Evaluation
 from ..judging.model import Suggestion
 from ..language import N_, gettext, ngettext
+from ..settings import ALL_COLUMNS
 from ..stats.estimate import Figure
 from ..tasks.task import Finding
 from .numerals import count, exact, exact_percent
@@ -22,47 +23,55 @@ def joined(items: Sequence[str]) -> str:
     )
 
 
+def of_output(name: str | None, finding: str) -> str:
+    return gettext("Output “{name}”: {finding}", name=name, finding=finding) if name else finding
+
+
 def cases(number: float) -> str:
     shown = count(number)
     return ngettext("{n} case", "{n} cases", 1 if shown == "1" else number, n=shown)
 
 
-def _worth_fewer(template: str) -> Callable[..., str]:
-    def sentence(words: Wording, worth: float, **facts: object) -> str:
-        return gettext(template, worth=count(float(f"{worth:.2g}")), **facts)
+def _worth_fewer(cause: str) -> Callable[..., str]:
+    def sentence(words: Wording, rows: int, worth: float, **facts: object) -> str:
+        worth = max(round(float(f"{worth:.2g}")), 1)
+        effect = ngettext(
+            "So the ranges count these {rows:,} rows as {n:,} independent one.",
+            "So the ranges count these {rows:,} rows as {n:,} independent ones.",
+            worth,
+            rows=rows,
+        )
+        return paragraph(gettext(cause, **facts), effect)
 
     return sentence
 
 
-_FINDINGS: dict[str, Callable[..., str]] = {
-    "uneven_weights": _worth_fewer(
-        N_(
-            "The weights are uneven, so these {rows:,} cases are worth about {worth} as evidence."
-            " The ranges allow for that."
-        )
-    ),
-    "streaks": _worth_fewer(
-        N_(
-            "Errors run in streaks over “{column}”, so these {rows:,} rows weigh as few as {worth} independent ones."
-            " The ranges allow for that."
-        )
-    ),
-    "alike_rows": _worth_fewer(
-        N_(
-            "Rows with the same “{column}” are alike, so these {rows:,} rows weigh as few as {worth} independent ones."
-            " The ranges allow for that."
-        )
-    ),
-    "copied_rows": _worth_fewer(
-        N_(
-            "Many rows are copies of each other, so these {rows:,} weigh as about {worth} independent ones. The ranges"
-            " allow for that."
-        )
-    ),
-    "declared_independent": lambda words, columns: gettext(
+def _declared_independent(words: Wording, columns: Sequence[str]) -> str:
+    if list(columns) == [ALL_COLUMNS]:
+        return gettext("The analyst has declared that all rows are independent. The ranges take that on trust.")
+    return gettext(
         "The analyst has declared that rows are independent along {columns}. The ranges take that on trust.",
         columns=joined([f"“{column}”" for column in columns]),
+    )
+
+
+_FINDINGS: dict[str, Callable[..., str]] = {
+    "uneven_weights": lambda words, rows, worth: gettext(
+        "The weights are uneven, so these {rows:,} cases are worth about {worth} as evidence."
+        " The ranges allow for that.",
+        rows=rows,
+        worth=count(float(f"{worth:.2g}")),
     ),
+    "streaks": _worth_fewer(N_("Errors run in streaks over “{column}”.")),
+    "maybe_streaks": _worth_fewer(N_("Errors may run in streaks over “{column}”.")),
+    "alike_rows": _worth_fewer(N_("Rows with the same “{column}” are alike.")),
+    "maybe_alike_rows": _worth_fewer(N_("Rows with the same “{column}” may be alike.")),
+    "copied_rows": _worth_fewer(N_("Many rows are copies of each other.")),
+    "dates_unread": lambda words, column: gettext(
+        "The dates in “{column}” could not be read, so a decline would go unseen. Choose it as the date to see why.",
+        column=column,
+    ),
+    "declared_independent": _declared_independent,
 }
 
 
@@ -71,26 +80,23 @@ def finding(evaluation: Evaluation[Any, Any], found: Finding, words: Wording) ->
 
 
 def saving(figure: Figure, words: Wording, rule: str, cost: float, aside: str = "") -> str:
-    """`rule` is what it is measured against."""
+    """`rule` is what it is measured against, and `aside` a sentence to go with it."""
     if figure.value is None:
         return paragraph(gettext("Money cannot be stated."), words.reason(figure))
-    amount = gettext("{amount} {per}", amount=words.money(abs(figure.value)), per=words.per)
-    if figure.low is not None and figure.high is not None:
-        if figure.low < 0 < figure.high:
-            template, ends = N_("{amount} (from losing {low} to saving {high})"), [-figure.low, figure.high]
+    low, high, spread = figure.low, figure.high, ""
+    if low is not None and high is not None:
+        if low < 0 < high:
+            template, ends = N_("The range is from losing {low} to saving {high}."), [-low, high]
         else:
-            template, ends = N_("{amount} (range {low} to {high})"), sorted([abs(figure.low), abs(figure.high)])
-        amount = gettext(template, amount=amount, low=words.money(ends[0]), high=words.money(ends[1]))
-    if figure.value < 0:
-        template = (
-            N_("Loses about {amount} against {rule}; {aside}.") if aside else N_("Loses about {amount} against {rule}.")
-        )
-    else:
-        template = (
-            N_("Saves about {amount} against {rule}; {aside}.") if aside else N_("Saves about {amount} against {rule}.")
-        )
-    remaining = gettext("Remaining cost: {amount} {per}.", amount=words.money(cost), per=words.per)
-    return paragraph(gettext(template, amount=amount, rule=rule, aside=aside), remaining)
+            template, ends = N_("The range is {low} to {high}."), sorted([abs(low), abs(high)])
+        spread = gettext(template, low=words.money(ends[0]), high=words.money(ends[1]))
+    loses, saves = N_("Loses about {amount} {per} against {rule}."), N_("Saves about {amount} {per} against {rule}.")
+    return paragraph(
+        gettext(loses if figure.value < 0 else saves, amount=words.money(abs(figure.value)), per=words.per, rule=rule),
+        spread,
+        aside,
+        gettext("Remaining cost: {amount} {per}.", amount=words.money(cost), per=words.per),
+    )
 
 
 _GOALS = {

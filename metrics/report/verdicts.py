@@ -8,7 +8,7 @@ from ..judging.model import Model
 from ..judging.verdict import Check, Outcome, Scope, Verdict
 from ..language import N_, gettext, ngettext
 from .numerals import percent
-from .sentences import joined, paragraph
+from .sentences import joined, of_output, paragraph
 from .wording import Wording
 
 TITLES = {
@@ -21,10 +21,18 @@ ICONS = {"ready": "✓", "not_ready": "✗", "not_proven": "?", "no_targets": "�
 STANDINGS = {"met": N_("✓ Met"), "missed": N_("✗ Not met"), "unproven": N_("? Unproven")}
 _MANY_SKIPPED = 0.01
 _AGAINST_NO_MODEL = {
-    True: N_("{model} clearly beats {rule} ({term} {value} against {without})."),
-    False: N_("{model} is worse than {rule} ({term} {value} against {without})."),
-    None: N_("{model} does not clearly beat {rule} ({term} {value} against {without})."),
+    True: N_("The model clearly beats {rule} ({term} {value} against {without})."),
+    False: N_("The model is worse than {rule} ({term} {value} against {without})."),
+    None: N_("The model does not clearly beat {rule} ({term} {value} against {without})."),
 }
+_JUDGEMENTS = {
+    Outcome.MET: (N_("The whole likely range ({range}) meets it."), False),
+    Outcome.MISSED: (N_("The whole likely range ({range}) misses it."), False),
+    Outcome.TUNED: (N_("It clears that ({range}), but by less than a lucky threshold could give."), True),
+    Outcome.CHOSEN: (N_("It clears that ({range}), but by less than the luckiest of {models} models could."), True),
+    Outcome.LEFT_OUT: (N_("The rows that it counts meet it, but they cannot speak for the rest."), False),
+}
+"""Each with whether to add which way it leans."""
 
 
 def scope_name(scope: Scope, words: Wording) -> str | None:
@@ -50,7 +58,8 @@ def reason(
 
 
 def _blanks(verdict: Verdict) -> str:
-    if not (check := max(verdict.checks, key=lambda check: check.blank_rows)).blank_rows:
+    check = max(verdict.checks, key=lambda check: check.blank_rows)
+    if not check.blank_rows or ((part := verdict.deciding.scope.part) and not part.is_named):
         return ""
     return ngettext(
         "{n:,} row has no “{column}”, and is in no segment.",
@@ -74,14 +83,12 @@ def _without_targets(evaluation: Evaluation, model: Model, words: Wording) -> st
         return paragraph(gettext("The model cannot be set against {rule}.", rule=rule), words.reason(skill.figure))
     standing = gettext(
         _AGAINST_NO_MODEL[skill.beats],
-        model=gettext(
-            N_("The output “{name}”") if evaluation.predictions.has_outputs else N_("The model"), name=model.name
-        ),
         rule=rule,
         term=gettext(skill.metric.term),
         value=words.value(skill.metric, skill.figure.value),
         without=words.value(skill.metric, skill.without),
     )
+    standing = of_output(model.name if evaluation.predictions.has_outputs else None, standing)
     return paragraph(standing, gettext("Set targets to learn whether it is ready."))
 
 
@@ -113,16 +120,8 @@ def _of_check(evaluation: Evaluation, check: Check, words: Wording, at: float) -
         said = gettext("{name} cannot be measured, so its target is unproven.", name=gettext(metric.name))
         return paragraph(_placed(evaluation, check, words, said), words.reason(figure))
     # A bare number needs its name; the other sentences carry their own scale.
-    goal = N_("The {term} target is {bound}") if metric.unit == "number" else N_("The target is {bound}")
-    template, leans = _judgement(check)
-    judgement = gettext(
-        template,
-        target=gettext(goal, term=gettext(metric.term), bound=words.target(check.target)),
-        range=words.interval(metric, figure),
-        skipped=ngettext("{n:,} skipped row", "{n:,} skipped rows", evaluation.predictions.skipped_weights.cases),
-        reason=words.reason(figure),
-        models=evaluation.predictions.contenders,
-    )
+    goal = N_("The {term} target is {bound}.") if metric.unit == "number" else N_("The target is {bound}.")
+    judgement, leans = _judgement(evaluation, check, words)
     lean = N_("It leans towards a pass.") if check.leans_met else N_("It leans towards a miss.")
     if check.linked_by:
         more = N_("About {rows:,} more rows, with new values of “{column}”, should settle it.")
@@ -132,37 +131,33 @@ def _of_check(evaluation: Evaluation, check: Check, words: Wording, at: float) -
         more = N_("About {rows:,} more rows there should settle it.")
     return paragraph(
         _placed(evaluation, check, words, words.sentence(metric, figure, at)),
+        gettext(goal, term=gettext(metric.term), bound=words.target(check.target)),
         judgement,
         gettext(lean) if leans else "",
         gettext(more, rows=check.more_rows, column=check.linked_by) if check.more_rows else "",
     )
 
 
-def _judgement(check: Check) -> tuple[str, bool]:
+def _judgement(evaluation: Evaluation, check: Check, words: Wording) -> tuple[str, bool]:
     """How the range stands to the target, and whether to add which way it leans."""
     outcome, low, high = check.outcome, check.figure.low, check.figure.high
-    if outcome is Outcome.MET:
-        return N_("{target}, and the whole likely range ({range}) meets it."), False
-    if outcome is Outcome.MISSED:
-        return N_("{target}.") if low is None else N_(
-            "{target}, and the whole likely range ({range}) misses it."
-        ), False
+    if outcome is Outcome.MISSED and low is None:
+        return "", False
     if outcome is Outcome.SKIPPED_ROWS:
-        return N_(
-            "{target}. The rows used meet it, but the {skipped} could overturn that. Fill in or explain them."
-        ), False
-    if outcome is Outcome.TUNED:
-        return N_("{target}. It clears that ({range}), but by less than a lucky threshold could give."), True
-    if outcome is Outcome.CHOSEN:
-        return N_("{target}. It clears that ({range}), but by less than the luckiest of {models} models could."), True
-    if outcome is Outcome.LEFT_OUT:
-        return N_("{target}. The rows that it counts meet it, but they cannot speak for the rest."), False
-    if check.target.metric.measure.contribution is None:  # single rows decide it, so no sample can prove it
-        return N_("{target}. {reason}"), False
-    if outcome is Outcome.THIN or low is None or high is None:
-        return N_("{target}, but there are too few cases to tell."), True
-    if check.target.fails(low, high) and check.scope.part is None:
-        return N_("{target}. Its range ({range}) misses that, but only just."), True
-    if check.target.fails(low, high):
-        return N_("{target}. Its range ({range}) misses that, but among so many segments one could by chance."), False
-    return N_("{target}, but this sample allows {range}."), True
+        one = N_("The rows used meet it, but the {n:,} skipped row could overturn that. Fill it in or explain it.")
+        many = N_("The rows used meet it, but the {n:,} skipped rows could overturn that. Fill in or explain them.")
+        return ngettext(one, many, evaluation.predictions.skipped_weights.cases), False
+    if outcome in _JUDGEMENTS:
+        template, leans = _JUDGEMENTS[outcome]
+    elif check.target.metric.measure.contribution is None:  # single rows decide it, so no sample can prove it
+        return words.reason(check.figure), False
+    elif outcome is Outcome.THIN or low is None or high is None:
+        template, leans = N_("There are too few cases to tell."), True
+    elif not check.target.fails(low, high):
+        template, leans = N_("This sample allows {range}."), True
+    elif check.scope.part is None:
+        template, leans = N_("Its range ({range}) misses that, but so narrowly that it could be chance."), True
+    else:
+        template, leans = N_("Its range ({range}) misses that, but among so many segments one could by chance."), False
+    interval = words.interval(check.target.metric, check.figure)
+    return gettext(template, range=interval, models=evaluation.predictions.contenders), leans

@@ -39,7 +39,7 @@ class Link:
     @staticmethod
     def in_time(column: str, moments: Array, periods: Array | None = None) -> "Link":
         """From each row's moment and period. Many moments are taken a few at a time."""
-        codes = moments // (int(moments.max()) // _MOST_TIME_STEPS + 1)
+        codes = moments // (max(int(moments.max()), 0) // _MOST_TIME_STEPS + 1)
         if periods is None:
             return Link(column, codes, is_time=True)
         of_code = np.zeros(int(codes.max()) + 2, dtype=np.intp)
@@ -106,7 +106,9 @@ def measure(links: Sequence[Link], series: Iterable[Array], weights: Weights, sc
     for values in series if links else ():
         pulls = _Pulls(values, weights, scale)
         effects += [_design_effect(link, pulls) for link in links]
-    return max((e for e in effects if e.inflation > _NOTICEABLE), key=lambda e: e.inflation, default=Dependence())
+    return max(
+        (e for e in effects if e.inflation > _NOTICEABLE), key=lambda e: round(e.inflation, 9), default=Dependence()
+    )
 
 
 def around_a_change(link: Link, series: Iterable[Array], weights: Weights) -> float:
@@ -137,6 +139,8 @@ class _Groups:
     def ratio(self) -> float:
         """The variance of the total, over what independent rows would give. Centring hides part of a large group."""
         hidden = np.minimum(self.squares / (self.squares.sum() + self.ungrouped), 0.9)
+        if hidden.max() > 0.05:  # one huge error does not make its group large
+            hidden = np.minimum(hidden, 3 * self.sizes / self.sizes.sum())
         return float((np.square(self.sums) / (1 - hidden)).sum() / self.squares.sum())
 
     def show_dependence(self, chance: float, *, in_time: bool) -> bool:

@@ -66,6 +66,8 @@ class ClassView:
     worst_cases: Sequence[Sample]
     conditions: Callable[[Any], Conditions]
     """From the task's own conditions to those that mean the same here."""
+    rows: Array | slice = field(default_factory=lambda: slice(None))
+    """Which of the task's rows it holds."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,11 @@ class SliderSpec:
     """Fills the blank {setting} of a metric's sentence."""
     holding: Callable[[float, bool], float] | None = None
     """For a margin: the one that holds a share of the cases, in units or else in percent."""
+
+    @property
+    def is_per_model(self) -> bool:
+        """A threshold is. A margin is the business's, and the same for all."""
+        return self.holding is None
 
 
 @dataclass(frozen=True)
@@ -155,6 +162,10 @@ class Task(ABC, Generic[S, C]):
     def risks(self, sample: S, conditions: C) -> Iterator[Risk]:
         """Those that only this task can have."""
         return iter(())
+
+    def signs_of_decline(self, metric: Metric, conditions: C) -> Sequence[Metric]:
+        """The metrics in whose series a decline of this one shows best."""
+        return [metric]
 
     def class_metric(self, metric: Metric) -> Metric | None:
         """What a target on this metric means in every class, if anything."""

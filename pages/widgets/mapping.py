@@ -8,11 +8,11 @@ import streamlit as st
 from metrics.errors import InputError, Question
 from metrics.reading import features
 from metrics.reading.dataset import Dataset
-from metrics.reading.roles import links, weighting
+from metrics.reading.roles import weighting
 from metrics.reading.tables import delimited
 from metrics.reading.tables.table import Table
 from metrics.report.sections.data import first_rows
-from metrics.settings import Reading, Settings
+from metrics.settings import ALL_COLUMNS, Reading, Settings
 from metrics.tasks.catalogue import TASKS
 
 from . import problems, uploads, views, workspace
@@ -145,7 +145,7 @@ def dialog(page: str, space: Workspace) -> None:
         with right:
             pick("Id of a case", "id", names)
             pick("Column that names the model", "model_column", names)
-            pick(problems.LABELS["independent"], "independent", [links.ALL, *names], many=True)
+            pick(problems.LABELS["independent"], "independent", [ALL_COLUMNS, *names], many=True)
             pick("Scores are", "scores", ["probability", "confidence"])
             pick("Flag scores", "rule", ["at-or-above", "above"])
     with files:

@@ -103,8 +103,10 @@ class Workspace:
             settings = evaluation.settings_without_goal()
             evaluation = Evaluation(study, settings, evaluation.lead.suggestion)
         elif before and before.lead.subject is evaluation.lead.subject and before.conditions == evaluation.conditions:
-            # How the threshold was chosen stays known until it moves.
-            evaluation = Evaluation(study, settings, before.lead.suggestion)
+            # How the threshold was chosen stays known until it moves, or the targets that it was chosen for do.
+            found = before.lead.suggestion
+            is_outdated = found and found.goal.kind == "targets" and before.settings.targets != settings.targets
+            evaluation = Evaluation(study, settings, None if is_outdated else found)
         if not self._keeps_panel or self._panel is None:
             live = panel.build(evaluation)
             self._panel = LivePanel(

@@ -25,7 +25,7 @@ def binary(seed):
     frame = support.binary(150, seed=seed).round(2).assign(new_score=support.binary(150, gap=1, seed=seed)["score"])
     frame.loc[:1, "score"] = np.nan
     options = {"amount": "size", "cost_review": 0.3, "targets": ["recall>=0.5 in every region", "precision>=0.4"]}
-    return frame, options | {"rate": [None, 0.1][seed % 2], "goal": [None, "recall>=0.4", "flags<=90"][seed % 3]}
+    return frame, options | {"rate": [None, 0.1][seed % 2], "goal": [None, "recall>=0.1", "flags<=90"][seed % 3]}
 
 
 def multiclass(seed):

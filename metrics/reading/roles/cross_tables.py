@@ -1,6 +1,7 @@
 """Tables in which each row is one combination of values, with how often it occurs."""
 
 import math
+from collections.abc import Collection
 
 import numpy as np
 
@@ -33,13 +34,19 @@ def tally_columns(table: Table) -> list[str]:
     return tallies if is_dense and joining.is_unique(table, keys) else []
 
 
-def margins(table: Table, counts: Array) -> Array:
-    """The rows of a value such as "All" or "Sum" that does add up the rest."""
+def margins(table: Table, counts: Array, tallies: Collection[str]) -> Array:
+    """The rows of a value such as "All" or "Sum" that does add up the rest. It could also be a class of that name."""
     found = np.zeros(len(table), dtype=bool)
-    for name in list(table.columns)[: _MOST_KEYS + 3] if len(table) <= _LARGEST_UNNAMED else ():
+    names = [name for name in table.columns if name not in tallies] if len(table) <= _LARGEST_UNNAMED else []
+    for name in names[: _MOST_KEYS + 3]:
         values = table.categories(name)
         for code, key in enumerate(values.keys):
-            if key == "all" or key in vocabulary.VALUES["total"]:
+            if (key == "all" or key in vocabulary.VALUES["total"]) and len(values.keys) > 2:
                 own = values.codes == code
-                found |= own & math.isclose(counts[own & ~found].sum(), counts[~own & ~found].sum())
+                # One grand total, or a total for each combination of the other columns.
+                keys = [n for n in names if n != name and own.sum() > 1 and table.spellings(n) <= 0.75 * len(table)]
+                combinations = np.array([np.zeros(len(table)), *(table.categories(n).codes for n in keys)])
+                cells = np.unique(combinations, axis=1, return_inverse=True)[1].ravel()
+                totals, sums = (np.bincount(cells, counts * (side & ~found)) for side in (own, ~own))
+                found |= own & np.allclose(totals, sums)
     return found

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...errors import InputError, Question
-from ...settings import Reading
+from ...settings import ALL_COLUMNS, Reading
 from ...stats import copies, periods
 from ...stats.dependence import Link
 from ...stats.estimate import Array
@@ -18,7 +18,6 @@ from ..predictions import Predictions
 from ..tables.table import Table
 from . import class_columns, times
 
-ALL = "all"
 _FEWEST_SAMPLED = 8
 """Fewer groups than this are fixed ones, such as channels, unless they are times or ids."""
 _FEWEST_PLACES = 5
@@ -31,8 +30,8 @@ _STEM = r"^(\S*\d\S*?)[_/-][^_/\s-]+$"
 
 
 def attached(predictions: Predictions, reading: Reading) -> Predictions:
-    if any(name.casefold() == ALL for name in reading.independent):
-        return replace(predictions, independent=(ALL,))
+    if any(name.casefold() == ALL_COLUMNS for name in reading.independent):
+        return replace(predictions, independent=(ALL_COLUMNS,))
     table = predictions.table
     exempt = tuple(table.find(name, "independent", many=True) for name in reading.independent)
     keys = table.find_key(reading.id) if reading.id else []
@@ -75,7 +74,7 @@ def _in_time(predictions: Predictions, name: str) -> list[Link]:
                 cut = predictions.periods()
                 return [Link.in_time(name, *map(predictions.of_used, (cut.moments, cut.codes)))]
             if times.is_dated(table, name) and not vocabulary.has(name, "birth"):
-                found = [periods.of_dates(table.dates(name, predictions.date_order))]
+                found = [periods.of_dates(table.dates(name, predictions.date_order, forgives_strays=True))]
             elif times.is_numbered(table, name):
                 found = [periods.of_numbers(table.numbers(name))]
         except Question:  # nobody asked for these dates, so allow for both readings

@@ -56,7 +56,7 @@ def find(table: Table, reading: Reading) -> Weighting:
     weights = Weights(len(table), **values)
     if weights.masses is None:
         return Weighting(table, weights)
-    is_margin, is_zero = cross_tables.margins(table, weights.masses), weights.masses == 0
+    is_margin, is_zero = cross_tables.margins(table, weights.masses, names.values()), weights.masses == 0
     if is_zero.all():
         raise InputError("bad_weight", "Every row has a weight or a count of zero.")
     notes: list[Message] = []

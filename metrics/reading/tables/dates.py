@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, timedelta
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -17,11 +18,23 @@ _YEAR_FIRST = re.compile(r"(\d{4})\s*[./년年-]\s*(\d{1,2})(?:\s*[./월月-]\s*
 _WEEK_OR_QUARTER = re.compile(r"(?i)(\d{4})[-_ /]?(?:W(\d\d?)|Q([1-4]))")
 _MONTH_NAME = re.compile(r"(?i)(?=.*\d\d).{0,14}\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b.{0,12}")
 _MOST_SPELLED = 100_000
+_NO_DATE = np.datetime64("NaT", "s")
+_PLACEHOLDER, _GARBLED = 1, 2
 
 
-class NotADateError(ValueError):
-    def __init__(self, position: int) -> None:
-        self.position = position
+class Parsed(NamedTuple):
+    times: Array
+    faults: Array | None = None
+    """For each cell that is no date: whether it is like "unknown" or 0000-00-00, or was meant as one."""
+
+    def first_fault(self, *, forgives_strays: bool) -> int | None:
+        """Many garbled cells could be a whole stretch in another spelling, so they are never forgiven."""
+        if self.faults is None or not self.faults.any():
+            return None
+        is_garbled, rows = self.faults == _GARBLED, len(self.faults)
+        if forgives_strays and is_garbled.sum() <= max(rows / 100, 1) and np.count_nonzero(self.faults) < rows / 2:
+            return None
+        return int(self.faults.astype(bool).argmax())
 
 
 def looks_like_date(text: str) -> bool:
@@ -57,40 +70,36 @@ def from_numbers(column: str, values: Array) -> Array:
             'The numbers in "{column}" are not dates. Choose a date column, or segment by this one.',
             column=column,
         )
-    return np.where(known, times.astype("datetime64[s]"), np.datetime64("NaT", "s"))
+    return np.where(known, times.astype("datetime64[s]"), _NO_DATE)
 
 
-def from_text(column: str, texts: pa.ChunkedArray, order: str | None) -> Array:
+def from_text(column: str, texts: pa.ChunkedArray, order: str | None) -> Parsed:
     try:
         texts[:100].cast(pa.timestamp("us"))
-        return from_typed(texts.cast(pa.timestamp("us")))
+        return Parsed(from_typed(texts.cast(pa.timestamp("us"))))
     except pa.ArrowInvalid:
         pass
     days = pc.replace_substring_regex(pc.utf8_trim_whitespace(texts), _TIME, "").fill_null("")
     encoded = days.dictionary_encode().combine_chunks()
     if len(encoded.dictionary) > _MOST_SPELLED:
-        raise NotADateError(0)
+        return Parsed(np.full(len(texts), _NO_DATE), np.full(len(texts), _GARBLED))
     spelled, codes = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
     day_first = _is_day_first(column, spelled, order)
-    parsed = np.full(len(spelled), np.datetime64("NaT", "s"))
+    parsed, faults = np.full(len(spelled), _NO_DATE), np.zeros(len(spelled), dtype=np.int8)
     for code, text in enumerate(spelled):
         try:
             if not numbers.is_gap(text):
                 parsed[code] = _day(text, day_first)
         except (ValueError, OverflowError):
-            raise NotADateError(int(np.argmax(codes == code))) from None
-    return parsed[codes]
+            faults[code] = _GARBLED if re.search("[1-9]", text) else _PLACEHOLDER
+    return Parsed(parsed[codes], faults[codes] if faults.any() else None)
 
 
-def from_encoded(column: str, encoded: pa.DictionaryArray, order: str | None) -> Array:
+def from_encoded(column: str, encoded: pa.DictionaryArray, order: str | None) -> Parsed:
     """Each different text is read once."""
     codes = encoded.indices.fill_null(-1).to_numpy()
-    try:
-        return np.append(from_text(column, pa.chunked_array([encoded.dictionary]), order), np.datetime64("NaT", "s"))[
-            codes
-        ]
-    except NotADateError as error:
-        raise NotADateError(int(np.argmax(codes == error.position))) from None
+    times, faults = from_text(column, pa.chunked_array([encoded.dictionary]), order)
+    return Parsed(np.append(times, _NO_DATE)[codes], None if faults is None else np.append(faults, 0)[codes])
 
 
 def _is_day_first(column: str, spelled: list[str], order: str | None) -> bool:

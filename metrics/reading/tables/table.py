@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...errors import InputError, Option, Question, ask
-from ...language import Message, gettext
+from ...language import N_, Message, gettext
 from ...stats.estimate import Array
 from .. import vocabulary
 from . import dates, labels, limits, numbers
@@ -208,25 +208,24 @@ class Table:
             texts = pc.replace_substring_regex(texts, r"^(\d+)\.0+$|[ T]00:00(:00(\.0+)?)?$", r"\1")
         return pc.if_else(pc.equal(texts, ""), None, texts).cast(pa.string())
 
-    def dates(self, name: str, order: str | None) -> Array:
-        def parse() -> Array:
+    def dates(self, name: str, order: str | None, *, forgives_strays: bool = False) -> Array:
+        """With `forgives_strays`, the odd cell that is no date counts as blank."""
+
+        def parse() -> dates.Parsed:
             column = self.columns[name]
             if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
-                return dates.from_typed(column)
+                return dates.Parsed(dates.from_typed(column))
             if self.is_numeric(name):
-                return dates.from_numbers(name, self.numbers(name))
-            try:
-                if pa.types.is_dictionary(column.type):
-                    return dates.from_encoded(name, self.encoded(name), order)
-                return dates.from_text(name, self.text(name), order)
-            except dates.NotADateError as error:
-                raise InputError(
-                    "not_a_date",
-                    "{cell} is not a date. Write dates like 2026-01-31.",
-                    cell=self.cell(name, error.position),
-                ) from None
+                return dates.Parsed(dates.from_numbers(name, self.numbers(name)))
+            if pa.types.is_dictionary(column.type):
+                return dates.from_encoded(name, self.encoded(name), order)
+            return dates.from_text(name, self.text(name), order)
 
-        return self.once(("dates", name, order), parse)
+        parsed = self.once(("dates", name, order), parse)
+        if (fault := parsed.first_fault(forgives_strays=forgives_strays)) is not None:
+            template = N_("{cell} is not a date. Write dates like 2026-01-31.")
+            raise InputError("not_a_date", template, cell=self.cell(name, fault))
+        return parsed.times
 
     def cells(self, positions: Array, most_columns: int = 60) -> list[list[str]]:
         """A few rows as text, each led by its row number."""

@@ -23,7 +23,7 @@ def target_of(evaluation: Evaluation) -> float | None:
 def _finding(evaluation: Evaluation, segments: list[Segment], words: Wording) -> str:
     """The worst over all columns, chosen or not."""
     for risk, alike in evaluation.risks:
-        if risk.kind == "weak_segment":
+        if risk.kind == "weak_segment" and (risk.metric is evaluation.focus or not evaluation.settings.metric):
             return risks.sentence(evaluation, risk, alike, 0, words)
     term = gettext(evaluation.focus.term)
     if weak := [segment for segment in segments if segment.weak]:
@@ -110,7 +110,7 @@ def _weak_spot_blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
         return [Text(gettext("A search of the other columns found no weak spot."), "note")]
     rows = [
         [
-            str(spot.candidate.rule),
+            words.audience.rule(spot.candidate.clauses),
             gettext(spot.metric.name),
             words.value(spot.metric, pick(spot.inside.value, 0)),
             words.interval(spot.metric, spot.inside.figure()),

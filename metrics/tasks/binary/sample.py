@@ -98,7 +98,7 @@ class BinarySample(Sample):
 
     @cached_property
     def offers_choice(self) -> bool:
-        return bool(((self.scores > self.span[0]) & (self.scores < self.span[1])).any())
+        return self.has_scores and bool(((self.scores > self.span[0]) & (self.scores < self.span[1])).any())
 
     @property
     def odds(self) -> float:

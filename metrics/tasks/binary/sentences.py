@@ -77,13 +77,13 @@ def saving(figure: Figure, cost: float, precision: float | None, words: Wording,
 
 def _false_alerts(share: float) -> str:
     if share in (0, 1):
-        return gettext("all alerts are false") if share else gettext("no alerts are false")
+        return gettext("All alerts are false.") if share else gettext("No alerts are false.")
     for whole in (2, 3, 4, 5, 10):
         if 0 < (part := round(share * whole)) < whole and abs(part / whole - share) <= 0.02:
             if whole == 2:
-                return gettext("half of the alerts are false")
-            return gettext("{part} of {whole} alerts are false", part=part, whole=whole)
-    return gettext("{share} of alerts are false", share=percent(share))
+                return gettext("Half of the alerts are false.")
+            return gettext("{part} of {whole} alerts are false.", part=part, whole=whole)
+    return gettext("{share} of alerts are false.", share=percent(share))
 
 
 def _wrong_way(words: Wording, has_scores: bool) -> str:

@@ -141,6 +141,12 @@ class Binary(Task[BinarySample, Cut]):
     def risks(self, sample: BinarySample, conditions: Cut) -> Iterator[Risk]:
         return checks.missed_classes(sample, conditions)
 
+    def signs_of_decline(self, metric: Metric, conditions: Cut) -> Sequence[Metric]:
+        """At a production rate, one false alarm more or less swings a period's precision wildly."""
+        if conditions.negative_weight is not None and metric.follows_rate and metric.moves:
+            return [metric, METRICS["recall"], METRICS["specificity"]]
+        return [metric]
+
     def class_metric(self, metric: Metric) -> Metric | None:
         return metric if metric.key in BY_CLASS else None
 

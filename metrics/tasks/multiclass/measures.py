@@ -65,7 +65,7 @@ class _Linear:
         swamping = 1 + level.z**2 * ratio(heaviest, sample.totals.predicted)
         other = (heaviest - np.nanmin(usual)) * np.nanmax((self._centre(sample) - self.by_predicted) / swamping)
         own = np.nanmax((usual - heavy) * self.by_actual)
-        return intervals.allowing_for_unseen(estimate, level, down=own + other, up=own / 2)
+        return intervals.allowing_for_unseen(estimate, level, down=own + other, up=own)
 
 
 def per_class(sample: MulticlassSample, key: str) -> tuple[Array, Array]:

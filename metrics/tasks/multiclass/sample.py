@@ -80,7 +80,10 @@ class MulticlassSample(Sample):
     def by_label(self, code: int) -> BinarySample:
         """Just the rows that are in a class or taken for it, which are all that its recall and precision rest on."""
         actual, predicted = self.actual == code, self.predicted == code
-        return self._two_classes(actual, predicted * 1.0, has_scores=False).take(actual | predicted)
+        return self._two_classes(actual, predicted * 1.0, has_scores=False).take(self.involving(code))
+
+    def involving(self, code: int) -> Array:
+        return np.flatnonzero((self.actual == code) | (self.predicted == code))
 
     @cached_property
     def rankings(self) -> dict[int, dict[str, Summary]]:

@@ -116,9 +116,14 @@ class Multiclass(Task[MulticlassSample, Cut]):
 
         sizes = sum((case.totals.actual for case in worst_cases), sample.totals.actual)
         return [
-            ClassView(sample.classes[code], view(sample, code), [view(case, code) for case in worst_cases], as_labelled)
+            ClassView(
+                sample.classes[code],
+                view(sample, code),
+                [view(case, code) for case in worst_cases],
+                as_labelled,
+                sample.involving(code) if metric.moves else slice(None),
+            )
             for code in np.flatnonzero(sizes).tolist()
-            if sample.totals.actual[code] or sample.totals.predicted[code]
         ]
 
     def class_names(self, sample: MulticlassSample) -> Sequence[str]:

@@ -148,7 +148,8 @@ def _r2(sample: RegressionSample, tolerance: Tolerance, level: Level) -> Estimat
         return undefined(N_("The values are too large or too small to compute with."))
     unseen = sample.once(_SQUARED.summary).unseen / (mean_square(sample) or 1)
     logarithm = intervals.mean(replace(sample.once(_UNEXPLAINED.summary), mean=0.0, unseen=max(unseen, 0)), level)
-    return logarithm.mapped(lambda shift: 1 - unexplained * np.exp(shift))
+    # The logarithm suits modest changes. Further up it would make thousands of one large error.
+    return logarithm.mapped(lambda shift: 1 - unexplained * np.exp(np.minimum(shift, 1.5)) * np.maximum(shift - 0.5, 1))
 
 
 def _r2_by_row(sample: RegressionSample, tolerance: Tolerance) -> Contribution:
