@@ -88,7 +88,7 @@ def rates(job: tuple[Trial, Scenario, int]) -> list[float]:
     return np.mean([trial(scenario, scenario.draw(random)) for _ in range(runs)], axis=0).tolist()
 
 
-def main(runs: int, words: list[str]) -> int:
+def main(runs: int, words: list[str]) -> None:
     def both(name: str) -> list[Scenario]:
         return [*getattr(method_scenarios, name), *getattr(field_scenarios, name)]
 
@@ -120,8 +120,7 @@ def main(runs: int, words: list[str]) -> int:
             ]
             if rows:
                 table(f"{title} ({count:,} files each)", ["data", "metric", *columns], rows)
-    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 1000, sys.argv[2:]))
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 1000, sys.argv[2:])

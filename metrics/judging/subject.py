@@ -133,7 +133,7 @@ class Subject:
         return self._recent[decline.first]
 
     def candidates(self, metric: Metric, conditions: Conditions) -> list[weak_spots.Candidate]:
-        if (key := (metric.key, conditions.apart_from_slider)) not in self._candidates:
+        if (key := metric.under(conditions)) not in self._candidates:
             self._candidates[key] = weak_spots.search(self.predictions, self.sample, metric, conditions)
         return self._candidates[key]
 

@@ -89,7 +89,7 @@ class Timeline:
         """At most one holds at any stop. `looks` is how many series, such as classes, are searched alike."""
         if len(self.parts) < 2 or metric.grows_with_rows:
             return []
-        key = (metric.key, conditions.apart_from_slider, np.shape(conditions.at), np.asarray(conditions.at).tobytes())
+        key = (metric.under(conditions), np.shape(conditions.at), np.asarray(conditions.at).tobytes())
         if key not in self._declines:
             if len(self._declines) > _MOST_REMEMBERED:
                 self._declines.clear()

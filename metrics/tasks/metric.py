@@ -103,6 +103,10 @@ class Metric:
         with np.errstate(all="ignore"):  # what overflows or is undefined comes out as a reason, not a warning
             return self.measure.estimate(sample, conditions, level).clipped(*self.span)
 
+    def under(self, conditions: Conditions) -> tuple[str, Conditions]:
+        """A key for what holds of it at every stop, so that a new cost does not repeat the work for other metrics."""
+        return self.key, (conditions if self.unit == "money" else conditions.without_money()).moved(0.0)
+
     def influences(self, sample: Sample, conditions: Conditions, probed: Sample | None = None) -> Iterator[Array]:
         """Each row's pull on the metric, at each of the probes of the sample, or of the one that it was drawn from."""
         for at in (probed or sample).probes(conditions) if self.moves else [0.0]:
@@ -119,7 +123,7 @@ class Metric:
         """By how much dependent rows widen this metric's interval, and along which column."""
         if not sample.suspects:
             return Dependence(sample.copies)
-        if (key := (self.key, conditions.apart_from_slider)) not in sample.allowances:
+        if (key := self.under(conditions)) not in sample.allowances:
             found = dependence.measure(sample.suspects, self.influences(sample, conditions), sample.weights)
             # Copies are alike in every column, which is no reason to blame one, unless it is their id.
             is_id = found.link is not None and 2 * found.link.codes.max() * sample.copies > sample.cases

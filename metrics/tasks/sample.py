@@ -25,10 +25,8 @@ class Conditions:
     def moved(self, at: Numbers) -> Self:
         return replace(self, at=at)
 
-    @property
-    def apart_from_slider(self) -> Self:
-        """A key for what holds at every stop."""
-        return self.moved(0.0)
+    def without_money(self) -> Self:
+        return self
 
 
 @dataclass(frozen=True)

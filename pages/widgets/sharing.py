@@ -52,7 +52,7 @@ def save_dialog(space: Workspace, evaluation: Evaluation) -> None:
         about = _about(space, evaluation)
         st.caption(
             "The report is frozen as it is now. It holds no rows or ids; of other columns, only the segments and"
-            " filters that you chose, and the weak spots that its risks name."
+            " filters that you chose, and weak spots, without any label that could be a name."
         )
         is_asked = st.form_submit_button("Save report", type="primary")
     if is_asked:

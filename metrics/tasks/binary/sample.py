@@ -47,6 +47,9 @@ class Cut(Conditions):
     volume: float = 1.0
     """The number of cases that money is stated for."""
 
+    def without_money(self) -> Self:
+        return replace(self, costs=None, volume=1.0)
+
     @property
     def mirrored(self) -> "Cut":
         """For the mirrored sample: it flags just what this clears."""

@@ -37,6 +37,9 @@ class Tolerance(Conditions):
     volume: float = 1.0
     """The number of cases that money is stated for."""
 
+    def without_money(self) -> Self:
+        return replace(self, costs=None, volume=1.0)
+
     @property
     def below(self) -> Numbers:
         """The margin for predictions that are too low: its own, or else the slider's."""
