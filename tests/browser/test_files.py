@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 from tests import driving, support
 from tests.driving import click, upload
+from tests.judging.test_dependence import shared
+from tests.judging.test_risks import year
 
 FRAME = support.binary(300).assign(id=range(300))
 
@@ -130,3 +132,19 @@ def test_costs_exports_and_settings(visit, server):
     with april.expect_download() as download:
         april.get_by_role("link", name="Download CSV").first.click()
     assert download.value.path().read_text("utf-8-sig").startswith("Threshold,Precision")
+
+
+def test_alike_rows_widen_the_ranges_until_the_analyst_overrules(visit, server):
+    codes, frame = shared(40)
+    page = visit(f"{server.url}/regression")
+    upload(page, saved(server, "stores.csv", frame.assign(magasin=[f"M{code}" for code in codes])))
+    expect(page.get_by_text("Rows with the same “magasin” are alike")).to_be_visible()
+    page.get_by_role("button", name="widen the ranges").click()
+    expect(page.get_by_text("independent along “magasin”")).to_be_visible()
+
+
+def test_a_decline_stands_beside_the_verdict_unasked(visit, server):
+    page = visit(f"{server.url}/classification")
+    upload(page, saved(server, "year.csv", year(lambda day: 1.5 * (day >= 304))))
+    expect(page.get_by_text("The model is getting worse").first).to_be_visible()
+    expect(page.get_by_text("1 risk", exact=False).first).to_be_visible()
