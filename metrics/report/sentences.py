@@ -36,8 +36,8 @@ def _worth_fewer(cause: str) -> Callable[..., str]:
     def sentence(words: Wording, rows: int, worth: float, **facts: object) -> str:
         worth = max(round(float(f"{worth:.2g}")), 1)
         effect = ngettext(
-            "So the ranges count these {rows:,} rows as {n:,} independent one.",
-            "So the ranges count these {rows:,} rows as {n:,} independent ones.",
+            "The ranges allow for that: these {rows:,} rows weigh as little as {n:,} independent one.",
+            "The ranges allow for that: these {rows:,} rows weigh as little as {n:,} independent ones.",
             worth,
             rows=rows,
         )

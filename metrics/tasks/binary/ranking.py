@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...stats import intervals
-from ...stats.estimate import Array, Estimate
+from ...stats.estimate import Array, Estimate, Numbers
 from ...stats.intervals import Level
 from ...stats.weights import Ordered
 
@@ -113,11 +113,15 @@ class Ranking:
     def _steps(self, negative_weight: float) -> _Steps:
         positives, scores = self.positives, self.positives.values
         starts = np.flatnonzero(np.append(True, scores[1:] != scores[:-1]))
-        sizes = np.diff(starts, append=len(scores))
-        caught = np.repeat(positives.above(starts).mass, sizes)
+        sizes = np.diff(starts, append=len(scores)) if len(starts) < len(scores) else 1
+
+        def for_each(of_ties: Numbers) -> Array:
+            return np.repeat(of_ties, sizes) if len(starts) < len(scores) else np.asarray(of_ties)
+
+        caught = for_each(positives.above(starts).mass)
         flagged = caught + self.negatives.above(self._negatives_under[0]).mass * negative_weight
         precision = caught / flagged
-        lift = precision + np.repeat(positives.running_sum((1 - precision) / flagged)[starts + sizes], sizes)
+        lift = precision + for_each(positives.running_sum((1 - precision) / flagged)[starts + sizes])
         return _Steps(caught, flagged, precision, lift, positives.running_sum(precision / flagged) * negative_weight)
 
     @cached_property
@@ -134,10 +138,11 @@ class Ranking:
         steps, positives, negatives = self._steps(negative_weight), self.positives.weights, self.negatives.weights
         value, lifts = min(positives.mean(steps.precision), 1.0), steps.lift - positives.mean(steps.lift)
         between = self.negatives.below(np.concatenate([[0], self._negatives_under[0], [negatives.rows]]))
-        masses, squares = np.diff(between.mass), np.diff(between.mass if between.squares is None else between.squares)
-        drags = steps.drag - (masses * steps.drag).sum() / negatives.mass
+        masses = np.diff(between.mass)
+        squares = masses if between.squares is None else np.diff(between.squares)
+        drags = steps.drag - masses @ steps.drag / negatives.mass
         own = 1.0 if positives.weight is None else positives.weight
-        variance = (positives.sum(own * lifts**2) + float((squares * drags**2).sum())) / positives.mass**2
+        variance = (positives.sum(own * lifts**2) + float(squares @ drags**2)) / positives.mass**2
         # Heavy negatives are few, and the top of the list looks clean until one is drawn, so one more is assumed.
         heavier = own * max(negative_weight / self.weight_ratio - 1, 0)
         unflattered = positives.mean((steps.caught - own) / np.maximum(steps.flagged - own + heavier, own))

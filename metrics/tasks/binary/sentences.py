@@ -82,8 +82,10 @@ def _false_alerts(share: float) -> str:
         if 0 < (part := round(share * whole)) < whole and abs(part / whole - share) <= 0.02:
             if whole == 2:
                 return gettext("Half of the alerts are false.")
-            return gettext("{part} of {whole} alerts are false.", part=part, whole=whole)
-    return gettext("{share} of alerts are false.", share=percent(share))
+            return ngettext(
+                "Of every {whole} alerts, {n} is false.", "Of every {whole} alerts, {n} are false.", part, whole=whole
+            )
+    return gettext("Of the alerts, {share} are false.", share=percent(share))
 
 
 def _wrong_way(words: Wording, has_scores: bool) -> str:
