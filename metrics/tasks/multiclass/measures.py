@@ -56,7 +56,10 @@ class _Linear:
         return float((squares[actual, predicted] * (self.slopes(actual, predicted) - self._centre(sample)) ** 2).sum())
 
     def allowing_for_unseen(self, estimate: Estimate, sample: MulticlassSample, level: Level) -> Estimate:
-        """A heavy mistake lowers its own class, and the class that it is taken for: a small one most."""
+        """A heavy mistake lowers its own class, and the class that it is taken for: a small one most.
+
+        Where one was drawn, the value is too low. The allowance for that is set by simulation.
+        """
         if sample.weight is None:
             return estimate
         hits, misses = sample.hits_and_misses()
@@ -65,7 +68,7 @@ class _Linear:
         swamping = 1 + level.z**2 * ratio(heaviest, sample.totals.predicted)
         other = (heaviest - np.nanmin(usual)) * np.nanmax((self._centre(sample) - self.by_predicted) / swamping)
         own = np.nanmax((usual - heavy) * self.by_actual)
-        return intervals.allowing_for_unseen(estimate, level, down=own + other, up=own)
+        return intervals.allowing_for_unseen(estimate, level, down=own + other, up=own + other / 3)
 
 
 def per_class(sample: MulticlassSample, key: str) -> tuple[Array, Array]:
