@@ -25,7 +25,7 @@ def binary(seed):
     frame = support.binary(150, seed=seed).round(2).assign(new_score=support.binary(150, gap=1, seed=seed)["score"])
     frame.loc[:1, "score"] = np.nan
     options = {"amount": "size", "cost_review": 0.3, "targets": ["recall>=0.5 in every region", "precision>=0.4"]}
-    return frame, options | {"rate": [None, 0.1][seed % 2], "goal": [None, "recall>=0.1", "flags<=90"][seed % 3]}
+    return frame, options | {"rate": [None, 0.1][seed % 2], "goal": [None, "recall>=0.4", "flags<=90"][seed % 3]}
 
 
 def multiclass(seed):
@@ -65,7 +65,12 @@ def test_counts_equal_repeated_rows_intervals_and_frames_included(seed, kind):
     frame, counts = with_context(frame, random), random.integers(0, 6, len(frame))
     if seed % 5 == 0:
         frame["sample_weight"] = random.uniform(1, 4, len(frame))
-    counted = metrics.evaluate(frame.assign(n=counts), count="n", by=["region", "size"], **options)
+    try:
+        counted = metrics.evaluate(frame.assign(n=counts), count="n", by=["region", "size"], **options)
+    except metrics.InputError:
+        with pytest.raises(metrics.InputError, match="No threshold proves"):
+            metrics.evaluate(frame.loc[frame.index.repeat(counts)], **options)
+        return
     repeated = metrics.evaluate(frame.loc[frame.index.repeat(counts)], by=["region", "size"], **options)
     assert_same(counted.to_dict(), repeated.to_dict(), "/rows/", "/reading/", "/worst_rows/")
     assert counted.to_dict()["rows"]["used"] + counted.to_dict()["rows"]["skipped"] == len(frame)
