@@ -22,7 +22,7 @@ _WHO = vocabulary.COLUMNS["batch"] | vocabulary.COLUMNS["person_detail"] | vocab
 _PERSONAL = vocabulary.COLUMNS["person"] | vocabulary.COLUMNS["person_name"] | vocabulary.COLUMNS["person_detail"]
 _THINGS = vocabulary.COLUMNS["thing"] | vocabulary.COLUMNS["fixed"] | vocabulary.COLUMNS["code"]
 _LABEL_WORDS = ("name", "no", "number")
-_FLAGS = ("yes", "no", "true", "false")
+_FLAGS = ("yes", "no", "true", "false", "y", "n", "0", "1")
 
 
 def _is_measure(table: Table, name: str) -> bool:
@@ -91,10 +91,9 @@ def identifies(table: Table, name: str, chosen_id: str | None) -> bool:
 
 def names_things(table: Table, name: str) -> bool:
     """Whether its labels are surely not people's names. No list of words for people could be complete."""
-    is_flag_or_grade = all(len(cell) < 2 or cell.casefold() in _FLAGS for cell in table.probe(name))
-    is_small_code = table.is_numeric(name) and all(len(cell) < 4 for cell in table.probe(name))
+    is_flag = all(cell.casefold() in _FLAGS for cell in table.probe(name))
     words = [word for word in vocabulary.words(name) if word not in _LABEL_WORDS]
-    return is_flag_or_grade or is_small_code or (bool(words) and words[-1] in _THINGS)
+    return is_flag or (bool(words) and words[-1] in _THINGS)
 
 
 def segment_columns(predictions: Predictions) -> list[str]:

@@ -165,3 +165,9 @@ def test_a_threshold_is_not_said_to_suit_targets_added_after_it():
     space.request(targets=["recall>=70%", "precision>=99%"])
     space.settle()
     assert space.evaluation.lead.suggestion is None
+
+
+@pytest.mark.parametrize("values", [["김", "이", "박"], [417, 12, 88]])
+def test_a_short_surname_or_a_staff_number_is_not_named_unasked(values):
+    (risk,) = metrics.evaluate(one_bad_group("agent", values)).report.panel.risks
+    assert "agent is #" in risk
