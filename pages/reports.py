@@ -46,7 +46,7 @@ def _list(rows: list[dict[str, object]]) -> None:
     views.show(
         markup.of_report_list(rows[:shown]),
         "reports",
-        lambda _, link: st.query_params.from_dict(parse_qsl(link.lstrip("?"))),
+        lambda link: st.query_params.from_dict(parse_qsl(link.lstrip("?"))),
     )
     if len(rows) > shown:
         st.button(

@@ -1,6 +1,6 @@
 // The Streamlit side of panel.js: it rebuilds only when the view changes, and speaks to Python only on release.
 
-const shared = (window.modelready ??= { stops: new Map() });
+const shared = (window.modelready ??= {});
 
 function loadPlotly(url) {
   shared.plotly ??= new Promise((resolve, reject) => {
@@ -12,38 +12,63 @@ function loadPlotly(url) {
   return shared.plotly;
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
+// What was last said of each kind is state and not an event, so that no rerun or dropped connection can lose it.
+function speaker(root, data, setStateValue) {
+  if (root.topic !== data.topic) root.said = {};
+  root.topic = data.topic;
+  return (kind, value) => {
+    root.said = { ...root.said, [kind]: { id: `${Date.now()}${Math.random()}`, topic: data.topic, value } };
+    setStateValue("said", root.said);
+  };
+}
+
+function rebuild(root, data) {
+  const view = JSON.parse(data.view);
+  const opened = [...root.querySelectorAll("details")].map((details) => details.open);
+  const wasTyping = root.querySelector(".mr-slider .mr-typed:focus");
+  const slide = (value) => root.say("slider", { text: value, unit: view.slider.unit });
+  root.mounted?.remove();
+  root.innerHTML = view.html; // escaped by the template that wrote it
+  root.querySelectorAll("details").forEach((details, index) => (details.open = opened[index] ?? details.open));
+  root.stamp = data.stamp;
+  root.mounted = mountView(root, view, {
+    plotly: () => loadPlotly(data.plotly),
+    settle: data.live ? (stop) => slide(view.slider.shown[stop]) : undefined,
+    typed: data.live ? slide : undefined,
+  });
+  if (wasTyping) root.querySelector(".mr-slider .mr-typed")?.focus();
+}
+
+export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
   const root = parentElement.querySelector(".mr");
-  const { stamp } = data;
-  const send = (kind, value) => setTriggerValue("message", { stamp, kind, value });
-  if (root.stamp !== stamp) {
-    const view = JSON.parse(data.view);
-    const opened = [...root.querySelectorAll("details")].map((details) => details.open);
-    const wasTyping = root.querySelector(".mr-slider .mr-typed:focus");
-    root.unmount?.();
-    root.innerHTML = view.html; // escaped by the template that wrote it
-    root.querySelectorAll("details").forEach((details, index) => (details.open = opened[index] ?? details.open));
-    root.stamp = stamp;
-    root.unmount = mountView(root, view, {
-      stop: data.reports ? shared.stops.get(stamp) : undefined,
-      plotly: () => loadPlotly(data.plotly),
-      settle: data.reports ? ((stop) => (shared.stops.set(stamp, stop), send("slider", view.slider.shown[stop]))) : undefined,
-      typed: data.reports ? ((value) => send("slider", value)) : undefined,
-    });
-    if (wasTyping) root.querySelector(".mr-slider .mr-typed")?.focus();
-    root.onchange = ({ target }) => {
-      if (target.dataset.option) send(target.dataset.option, target.value);
-    };
-    // A plain link would start a new session, and lose an unsaved upload.
-    root.onclick = (event) => {
-      const link = event.target.closest("a[data-open]");
-      if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-      event.preventDefault();
-      send("link", link.getAttribute("href"));
-    };
-  }
+  const isSameTopic = root.topic === data.topic;
+  root.say = speaker(root, data, setStateValue);
+  // A hand on the slider or in a box is never interrupted, and an answer to an earlier move never undoes a later one.
+  const follow = () => {
+    const isAhead = root.said?.slider && root.said.slider.id !== data.live?.heard;
+    if (isSameTopic && root.mounted && (root.isBusy || isAhead)) return;
+    if (root.stamp !== data.stamp) rebuild(root, data);
+    if (data.live) root.mounted.moveTo(data.live.at);
+  };
+  const rest = () => ((root.isBusy = false), setTimeout(() => root.follow(), 300));
+  if (!root.follow) root.addEventListener("focusout", rest);
+  root.follow = follow;
+  root.oninput = () => (root.isBusy = true);
+  root.onpointerup = ({ target }) => target.type === "range" && rest();
+  root.onchange = ({ target }) => {
+    if (target.dataset.option) root.say(target.dataset.option, { text: target.value });
+    rest();
+  };
+  // A plain link would start a new session, and lose an unsaved upload.
+  root.onclick = (event) => {
+    const link = event.target.closest("a[data-open]");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    setTriggerValue("link", link.getAttribute("href"));
+  };
+  follow();
   return () => {
-    root.unmount?.();
-    root.stamp = undefined;
+    root.mounted?.remove();
+    root.mounted = root.stamp = undefined;
   };
 }

@@ -67,8 +67,10 @@ function wireSlider(root, slider, { show, current, settle, typed }) {
   range.oninput = () => (clearTimeout(timer), show(range.valueAsNumber));
   range.addEventListener("pointerdown", () => (byKey = false));
   range.addEventListener("keydown", () => (byKey = true));
-  range.onchange = () => (timer = setTimeout(() => settle(current()), byKey ? 250 : 0));
+  // A timer can fire after later input, so only held keys wait for one.
+  range.onchange = () => (byKey ? (timer = setTimeout(() => settle(current()), 250)) : settle(current()));
   box.onchange = () => {
+    clearTimeout(timer);
     const text = box.value.trim().replace(",", ".");
     const wanted = text === "" ? NaN : Number(slider.unit === "%" ? text.replace("%", "") : text);
     const distances = slider.shown.map((shown) => Math.abs(Number(shown) - wanted));
@@ -91,7 +93,7 @@ function wireSlider(root, slider, { show, current, settle, typed }) {
 
 // `root` already holds the view's HTML. `host` says how to get Plotly and, in the app, how to reach Python.
 function mountView(root, view, host) {
-  let stop = host.stop ?? view.slider?.start ?? 0;
+  let stop = view.slider?.start ?? 0;
   let charts = [];
   let removed = false;
   const painters = [];
@@ -125,8 +127,14 @@ function mountView(root, view, host) {
       charts = boxes.map((box) => drawChart(box, view.charts[box.dataset.chart], Plotly, () => stop));
     });
   }
-  return () => {
-    removed = true;
-    for (const chart of charts) chart.remove();
+  return {
+    moveTo(shown) {
+      const at = view.slider?.shown.indexOf(shown) ?? -1;
+      if (at >= 0 && at !== stop) show(at);
+    },
+    remove() {
+      removed = true;
+      for (const chart of charts) chart.remove();
+    },
   };
 }

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ..language import N_
 from ..stats import paired
 from ..tasks.metric import Metric
 from .model import Model
@@ -54,7 +55,7 @@ def compare(models: Sequence[Model[Any, Any]], metric: Metric) -> list[Differenc
     for a, b in pairs:
         gap, first, second = signs[a] * (values[a] or 0) - signs[b] * (values[b] or 0), each[a], each[b]
         if first is None or second is None:
-            tests.append(paired.Paired("None", gap))
+            tests.append(paired.Paired(N_("None"), gap))
             continue
         if metric.better == "zero":
             first, second = first.scaled(signs[a]), second.scaled(signs[b])

@@ -22,7 +22,7 @@ def find(
     model: Model[Any, Any], watched: Sequence[Metric], columns: Sequence[str], conditions: Conditions
 ) -> list[Risk]:
     """`watched` are the metrics that the analyst cares about, and `columns` those chosen as segments."""
-    found = [*_of_the_whole(model, conditions), *model.task.risks(model.sample, conditions)]
+    found = [*_of_the_whole(model, conditions), *model.task.risks(model.sample, conditions, model.subject.class_names)]
     looks = sum(len(model.subject.parts(column)) for column in columns)
     for place, metric in enumerate(watched):
         found += [_decline(each, metric, conditions, {}) for each in model.subject.declines(metric, conditions)]

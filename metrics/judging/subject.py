@@ -31,6 +31,7 @@ class Subject:
         self.predictions, self.name = predictions, name
         self.sample, self._gaps = predictions.models[name], predictions.gaps(name)
         self._used, self._skipped = predictions.used, ~predictions.used
+        self.class_names = predictions.negative, predictions.positive
         if kept is not None:
             self.sample, self._gaps = self.sample.take(kept[self._used]), self._gaps.take(kept[self._skipped])
             self._used, self._skipped = self._used & kept, self._skipped & kept
@@ -84,11 +85,10 @@ class Subject:
     def class_scopes(self, metric: Metric) -> list[Scope]:
         """Each class that occurs, against the rest."""
         if metric.key not in self._classes:
-            predictions = self.predictions
-            column, names = predictions.actual_columns[self.name], (predictions.negative, predictions.positive)
+            predictions, column = self.predictions, self.predictions.actual_columns[self.name]
             self._classes[metric.key] = [
                 Scope(view.sample, view.worst_cases, Part(column, view.name, view.sample), view=view)
-                for view in predictions.task.class_views(self.sample, self.worst_cases, metric, names)
+                for view in predictions.task.class_views(self.sample, self.worst_cases, metric, self.class_names)
             ]
         return self._classes[metric.key]
 

@@ -11,6 +11,10 @@ from ..reading.features import Clause
 from ..stats.groups import FEWEST_ROWS
 
 
+def _has_value(column: str, value: str) -> str:
+    return gettext("{column} is {value}", column=column, value=value)
+
+
 class Audience:
     """The analyst, who has the file anyway."""
 
@@ -18,6 +22,9 @@ class Audience:
 
     def name(self, part: Part) -> str:
         return str(part.name)
+
+    def place(self, part: Part) -> str:
+        return _has_value(part.column, self.name(part))
 
     def filter(self, condition: Filter) -> str:
         return condition.text
@@ -30,7 +37,7 @@ class Audience:
         first, *others = (
             gettext("{column} {sign} {cut:,.12g}", column=c.column, sign=">" if c.is_above else "≤", cut=c.cut)
             if c.label is None
-            else gettext("{column} is {value}", column=c.column, value=self.label(c.column, c.label))
+            else _has_value(c.column, self.label(c.column, c.label))
             for c in clauses
         )
         return gettext("{first} and {second}", first=first, second=others[0]) if others else first

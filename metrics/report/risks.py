@@ -30,14 +30,8 @@ def _template(risk: Risk) -> str:
 
 def _place(risk: Risk, words: Wording) -> str | None:
     if part := risk.facts.get("part"):
-        return gettext("{column} is {value}", column=part.column, value=words.audience.name(part))
+        return words.audience.place(part)
     return words.audience.rule(risk.facts["clauses"]) if "clauses" in risk.facts else None
-
-
-def _class_name(evaluation: Evaluation[Any, Any], risk: Risk) -> str | None:
-    if "is_positive" in risk.facts:
-        return evaluation.predictions.positive if risk.facts["is_positive"] else evaluation.predictions.negative
-    return risk.facts.get("class")
 
 
 def sentence(evaluation: Evaluation[Any, Any], risk: Risk, alike: int, stop: int, words: Wording) -> str:
@@ -51,7 +45,7 @@ def sentence(evaluation: Evaluation[Any, Any], risk: Risk, alike: int, stop: int
         against=words.with_unit(metric, pick(risk.against, stop)),
         rule=gettext(evaluation.task.no_model),
         since=since and words.period(since),
-        name=_class_name(evaluation, risk),
+        name=risk.facts.get("class"),
         place=_place(risk, words),
     )
     said = of_output(risk.facts.get("output"), said)
@@ -66,7 +60,7 @@ def as_dict(evaluation: Evaluation, risk: Risk, alike: int, words: Wording) -> d
         "rule": _place(risk, words),
         "since": risk.facts.get("since"),
         "output": risk.facts.get("output"),
-        "class": _class_name(evaluation, risk),
+        "class": risk.facts.get("class"),
     }
     return {
         "kind": risk.kind,

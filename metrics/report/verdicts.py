@@ -97,7 +97,7 @@ def _placed(evaluation: Evaluation, check: Check, words: Wording, finding: str) 
     part, output = check.scope.part, check.scope.output
     places = [gettext("output is {name}", name=output)] if output else []
     if part:
-        places.append(gettext("{column} is {value}", column=part.column, value=words.audience.name(part)))
+        places.append(words.audience.place(part))
     place = joined(places) if places else ""
     if check.scope.since:
         template = (

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..language import N_
 from .estimate import Array
 from .weights import Weights
 
@@ -19,7 +20,7 @@ class Contribution:
     """Splits the rows in two parts whose shares of the whole do not matter to the metric."""
     are_hits: bool = False
     """The values are 1 and 0, and the metric is the share of ones."""
-    test: str = "Paired t"
+    test: str = N_("Paired t")
     """The usual name of the paired test that these values lead to."""
 
     def scaled(self, slope: float) -> "Contribution":

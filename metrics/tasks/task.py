@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 S = TypeVar("S", bound=Sample, default=Sample)
 C = TypeVar("C", bound=Conditions, default=Conditions)
+ClassNames = tuple[str | None, str | None]
+"""The negative and the positive class, if there are such."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,17 @@ class ClassView:
 
 
 @dataclass(frozen=True)
+class GoalOffer:
+    """A way of choosing the slider's position, for the page to offer."""
+
+    label: str
+    goal: str
+    """With a blank {} for the analyst's number, if there is a `start` for it."""
+    start: float | None = None
+    is_possible: bool = True
+
+
+@dataclass(frozen=True)
 class SliderSpec:
     option: str
     """The setting that it moves."""
@@ -84,6 +97,8 @@ class SliderSpec:
     """Fills the blank {setting} of a metric's sentence."""
     holding: Callable[[float, bool], float] | None = None
     """For a margin: the one that holds a share of the cases, in units or else in percent."""
+    held: Callable[[], float] | None = None
+    """For a margin: the share of the cases that it holds now."""
 
     @property
     def is_per_model(self) -> bool:
@@ -152,6 +167,9 @@ class Task(ABC, Generic[S, C]):
     def threshold_at_equal_workload(self, lead: Model[S, C], rival: S) -> float | None:
         return None
 
+    def goal_offers(self, evaluation: Evaluation[S, C]) -> list[GoalOffer]:
+        return []
+
     def suggest(self, goal: Goal, model: Model[S, C]) -> Suggestion:
         raise self.refusal("goal")
 
@@ -159,7 +177,7 @@ class Task(ABC, Generic[S, C]):
         """What would mislead on this data, wherever the slider stands."""
         return iter(())
 
-    def risks(self, sample: S, conditions: C) -> Iterator[Risk]:
+    def risks(self, sample: S, conditions: C, names: ClassNames) -> Iterator[Risk]:
         """Those that only this task can have."""
         return iter(())
 
@@ -171,10 +189,8 @@ class Task(ABC, Generic[S, C]):
         """What a target on this metric means in every class, if anything."""
         return None
 
-    def class_views(
-        self, sample: S, worst_cases: Sequence[S], metric: Metric, names: tuple[str | None, str | None]
-    ) -> list[ClassView]:
-        """`metric` is from `class_metric`. `names` are the negative and the positive class, if there are such."""
+    def class_views(self, sample: S, worst_cases: Sequence[S], metric: Metric, names: ClassNames) -> list[ClassView]:
+        """`metric` is from `class_metric`."""
         return []
 
     def card_cautions(self, sample: S, conditions: C) -> dict[str, Finding]:

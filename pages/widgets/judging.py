@@ -1,6 +1,6 @@
 """The small editors behind the buttons: targets, the choice of threshold or tolerance, and costs."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import streamlit as st
 
@@ -8,6 +8,7 @@ from metrics.judging.evaluation import Evaluation
 from metrics.reading import features
 from metrics.report.numerals import exact, exact_percent
 from metrics.report.wording import Wording
+from metrics.tasks.task import GoalOffer, SliderSpec
 
 from . import controls, views
 from .problems import LABELS
@@ -67,34 +68,27 @@ def targets(space: Workspace, evaluation: Evaluation) -> None:
         st.form_submit_button("Add target", on_click=add, type="primary")
 
 
-def threshold(space: Workspace, evaluation: Evaluation) -> None:
-    def choose(goal: str) -> None:
-        space.request(goal=goal, threshold=None)
+def threshold(space: Workspace, offers: Sequence[GoalOffer]) -> None:
+    def choose(offer: GoalOffer) -> None:
+        number = "" if offer.start is None else exact(st.session_state[f"goal:{offer.goal}"])
+        space.request(goal=offer.goal.format(number), threshold=None)
 
     with st.container(horizontal=True, width=380):
-        st.button("Meet my targets", on_click=choose, args=("targets",), disabled=not evaluation.targets)
-        st.button("Best F1", on_click=choose, args=("best-f1",))
-        st.button("Lowest cost", on_click=choose, args=("lowest-cost",), disabled="saving" not in evaluation.metrics)
-    flags = "Flags a month at most" if space.settings.monthly_cases else "Flags at most"
-    for label, goal, start in (
-        ("Catch at least (%)", "recall>={}%", 80.0),
-        ("Precision at least (%)", "precision>={}%", 50.0),
-        (flags, "flags<={}", 100.0),
-        ("Share of cases flagged at most (%)", "flags<={}%", 5.0),
-    ):
+        for offer in (offer for offer in offers if offer.start is None):
+            st.button(offer.label, on_click=choose, args=(offer,), disabled=not offer.is_possible)
+    for offer in (offer for offer in offers if offer.start is not None):
         with (
-            st.form(goal, border=False, width=380),
+            st.form(offer.goal, border=False, width=380),
             st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
         ):
-            st.number_input(label, 0.0, value=start, step=1.0, format="%g", key=f"goal:{goal}")
-            st.form_submit_button(
-                "Set", on_click=lambda goal: choose(goal.format(exact(st.session_state[f"goal:{goal}"]))), args=(goal,)
-            )
+            st.number_input(offer.label, 0.0, value=offer.start, step=1.0, format="%g", key=f"goal:{offer.goal}")
+            st.form_submit_button("Set", on_click=choose, args=(offer,))
 
 
-def tolerance(
-    space: Workspace, evaluation: Evaluation, holding: Callable[[float, bool], float], *, relative: bool
-) -> None:
+def tolerance(space: Workspace, evaluation: Evaluation, slider: SliderSpec) -> None:
+    holding, relative = slider.holding, slider.in_percent
+    assert holding is not None and slider.held is not None
+
     def hold(share: float, in_percent: bool) -> None:
         margin = holding(share, in_percent)
         margin = margin if margin < float("inf") else 1.0
@@ -108,10 +102,14 @@ def tolerance(
 
     with st.container(width=340):
         key = f"relative:{space.revision}:{relative}"
-        held = float(evaluation.metrics["within_tolerance"].estimate(evaluation.sample, evaluation.conditions).value)
         hint = "Switching gives one ± margin that holds the same share of predictions."
         st.toggle(
-            "In percent of the actual value", relative, key=key, help=hint, on_change=hold, args=(held, not relative)
+            "In percent of the actual value",
+            relative,
+            key=key,
+            help=hint,
+            on_change=hold,
+            args=(slider.held(), not relative),
         )
         with st.form("hold", border=False), st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
             st.number_input("Find the ± margin that holds (%)", 1.0, 100.0, 90.0, 1.0, "%g", key="hold:share")

@@ -3,7 +3,8 @@
 import hashlib
 import html
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
@@ -13,6 +14,19 @@ from metrics.export import assets, views
 from metrics.report.model import Block
 
 from ..server import routes
+
+
+@dataclass(frozen=True)
+class LivePanel:
+    view: str
+    stamp: str
+    """Changes with the view."""
+    topic: str
+    """Changes with the data or the model, after which a move of the old slider means nothing."""
+    shown: list[str]
+    at: str | None = None
+    heard: str | None = None
+    """The id of the last move that `at` allows for."""
 
 
 def say(text: str, tone: Literal["said", "notice", "problem"] = "said") -> None:
@@ -37,19 +51,22 @@ def _component() -> Any:
     )
 
 
-def show(
-    view: str, key: str, on_message: Callable[[str, str], None] | None = None, *, stamp: str = "", reports: bool = False
-) -> None:
-    """Mount a view. `on_message` gets a kind and a value: a clicked link or, if it `reports`, the slider's release."""
-    stamp = stamp or hashlib.sha256(view.encode()).hexdigest()
+def _mount(view: str, key: str, stamp: str, data: dict[str, Any], **callbacks: Callable[[], None]) -> None:
+    _component()(key=key, data={"view": view, "stamp": stamp, "plotly": routes.plotly_path(), **data}, **callbacks)
 
-    def received() -> None:
-        message = st.session_state[key].get("message")
-        if on_message and message and message.get("stamp") == stamp:
-            on_message(str(message.get("kind")), str(message.get("value")))
 
-    data = {"view": view, "stamp": stamp, "reports": reports, "plotly": routes.plotly_path()}
-    _component()(key=key, data=data, on_message_change=received)
+def show(view: str, key: str, on_link: Callable[[str], None] | None = None) -> None:
+    def clicked() -> None:
+        if on_link and (link := st.session_state[key].get("link")):
+            on_link(str(link))
+
+    _mount(view, key, hashlib.sha256(view.encode()).hexdigest(), {}, on_link_change=clicked)
+
+
+def live(panel: LivePanel, key: str, hear: Callable[[Mapping[str, Any]], None]) -> None:
+    """The panel whose slider and boxes speak to Python."""
+    state = {"topic": panel.topic, "live": {"at": panel.at, "heard": panel.heard}}
+    _mount(panel.view, key, panel.stamp, state, on_said_change=lambda: hear(st.session_state[key].get("said") or {}))
 
 
 def blocks(items: Sequence[Block], key: str) -> None:

@@ -31,7 +31,7 @@ def show(page: str, title: str, invitation: str) -> None:
         _header(page, space, evaluation)
         if space.message:
             views.say(*space.message)
-    views.show(space.panel.view, f"panel:{page}", space.hear, stamp=space.panel.stamp, reports=True)
+    views.live(space.panel, f"panel:{page}", space.hear)
     _overruling(space, evaluation)
     tabs.show(page, space, evaluation)
 
@@ -90,10 +90,10 @@ def _header(page: str, space: Workspace, evaluation: Evaluation) -> None:
                 judging.targets(space, evaluation)
             if slider and slider.holding:
                 with st.popover("Tolerance", key="tolerance"):
-                    judging.tolerance(space, evaluation, slider.holding, relative=slider.in_percent)
-            elif slider and "goal" in evaluation.task.options:
+                    judging.tolerance(space, evaluation, slider)
+            elif slider and (offers := evaluation.task.goal_offers(evaluation)):
                 with st.popover("Suggest a threshold", key="suggest"):
-                    judging.threshold(space, evaluation)
+                    judging.threshold(space, offers)
             if predictions.is_one_against_rest:
                 st.button("All classes", on_click=space.request, kwargs={"task": None, "positive": None})
             if st.button("Change"):

@@ -2,7 +2,8 @@
 
 import secrets
 import threading
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -14,17 +15,12 @@ from metrics.judging.subject import Study
 from metrics.reading.dataset import Dataset
 from metrics.reading.predictions import Predictions
 from metrics.report import panel, sentences
+from metrics.report.numerals import exact, exact_percent
 from metrics.report.wording import Wording
 from metrics.settings import TASK_OPTIONS, Settings
 
 from . import problems
-
-
-@dataclass(frozen=True)
-class LivePanel:
-    view: str
-    stamp: str
-    shown: list[str]
+from .views import LivePanel
 
 
 class Workspace:
@@ -45,6 +41,7 @@ class Workspace:
         self._panel: LivePanel | None = None
         self._requests: dict[str, Any] | None = {}
         self._put_aside: dict[tuple[str, str | None], dict[str, Any]] = {}
+        self._heard: dict[str, str] = {}
         self._keeps_panel = False
         self._lock = threading.RLock()  # a rerun can start while the one that it replaces is still working
 
@@ -52,21 +49,25 @@ class Workspace:
         with self._lock:
             self._requests, self._keeps_panel = (self._requests or {}) | changes, False
 
-    def hear(self, kind: str, value: str) -> None:
-        """A message from the live panel."""
-        if kind == "slider":
-            self._slide(value)
-        elif self.evaluation and any(metric.asks_for == kind for metric in self.evaluation.metrics.values()):
-            self.request(**{kind: value or None})
-
-    def _slide(self, value: str) -> None:
-        """The slider was released, or a value typed. If the panel has that frame, it is showing it already."""
+    def hear(self, said: Mapping[str, Any]) -> None:
+        """The last thing of each kind that the live panel has said, some of it before."""
         with self._lock:
-            slider = self.evaluation.lead.slider if self.evaluation else None
-            assert slider is not None
-            is_known = self._requests is None and self._panel is not None and value in self._panel.shown
-            self.request(**{slider.option: f"{value.removesuffix('%')}%" if slider.in_percent else value}, goal=None)
-            self._keeps_panel = is_known
+            for kind, message in said.items():
+                is_new, self._heard[kind] = self._heard.get(kind) != message["id"], message["id"]
+                if not (is_new and self.evaluation and message["topic"] == self.panel.topic):
+                    continue
+                if kind == "slider":
+                    self._slide(str(message["value"]["text"]), in_percent=message["value"]["unit"] == "%")
+                elif any(metric.asks_for == kind for metric in self.evaluation.metrics.values()):
+                    self.request(**{kind: str(message["value"]["text"]) or None})
+
+    def _slide(self, value: str, *, in_percent: bool) -> None:
+        """The slider was released, or a value typed. If the panel has that frame, it is showing it already."""
+        slider = self.evaluation.lead.slider if self.evaluation else None
+        assert slider is not None
+        is_known = self._requests is None and value in self.panel.shown and in_percent == slider.in_percent
+        self.request(**{slider.option: f"{value.removesuffix('%')}%" if in_percent else value}, goal=None)
+        self._keeps_panel = is_known
 
     def undo(self) -> None:
         assert self.evaluation is not None
@@ -109,9 +110,10 @@ class Workspace:
             evaluation = Evaluation(study, settings, None if is_outdated else found)
         if not self._keeps_panel or self._panel is None:
             live = panel.build(evaluation)
-            self._panel = LivePanel(
-                views.of_panel(live, settings), secrets.token_hex(8), live.slider.shown if live.slider else []
-            )
+            is_same = self._panel is not None and before is not None and before.lead.subject is evaluation.lead.subject
+            topic = self.panel.topic if is_same else secrets.token_hex(8)
+            shown = live.slider.shown if live.slider else []
+            self._panel = LivePanel(views.of_panel(live, settings), secrets.token_hex(8), topic, shown)
         self.evaluation, self.settings, self.question, self.tab_views = evaluation, settings, None, {}
 
     def _carried_over(self, before: Evaluation, after: Predictions) -> dict[str, Any]:
@@ -132,8 +134,10 @@ class Workspace:
 
     @property
     def panel(self) -> LivePanel:
-        assert self._panel is not None
-        return self._panel
+        assert self._panel is not None and self.evaluation is not None
+        slider = self.evaluation.lead.slider
+        at = (exact_percent if slider.in_percent else exact)(self.evaluation.at) if slider else None
+        return replace(self._panel, at=at, heard=self._heard.get("slider"))
 
 
 def current(page: str) -> Workspace | None:

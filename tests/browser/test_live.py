@@ -126,6 +126,23 @@ def test_tolerance_is_live_on_the_page_that_the_file_is_carried_to(visit, server
     expect(card(page, "adjusted_r2")).to_have_text(f"{1 - (1 - sk.r2_score(*REGRESSION.T.values)) * 4999 / 2999:.3f}")
 
 
+def test_a_new_panel_from_the_server_interrupts_neither_a_drag_nor_typing(visit, server):
+    page = opened(visit, server, "regression.csv", REGRESSION, path="regression")
+    errors = (REGRESSION["predicted"] - REGRESSION["actual"]).round(2).abs()
+    page.get_by_text("More metrics").click()
+    page.get_by_label("Features:").fill("2000")
+    hold_slider(page, 0.3)  # leaving the box sends its value
+    held = typed(page).input_value()
+    page.wait_for_timeout(1500)
+    page.mouse.up()
+    typed(page).fill("10%")
+    page.wait_for_timeout(1500)
+    assert card(page, "within_tolerance").inner_text() == f"{(errors <= float(held)).mean():.1%}"
+    page.keyboard.press("Enter")
+    expect(card(page, "within_tolerance")).to_have_text(f"{(errors <= 0.1 * REGRESSION['actual']).mean():.1%}")
+    expect(card(page, "adjusted_r2")).not_to_have_text("—")
+
+
 def test_the_verdict_moves_with_the_slider_and_a_suggestion_meets_it(visit, server):
     page = opened(visit, server, "binary.csv", BINARY)
     driving.add_target(page, "90")

@@ -79,7 +79,7 @@ def _difference_row(metric: Metric, item: Difference) -> list[str]:
         gettext(metric.name),
         plain.value(metric, item.difference),
         plain.interval(metric, Figure(item.difference, item.low, item.high)) or DASH,
-        item.test,
+        gettext(item.test),
         p_value(item.p),
         p_value(item.p_adjusted),
         answer,

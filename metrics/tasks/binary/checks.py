@@ -8,7 +8,7 @@ from ...judging.evaluation import Evaluation
 from ...stats.intervals import FEWEST_CASES
 from ..metric import Metric
 from ..sample import Conditions, Sample
-from ..task import Finding, Risk
+from ..task import ClassNames, Finding, Risk
 from .metrics import METRICS
 from .sample import BinarySample, Cut
 
@@ -21,12 +21,12 @@ def hollow_accuracy(accuracy: Metric, sample: Sample, conditions: Conditions) ->
     return Finding("hollow_accuracy", {"majority": majority}, is_hollow)
 
 
-def missed_classes(sample: BinarySample, cut: Cut) -> Iterator[Risk]:
+def missed_classes(sample: BinarySample, cut: Cut, names: ClassNames) -> Iterator[Risk]:
     """Flagging nothing, or everything."""
-    for is_positive, key in ((True, "recall"), (False, "specificity")):
+    for name, key in ((names[1], "recall"), (names[0], "specificity")):
         found = METRICS[key].estimate(sample, cut, inflation=1.0)
         is_missed = (np.asarray(found.value) == 0) & (np.asarray(found.cases) >= FEWEST_CASES)
-        yield Risk("missed_class", METRICS[key], found, 1.0, is_missed, facts={"is_positive": is_positive})
+        yield Risk("missed_class", METRICS[key], found, 1.0, is_missed, facts={"class": name})
 
 
 def cautions(evaluation: Evaluation[BinarySample, Cut]) -> Iterator[Finding]:

@@ -33,7 +33,7 @@ def at_production_rate(values: Array, sample: BinarySample, cut: Cut) -> Contrib
     if cut.negative_weight is None:
         return Contribution(values)
     scales = np.where(sample.actual, 1, cut.negative_weight) * (sample.weights.mass / sample.mass(cut))
-    return Contribution(values * scales, stratum=sample.actual, test="Paired z")
+    return Contribution(values * scales, stratum=sample.actual, test=N_("Paired z"))
 
 
 def _by_slopes(formula: Formula, sample: BinarySample, cut: Cut) -> Contribution:
@@ -150,7 +150,7 @@ F1 = Measure(
 MCC = Measure(_mcc, lambda sample, cut: _by_slopes(_correlation, sample, cut))
 BALANCED_ACCURACY = Measure(
     lambda sample, cut, level: _from_both_classes(_balance, sample, cut, level, ONE_CLASS),
-    lambda sample, cut: replace(_by_slopes(_balance, sample, cut), stratum=sample.actual, test="Paired z"),
+    lambda sample, cut: replace(_by_slopes(_balance, sample, cut), stratum=sample.actual, test=N_("Paired z")),
 )
 
 

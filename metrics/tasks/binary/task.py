@@ -18,7 +18,7 @@ from ...settings import Settings
 from ...stats.estimate import Array
 from ..metric import Metric
 from ..pair import Pair
-from ..task import ClassView, Finding, Mistakes, Risk, SliderSpec, Task
+from ..task import ClassNames, ClassView, Finding, GoalOffer, Mistakes, Risk, SliderSpec, Task
 from . import checks, curves, goals, panel, sentences
 from .metrics import BY_CLASS, METRICS
 from .sample import BinarySample, Costs, Cut
@@ -132,14 +132,26 @@ class Binary(Task[BinarySample, Cut]):
         mix = lead.sample.mix(lead.conditions)
         return goals.threshold_flagging(float(mix.tp + mix.fp), rival, lead.conditions) if rival.has_scores else None
 
+    def goal_offers(self, evaluation: _Evaluation) -> list[GoalOffer]:
+        flags = N_("Flags a month at most") if evaluation.settings.monthly_cases else N_("Flags at most")
+        return [
+            GoalOffer(N_("Meet my targets"), "targets", is_possible=bool(evaluation.targets)),
+            GoalOffer(N_("Best F1"), "best-f1"),
+            GoalOffer(N_("Lowest cost"), "lowest-cost", is_possible="saving" in evaluation.metrics),
+            GoalOffer(N_("Catch at least (%)"), "recall>={}%", 80.0),
+            GoalOffer(N_("Precision at least (%)"), "precision>={}%", 50.0),
+            GoalOffer(flags, "flags<={}", 100.0),
+            GoalOffer(N_("Share of cases flagged at most (%)"), "flags<={}%", 5.0),
+        ]
+
     def suggest(self, goal: Goal, model: _Model) -> Suggestion:
         return goals.suggest(goal, model)
 
     def cautions(self, evaluation: _Evaluation) -> Iterator[Finding]:
         return checks.cautions(evaluation)
 
-    def risks(self, sample: BinarySample, conditions: Cut) -> Iterator[Risk]:
-        return checks.missed_classes(sample, conditions)
+    def risks(self, sample: BinarySample, conditions: Cut, names: ClassNames) -> Iterator[Risk]:
+        return checks.missed_classes(sample, conditions, names)
 
     def signs_of_decline(self, metric: Metric, conditions: Cut) -> Sequence[Metric]:
         """At a production rate, one false alarm more or less swings a period's precision wildly."""
@@ -155,7 +167,7 @@ class Binary(Task[BinarySample, Cut]):
         sample: BinarySample,
         worst_cases: Sequence[BinarySample],
         metric: Metric,
-        names: tuple[str | None, str | None],
+        names: ClassNames,
     ) -> list[ClassView]:
         return [
             ClassView(str(names[1]), sample, worst_cases, lambda cut: cut),

@@ -23,7 +23,7 @@ from ..binary.sample import Cut
 from ..binary.task import threshold_for, wrong_classes
 from ..metric import Metric
 from ..pair import Pair
-from ..task import ClassView, Finding, Mistakes, Risk, SliderSpec, Task
+from ..task import ClassNames, ClassView, Finding, Mistakes, Risk, SliderSpec, Task
 from . import classes, panel
 from .metrics import METRICS
 from .sample import MulticlassSample
@@ -83,7 +83,7 @@ class Multiclass(Task[MulticlassSample, Cut]):
     def card_cautions(self, sample: MulticlassSample, conditions: Cut) -> dict[str, Finding]:
         return {"accuracy": checks.hollow_accuracy(METRICS["accuracy"], sample, conditions)}
 
-    def risks(self, sample: MulticlassSample, conditions: Cut) -> Iterator[Risk]:
+    def risks(self, sample: MulticlassSample, conditions: Cut, names: ClassNames) -> Iterator[Risk]:
         """Classes of which clearly under half are found, and under half as many as of the others."""
         accuracy, (hits, misses) = METRICS["accuracy"], sample.hits_and_misses()
         level = Level(stricter_z(len(sample.classes)), accuracy.dependence(sample, conditions).inflation)
@@ -106,7 +106,7 @@ class Multiclass(Task[MulticlassSample, Cut]):
         sample: MulticlassSample,
         worst_cases: Sequence[MulticlassSample],
         metric: Metric,
-        names: tuple[str | None, str | None],
+        names: ClassNames,
     ) -> list[ClassView]:
         view = MulticlassSample.by_label if metric.moves else MulticlassSample.against_rest
 

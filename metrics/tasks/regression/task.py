@@ -75,6 +75,7 @@ class Regression(Task[RegressionSample, Tolerance]):
             in_units=not conditions.relative,
             describe=lambda at, words: margins.described(conditions.moved(at), words),
             holding=lambda share, in_percent: margins.holding(sample, share, in_percent),
+            held=lambda: float(METRICS["within_tolerance"].estimate(sample, conditions).value),
         )
 
     def skill(self, sample: RegressionSample) -> str:
