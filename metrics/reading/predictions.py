@@ -8,7 +8,7 @@ import numpy as np
 
 from ..language import Message
 from ..stats.estimate import Array
-from ..stats.periods import Periods, of_dates, of_numbers
+from ..stats.periods import Periods, of_numbers
 from ..stats.weights import Weights
 from ..tasks.sample import Gaps, Sample
 from ..tasks.task import Task
@@ -105,8 +105,7 @@ class Predictions:
         table, name, order = self.table, self.time_column, self.date_order
         if self.is_time_numbered:
             return table.once(("numbered periods", name), lambda: of_numbers(table.numbers(name)))
-        times = table.dates(name, order, forgives_strays=True)
-        return table.once(("periods", name, order, step), lambda: of_dates(times, step))
+        return table.periods(name, order, step)
 
     def guesses(self) -> dict[str, Any]:
         """The settings that would read another file as this one was read."""

@@ -60,13 +60,13 @@ class Dependence:
 
 
 class _Pulls:
-    """How hard one case of each row pulls on some mean."""
+    """How hard one case of each row pulls on some mean. It uses up `centred`, to save memory."""
 
     def __init__(self, centred: Array, weights: Weights, scale: Array | None = None) -> None:
         pulls, self.cases = weights.pulls(centred if scale is None else centred * scale), weights.unweighted
         largest = max(pulls.max(), -pulls.min())
         self.is_flat = not 1e-200 < largest < np.inf
-        self.values = pulls if self.is_flat else pulls / largest
+        self.values = pulls if self.is_flat else np.divide(pulls, largest, out=pulls)
         self.squares = np.square(self.values)
         self._reach = (
             weights.pulls(np.ones(len(pulls)) if scale is None else np.abs(scale))

@@ -1,6 +1,6 @@
 """Time cut into periods."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,6 +22,9 @@ class Periods:
     """For each row, its place in `starts`; -1 if it has no time."""
     moments: Array
     """The same for the finest steps that are told apart, such as days."""
+
+    def take(self, rows: Array) -> "Periods":
+        return replace(self, codes=self.codes[rows], moments=self.moments[rows])
 
 
 def _ranked(whole: Array, known: Array) -> tuple[Array, Array]:

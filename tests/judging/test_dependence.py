@@ -29,6 +29,9 @@ def days(codes):
     ("name", "groups", "spell"),
     [
         ("xq", 40, lambda codes: [f"K{code}" for code in codes]),
+        ("xq", 5, lambda codes: [f"K{code}" for code in codes]),
+        ("xq", 6, lambda codes: codes + 101),
+        ("xq", 9, lambda codes: [f"Town{'abcdefghi'[code]}" for code in codes]),
         ("xq", 200, lambda codes: 1000 + 7 * codes),
         ("xq", 60, lambda codes: codes + 0.25),
         ("week", 6, lambda codes: codes + 1),
@@ -63,7 +66,7 @@ def test_fixed_groups_measures_and_restated_results_widen_nothing():
     assert widened_by(frame.assign(abs_error=errors.abs().round(-1), decile=pd.qcut(errors, 10, labels=False))) is None
     codes, frame = shared(12)
     jobs = ["clerk", "nurse", "judge", "pilot", "baker", "miner", "actor", "tutor", "guard", "coach", "diver", "smith"]
-    assert widened_by(frame.assign(xq=np.array(jobs)[codes])) is None
+    assert widened_by(frame.assign(xq=np.array(jobs)[codes])[np.arange(ROWS) % 12 <= codes]) is None
 
 
 def test_only_the_metrics_that_a_group_moves_are_widened():

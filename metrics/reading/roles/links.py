@@ -18,12 +18,13 @@ from ..predictions import Predictions
 from ..tables.table import Table
 from . import class_columns, times
 
-_FEWEST_SAMPLED = 8
+_FEWEST_SAMPLED = 5
 """Fewer groups than this are fixed ones, such as channels, unless they are times or ids."""
-_FEWEST_PLACES = 5
-"""The same for stores, sites and the like."""
+_MANY = 8
+"""From here on, groups need less to count as a sample."""
 _MOST_CATEGORIES = 20
-"""So are up to this many, if they have names such as "Clerical" and not codes."""
+_EVEN = 4
+"""Sites in a sample differ in size less than this, and natural categories, such as occupations, far more."""
 _MOST_TRIED, _MOST_KEPT = 200, 30
 _LARGE = 100_000
 _STEM = r"^(\S*\d\S*?)[_/-][^_/\s-]+$"
@@ -74,11 +75,11 @@ def _in_time(predictions: Predictions, name: str) -> list[Link]:
                 cut = predictions.periods()
                 return [Link.in_time(name, *map(predictions.of_used, (cut.moments, cut.codes)))]
             if times.is_dated(table, name) and not vocabulary.has(name, "birth"):
-                found = [periods.of_dates(table.dates(name, predictions.date_order, forgives_strays=True))]
+                found = [table.periods(name, predictions.date_order)]
             elif times.is_numbered(table, name):
                 found = [periods.of_numbers(table.numbers(name))]
         except Question:  # nobody asked for these dates, so allow for both readings
-            found = [periods.of_dates(table.dates(name, order)) for order in ("day-first", "month-first")]
+            found = [table.periods(name, order) for order in ("day-first", "month-first")]
     return [Link.in_time(name, predictions.of_used(cut.moments)) for cut in found]
 
 
@@ -87,8 +88,8 @@ def _entities(predictions: Predictions, name: str, *, is_chosen: bool) -> list[L
     if (codes := _codes(predictions, name, may_be_unique=predictions.weights.count is not None)) is None:
         return _by_stem(predictions, name)
     is_id = vocabulary.names_a_person(name) or vocabulary.has(name, "batch") or vocabulary.is_named(name, "index")
-    fewest = 0 if is_id else _FEWEST_PLACES
-    if not is_chosen and codes.max() + 1 < (_FEWEST_SAMPLED if vocabulary.has(name, "fixed") else fewest):
+    fewest = 0 if is_id else _FEWEST_SAMPLED
+    if not is_chosen and codes.max() + 1 < (_MANY if vocabulary.has(name, "fixed") else fewest):
         return []
     return [Link(name, codes, is_time=_is_sequence(codes))]
 
@@ -102,10 +103,7 @@ def _groups(predictions: Predictions, name: str) -> list[Link]:
         return []
     if (codes := _codes(predictions, name)) is None:
         return _by_stem(predictions, name)
-    if codes.max() + 1 < _FEWEST_SAMPLED or (main := _main_groups(predictions, codes)) < _FEWEST_SAMPLED / 2:
-        return []
-    are_words = all(len(cell) > 2 and not any(map(str.isdecimal, cell)) for cell in cells)
-    if main <= _MOST_CATEGORIES and (are_words or vocabulary.has(name, "fixed")):
+    if _are_fixed(predictions, name, codes):
         return []
     sample = next(iter(predictions.models.values()))
     if has_fractions and _decides(codes, sample.fingerprint[0]):  # mere copies, which are counted apart
@@ -129,7 +127,7 @@ def _by_stem(predictions: Predictions, name: str) -> list[Link]:
     ):
         return []
     stems = pc.replace_substring_regex(table.text(name), _STEM, r"\1").dictionary_encode().combine_chunks()
-    if not _FEWEST_SAMPLED <= len(stems.dictionary) < len(table):
+    if not _MANY <= len(stems.dictionary) < len(table):
         return []
     return [Link(name, predictions.of_used(stems.indices.fill_null(-1).to_numpy()))]
 
@@ -163,16 +161,25 @@ def _is_long(table: Table, name: str) -> bool:
     return any(cell.isdecimal() and len(cell) > 15 for cell in table.probe(name))
 
 
-def _main_groups(predictions: Predictions, codes: Array) -> int:
-    """How many groups it takes to hold nine tenths of the cases."""
-    weights = next(iter(predictions.models.values())).weights
+def _are_fixed(predictions: Predictions, name: str, codes: Array) -> bool:
+    """Whether the groups look like all that there will be, and not like a sample of future ones."""
+    weights, table = next(iter(predictions.models.values())).weights, predictions.table
     sizes = np.sort(weights.cases_by_code(codes + 1, 2)[1:])[::-1]
-    return int(np.searchsorted(np.cumsum(sizes), 0.9 * sizes.sum())) + 1
+    sizes, cells = sizes[sizes > 0], set(table.probe(name))
+    main = int(np.searchsorted(np.cumsum(sizes), 0.9 * sizes.sum())) + 1
+    if len(sizes) < _FEWEST_SAMPLED or main < _MANY / 2:
+        return True
+    if main > _MOST_CATEGORIES or vocabulary.has(name, "fixed"):
+        return main <= _MOST_CATEGORIES
+    is_even = bool(sizes[0] < _EVEN * sizes[-1])
+    if all(len(cell) > 2 and not any(map(str.isdecimal, cell)) for cell in cells):  # words, as opposed to codes
+        return not (is_even and len(sizes) >= _MANY)
+    return table.is_numeric(name) and len(sizes) < _MANY and not is_even  # such as a number of children
 
 
 def _is_sequence(codes: Array) -> bool:
     """Many groups, with the file in their order, may be batches or weeks that follow on from each other."""
-    return codes[-1] - codes[0] >= _FEWEST_SAMPLED and codes[-1] <= 2000 and times.is_in_order(codes)
+    return codes[-1] - codes[0] >= _MANY and codes[-1] <= 2000 and times.is_in_order(codes)
 
 
 def _decides(codes: Array, values: Array) -> bool:

@@ -26,6 +26,8 @@ class Parsed(NamedTuple):
     times: Array
     faults: Array | None = None
     """For each cell that is no date: whether it is like "unknown" or 0000-00-00, or was meant as one."""
+    places: Array | None = None
+    """Given if `times` holds each different time once: every row's place in it."""
 
     def first_fault(self, *, forgives_strays: bool) -> int | None:
         """Many garbled cells could be a whole stretch in another spelling, so they are never forgiven."""
@@ -98,8 +100,8 @@ def from_text(column: str, texts: pa.ChunkedArray, order: str | None) -> Parsed:
 def from_encoded(column: str, encoded: pa.DictionaryArray, order: str | None) -> Parsed:
     """Each different text is read once."""
     codes = encoded.indices.fill_null(-1).to_numpy()
-    times, faults = from_text(column, pa.chunked_array([encoded.dictionary]), order)
-    return Parsed(np.append(times, _NO_DATE)[codes], None if faults is None else np.append(faults, 0)[codes])
+    times, faults, _ = from_text(column, pa.chunked_array([encoded.dictionary]), order)
+    return Parsed(np.append(times, _NO_DATE), None if faults is None else np.append(faults, 0)[codes], codes)
 
 
 def _is_day_first(column: str, spelled: list[str], order: str | None) -> bool:

@@ -12,8 +12,10 @@ import pyarrow.compute as pc
 from ...errors import InputError, Option, Question, ask
 from ...language import N_, Message, gettext
 from ...stats.estimate import Array
+from ...stats.periods import Periods, of_dates
 from .. import vocabulary
 from . import dates, labels, limits, numbers
+from .dates import Parsed
 from .labels import Labels
 
 T = TypeVar("T")
@@ -208,15 +210,26 @@ class Table:
             texts = pc.replace_substring_regex(texts, r"^(\d+)\.0+$|[ T]00:00(:00(\.0+)?)?$", r"\1")
         return pc.if_else(pc.equal(texts, ""), None, texts).cast(pa.string())
 
-    def dates(self, name: str, order: str | None, *, forgives_strays: bool = False) -> Array:
-        """With `forgives_strays`, the odd cell that is no date counts as blank."""
+    def dates(self, name: str, order: str | None) -> Array:
+        times, _, places = self._dates(name, order, forgives_strays=False)
+        return times if places is None else times[places]
 
-        def parse() -> dates.Parsed:
+    def periods(self, name: str, order: str | None, step: str | None = None) -> Periods:
+        """The odd cell that is no date counts as blank."""
+
+        def cut() -> Periods:
+            times, _, places = self._dates(name, order, forgives_strays=True)
+            return of_dates(times, step) if places is None else of_dates(times, step).take(places)
+
+        return self.once(("periods", name, order, step), cut)
+
+    def _dates(self, name: str, order: str | None, *, forgives_strays: bool) -> Parsed:
+        def parse() -> Parsed:
             column = self.columns[name]
             if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
-                return dates.Parsed(dates.from_typed(column))
+                return Parsed(dates.from_typed(column))
             if self.is_numeric(name):
-                return dates.Parsed(dates.from_numbers(name, self.numbers(name)))
+                return Parsed(dates.from_numbers(name, self.numbers(name)))
             if pa.types.is_dictionary(column.type):
                 return dates.from_encoded(name, self.encoded(name), order)
             return dates.from_text(name, self.text(name), order)
@@ -225,7 +238,7 @@ class Table:
         if (fault := parsed.first_fault(forgives_strays=forgives_strays)) is not None:
             template = N_("{cell} is not a date. Write dates like 2026-01-31.")
             raise InputError("not_a_date", template, cell=self.cell(name, fault))
-        return parsed.times
+        return parsed
 
     def cells(self, positions: Array, most_columns: int = 60) -> list[list[str]]:
         """A few rows as text, each led by its row number."""
