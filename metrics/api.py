@@ -129,7 +129,7 @@ def evaluate(
     dataset.tables(settings.reading)
     for source in sources:
         source.release()
-    predictions = dataset.predictions(settings.reading)
+    predictions = dataset.predictions_for(settings)
     result = Result(
         Evaluation(Study(predictions), settings),
         title=title,

@@ -66,6 +66,8 @@ class Question(InputError):
         self.args = code, template, remedy, answers
         self.messages.append(remedy)
         self.answers = answers
+        self.examples: Mapping[str, str] = {}
+        """For answers that are columns: a few of their values."""
 
     @property
     def question(self) -> str:

@@ -46,8 +46,11 @@ class Reading(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, for
     task: Annotated[TaskKey | None, _help("the kind of prediction")] = None
     positive: Annotated[str | None, _help("the class to detect")] = None
     scores: Annotated[
-        Literal["probability", "confidence"] | None,
-        _help("whether scores are for the positive class, or confidence in the predicted class"),
+        Literal["probability", "confidence", "raw"] | None,
+        _help("whether scores are chances of the positive class, confidence in the predicted class, or no chances"),
+    ] = None
+    flagged_as: Annotated[
+        str | None, _help("the predicted label that stands for the positive class, if it is spelled otherwise")
     ] = None
     weight: Annotated[str | None, _help("column of sampling or importance weights, or none")] = None
     count: Annotated[
@@ -105,10 +108,7 @@ class Settings(Reading, frozen=True, kw_only=True):
 
     @property
     def reading(self) -> Reading:
-        choices = {name: getattr(self, name) for name in Reading.__struct_fields__}
-        if self.task is None and (self.tolerance or self.features is not None):
-            choices["task"] = "regression"
-        return Reading(**choices)
+        return Reading(**{name: getattr(self, name) for name in Reading.__struct_fields__})
 
     @property
     def given(self) -> list[str]:
@@ -202,7 +202,7 @@ def _spelled(name: str, value: Any, *, is_list: bool) -> Any:
         return value if isinstance(value, list | tuple) else [value]
     if name == "id" and isinstance(value, list | tuple):
         return ",".join(value)
-    if name in ("positive", "sheet"):
+    if name in ("positive", "flagged_as", "sheet"):
         return str(value)
     if name in ("rate", "threshold") and isinstance(value, str):
         return parse_number(value, name)

@@ -32,14 +32,15 @@ class Evaluation(Generic[S, C]):
 
     def __init__(self, study: Study, settings: Settings, suggestion: Suggestion | None = None) -> None:
         """`suggestion` says how the threshold in the settings was chosen."""
-        self.study, self.predictions, self.settings = study, study.predictions, settings
-        self.task: Task[S, C] = self.predictions.task
+        self.study, self.settings = study, settings
+        self.task: Task[S, C] = study.predictions.task
         self.task.check_options(settings)
         if settings.goal and settings.threshold is not None:
             options = {"threshold": Option("threshold"), "goal": Option("goal")}
             raise InputError("bad_goal", "Give either {threshold} or {goal}, not both.", **options)
         self._own_thresholds = {study.find(own.model).name: own.threshold for own in settings.model_thresholds}
         subject = study.find(settings.model) if settings.model else next(iter(study.subjects.values()))
+        self.predictions = subject.predictions
         threshold = self._own_thresholds.get(subject.name) if settings.threshold is None else settings.threshold
         lead = self._model(subject, threshold)
         lead = replace(lead, targets=[self._target(wanted, lead) for wanted in settings.targets], suggestion=suggestion)

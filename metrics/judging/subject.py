@@ -143,7 +143,7 @@ class Study:
 
     def __init__(self, predictions: Predictions) -> None:
         self.predictions = predictions
-        self.subjects = {name: Subject(predictions, name) for name in predictions.models}
+        self.subjects = {name: Subject(predictions.of_model(name), name) for name in predictions.models}
 
     def find(self, name: str) -> Subject:
         alike = [subject for own, subject in self.subjects.items() if own.casefold() == name.strip().casefold()]

@@ -3,22 +3,26 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import PurePath
 
 import msgspec
 import numpy as np
 
 from ..errors import InputError, Question
-from ..settings import Reading
+from ..language import Message
+from ..settings import Reading, Settings
+from ..stats.estimate import Array
 from . import vocabulary
 from .predictions import Predictions
-from .roles import amounts, joining, links, prediction_columns, rivals, rows, weighting
-from .roles.assembly import assemble
-from .tables import containers, excel
+from .roles import amounts, filters, joining, links, names, rivals, weighting
+from .roles.assembly import Assembly
+from .tables import containers, excel, parts, vectors
 from .tables.source import Source
 from .tables.table import Table, distinct_names
 
 _MOST_MODELS = 20
+_COLUMN_ROLES = ("actual", "predicted")
 
 
 class Dataset:
@@ -32,19 +36,23 @@ class Dataset:
     @staticmethod
     def of_uploads(sources: Sequence[Source]) -> "Dataset":
         """Files dropped together are rival models, unless just one of them can only be the actual values."""
+        sources = [source for source in sources if parts.holds_data(source.name)] or sources
+        if len(sources) > 1 and all(source.name.startswith("part-") for source in sources):
+            return Dataset([Source("parts", parts.Parts({source.name: source.content for source in sources}))])
         if len(sources) < 2:
             return Dataset(sources)
         try:
             heads = [containers.open_table(source, Reading()) for source in sources]
         except Question:  # it is asked again, with a picker, when the files are read
             return Dataset(sources)
-        plain = [s for s, table in zip(sources, heads, strict=True) if not any(prediction_columns.named(table))]
+        plain = [s for s, table in zip(sources, heads, strict=True) if not any(map(names.as_prediction, table.columns))]
         if len(plain) > 1:  # as on Kaggle, where both files name the column alike
             plain = [source for source in plain if vocabulary.has(source.name, "actual", "target")]
         if len(plain) != 1:
             return Dataset(sources)
         return Dataset([source for source in sources if source is not plain[0]], plain[0])
 
+    @cached_property
     def sheets(self) -> list[str]:
         content = self.sources[0].content
         return excel.sheet_names(content) if isinstance(content, bytes) else []
@@ -52,6 +60,10 @@ class Dataset:
     def tables(self, reading: Reading) -> list[tuple[Table, list[str] | None]]:
         """Each file's table, with its columns that came from the file of actual values."""
         key = reading.encoding, reading.sheet, reading.decimal, reading.id if self.actuals else None
+        if self._tables and any(
+            vectors.holds_lists(t, n) for t, _ in self._tables[1] for n in (*reading.actual, *reading.predicted)
+        ):
+            self._tables = None  # lists that no name spoke for have been chosen
         if self._tables is None or self._tables[0] != key:
             opened = [self._open(source, reading) for source in self.sources]
             if self.actuals:
@@ -68,6 +80,15 @@ class Dataset:
             if len(self.sources) > 1 or self.actuals:
                 error.source = source.name
             raise
+
+    def predictions_for(self, settings: Settings) -> Predictions:
+        """A margin settles whether whole numbers are amounts, and nothing else."""
+        is_hinted = settings.task is None and (settings.tolerance or settings.features is not None)
+        as_amounts = msgspec.structs.replace(settings.reading, task="regression")
+        if is_hinted and self._predictions and self._predictions[0] == as_amounts:
+            return self._predictions[1]
+        found = self.predictions(settings.reading)
+        return self.predictions(as_amounts) if is_hinted and found.may_be_amounts else found
 
     def predictions(self, reading: Reading) -> Predictions:
         if self._predictions is not None:
@@ -90,33 +111,66 @@ class Dataset:
         if reading.predicted:
             unguided = msgspec.structs.replace(reading, predicted=(), task=found.task.key, time=None)
             with suppress(InputError):
-                some = assemble(table.take(np.arange(0, len(table), len(table) // 2000 + 1)), unguided, theirs)
+                some = Assembly(table.excerpt(), unguided, theirs).predictions()
                 count = max(count, 1 if some.has_outputs else len(some.models) + len(some.left_out))
         for name in {table.find(item.column, "where") for item in reading.where if item.sign == "="}:
             count = max(count, table.spellings(name)) if vocabulary.is_named(name, "model") else count
         return count
 
     def _read(self, reading: Reading) -> Predictions:
-        names = distinct_names(PurePath(source.name).stem for source in self.sources)
-        parts: dict[str, tuple[Table, list[str] | None]] = {}
-        for name, (table, theirs) in zip(names, self.tables(reading), strict=True):
-            table = rows.filtered(table, reading)
-            if not reading.model_column:
-                parts[name] = table, theirs
-                continue
-            groups = table.categories(table.find(reading.model_column, "model_column"))
-            if not 0 < len(groups.names) <= _MOST_MODELS or (groups.codes < 0).any():
-                raise InputError(
-                    "bad_model_column",
-                    '"{model_column}" must name the model in every row, and {limit} models at most.',
-                    model_column=reading.model_column,
-                    limit=_MOST_MODELS,
-                )
-            for code in sorted(range(len(groups.names)), key=lambda code: int((groups.codes == code).argmax())):
-                title = groups.names[code] if len(names) == 1 else f"{name}: {groups.names[code]}"
-                parts[title] = table.take(groups.codes == code), theirs
         found: dict[str, Predictions] = {}
-        for name, (table, theirs) in parts.items():
-            found[name] = assemble(table, reading, theirs)
-            reading = msgspec.structs.replace(reading, task=found[name].task.key)
-        return rivals.aligned(found, reading) if len(found) > 1 else next(iter(found.values()))
+        titles, tables = distinct_names(PurePath(source.name).stem for source in self.sources), self.tables(reading)
+        for title, source, (table, theirs) in zip(titles, self.sources, tables, strict=True):
+            try:
+                own = _for_one_of(table, [other for other, _ in tables], reading)
+                for model, part in _models(Assembly(table, own, theirs), own).items():
+                    found[model if model and len(titles) == 1 else f"{title}: {model}" if model else title] = part
+            except InputError as error:
+                self._place(error, source, reading)
+                raise
+            reading = msgspec.structs.replace(reading, task=part.task.key)
+        return rivals.aligned(found, reading) if len(found) > 1 else part
+
+    def _place(self, error: InputError, source: Source, reading: Reading) -> None:
+        """Say which file it is about. An answer about one file's columns must keep those given for the others."""
+        if self.actuals and error.code in ("which_actual", "which_predicted"):
+            error.source = (self.actuals if error.code == "which_actual" else source).name
+        if len(self.sources) > 1:
+            error.source = error.source or source.name
+            if isinstance(error, Question) and (role := error.code.removeprefix("which_")) in _COLUMN_ROLES:
+                earlier = getattr(reading, role)
+                error.answers = {label: {role: (*earlier, *answer[role])} for label, answer in error.answers.items()}
+
+
+def _for_one_of(table: Table, tables: list[Table], reading: Reading) -> Reading:
+    """Files may name their columns differently, so a name that only other files have is theirs."""
+
+    def own(chosen: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(name for name in chosen if table.has(name) or not any(other.has(name) for other in tables))
+
+    return msgspec.structs.replace(reading, **{role: own(getattr(reading, role)) for role in _COLUMN_ROLES})
+
+
+def _models(assembly: Assembly, reading: Reading) -> dict[str, Predictions]:
+    """By their names in the column of models, or else one without a name."""
+    table, keep, masks = assembly.table, filters.kept(assembly.table, reading), dict[str, Array | None]()
+    if reading.model_column:
+        groups = table.categories(table.find(reading.model_column, "model_column"))
+        codes, firsts = np.unique(groups.codes if keep is None else groups.codes[keep], return_index=True)
+        if len(codes) > _MOST_MODELS or codes[0] < 0:
+            raise InputError(
+                "bad_model_column",
+                '"{model_column}" must name the model in every row, and {limit} models at most.',
+                model_column=reading.model_column,
+                limit=_MOST_MODELS,
+            )
+        masks = {
+            groups.names[c]: (groups.codes == c) & (keep is None or keep) for c in codes[firsts.argsort()].tolist()
+        }
+    notes = (
+        []
+        if keep is None
+        else [Message("The filters keep {kept:,} of {rows:,} rows.", kept=keep.sum(), rows=len(keep))]
+    )
+    found = {name: assembly.predictions(rows) for name, rows in (masks or {"": keep}).items()}
+    return {name: replace(part, notes=(*part.notes, *notes)) for name, part in found.items()}

@@ -1,6 +1,7 @@
 """Validated predictions: one sample a model, on the same rows, with an account of how the file was read."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -47,6 +48,10 @@ class Predictions:
     positive: str | None = None
     negative: str | None = None
     is_one_against_rest: bool = False
+    may_be_amounts: bool = False
+    """Whole numbers were taken as classes."""
+    output_gaps: Mapping[str, Mapping[Message, Array]] = field(default_factory=dict)
+    """For each of several outputs, by reason, the rows of the table that only it lacks. See `of_model`."""
     left_out: tuple[str, ...] = ()
     """Rival models that nobody chose, and that have gaps."""
     time_column: str | None = None
@@ -95,6 +100,34 @@ class Predictions:
         taken = {*self.actual_columns.values(), *(name for names in self.predicted_columns.values() for name in names)}
         return [name for name in self.table.columns if name not in {*taken, self.weight_column, self.count_column}]
 
+    def of_model(self, name: str) -> "Predictions":
+        """As one model sees them. Rivals share their rows, but a gap in one output costs only that output."""
+        if not self.output_gaps:
+            return self
+        own = replace(self, models={name: self.models[name], **self.models}, output_gaps={})
+        return own.without(self.output_gaps[name])
+
+    def with_shared_rows(self) -> "Predictions":
+        """Without the rows that any output lacks."""
+        gaps = {reason: rows for own in self.output_gaps.values() for reason, rows in own.items()}
+        return replace(self, output_gaps={}).without(gaps)
+
+    def with_absent(self, reason: Message, row_numbers: Array) -> "Predictions":
+        """With skipped rows for cases that only another file has."""
+        if not (count := len(row_numbers)):
+            return self
+        weight, counts = (
+            v if v is None else np.append(v, np.full(count, v.max())) for v in (self.weights.weight, self.weights.count)
+        )
+        return replace(
+            self,
+            table=self.table.padded(row_numbers),
+            weights=Weights(len(self.table) + count, weight, counts),
+            used=np.append(self.used, np.zeros(count, dtype=bool)),
+            first_actuals=np.append(self.first_actuals, np.full(count, np.nan)),
+            skipped=(*self.skipped, Skipped.of(reason, row_numbers)),
+        )
+
     def gaps(self, model: str) -> Gaps:
         values = self.table.numbers(self.actual_columns[model]) if self.has_outputs else self.first_actuals
         return Gaps(values[~self.used], self.skipped_weights)
@@ -119,7 +152,7 @@ class Predictions:
     def of_used(self, values: Array) -> Array:
         return values[self.used] if self.skipped else values
 
-    def without(self, gaps: dict[Message, Array]) -> "Predictions":
+    def without(self, gaps: Mapping[Message, Array]) -> "Predictions":
         """Skip, for each reason, these rows of the table. A row counts once, under its first reason."""
         used, skipped = self.used, list(self.skipped)
         for reason, rows in gaps.items():

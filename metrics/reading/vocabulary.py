@@ -7,7 +7,13 @@ from functools import lru_cache
 from pathlib import Path
 
 _DATA = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
-COLUMNS: dict[str, frozenset[str]] = {role: frozenset(words) for role, words in _DATA["columns"].items()}
+
+
+def _unaccented(text: str) -> str:
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)))
+
+
+COLUMNS: dict[str, frozenset[str]] = {role: frozenset(map(_unaccented, ws)) for role, ws in _DATA["columns"].items()}
 VALUES: dict[str, frozenset[str]] = {kind: frozenset(words) for kind, words in _DATA["values"].items()}
 
 ACTUAL_MARK, PREDICTED_MARK = " (actual)", " (predicted)"
@@ -23,7 +29,7 @@ _INSIDE = re.compile(f"({'|'.join(_UNSPACED)})")
 
 @lru_cache(maxsize=20_000)
 def words(name: str) -> tuple[str, ...]:
-    name = re.sub(r"(?<=\d)\.0+\b", "", unicodedata.normalize("NFKC", name[:200]))
+    name = re.sub(r"(?<=\d)\.0+(?!\d)", "", _unaccented(name[:200]))
     for prefix, meaning in _DATA["prefixes"].items():
         name = re.sub(prefix, meaning, name)
     spaced = _INSIDE.sub(r" \1 ", _BREAKS.sub(" ", name))
@@ -40,6 +46,7 @@ def is_named(name: str, role: str) -> bool:
     return " ".join(words(name)) in COLUMNS[role]
 
 
+@lru_cache(maxsize=20_000)
 def stem(name: str) -> tuple[str, ...]:
     """What is left of a name without its role: "sales" of "Predicted_Sales"."""
     return tuple(word for word in words(name) if word not in _ROLE_WORDS)

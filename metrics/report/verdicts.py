@@ -146,7 +146,10 @@ def _judgement(evaluation: Evaluation, check: Check, words: Wording) -> tuple[st
     if outcome is Outcome.SKIPPED_ROWS:
         one = N_("The rows used meet it, but the {n:,} skipped row could overturn that. Fill it in or explain it.")
         many = N_("The rows used meet it, but the {n:,} skipped rows could overturn that. Fill in or explain them.")
-        return ngettext(one, many, evaluation.predictions.skipped_weights.cases), False
+        predictions = (
+            evaluation.models[check.scope.output].subject.predictions if check.scope.output else evaluation.predictions
+        )
+        return ngettext(one, many, predictions.skipped_weights.cases), False
     if outcome in _JUDGEMENTS:
         template, leans = _JUDGEMENTS[outcome]
     elif check.target.metric.measure.contribution is None:  # single rows decide it, so no sample can prove it

@@ -140,7 +140,7 @@ def dialog(page: str, space: Workspace) -> None:
             )
             pick("Decimal mark", "decimal", ["point", "comma"])
             pick("Order of day and month", "date_order", ["day-first", "month-first"])
-            if sheets := space.dataset.sheets():
+            if sheets := space.dataset.sheets:
                 pick("Sheet", "sheet", sheets)
         with right:
             pick("Id of a case", "id", names)

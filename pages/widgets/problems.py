@@ -11,6 +11,7 @@ LABELS = {
     "task": "Task",
     "positive": "Positive class",
     "scores": "Scores are",
+    "flagged_as": "Predicted label for the positive class",
     "weight": "Weights",
     "count": "Counts of cases",
     "where": "Keep only rows where",

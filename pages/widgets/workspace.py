@@ -92,12 +92,12 @@ class Workspace:
 
     def _evaluate(self, settings: Settings, changes: dict[str, Any]) -> None:
         before = self.evaluation
-        predictions = self.dataset.predictions(settings.reading)
-        if before and predictions is not before.predictions:
+        predictions = self.dataset.predictions_for(settings)
+        if before and predictions is not before.study.predictions:
             settings = settings.changed(
                 **{n: v for n, v in self._carried_over(before, predictions).items() if n not in changes}
             )
-        study = before.study if before and predictions is before.predictions else Study(predictions)
+        study = before.study if before and predictions is before.study.predictions else Study(predictions)
         evaluation = Evaluation(study, settings)
         if settings.goal:
             self.message = sentences.suggestion(evaluation, Wording.of(evaluation)), "notice"
@@ -118,7 +118,7 @@ class Workspace:
 
     def _carried_over(self, before: Evaluation, after: Predictions) -> dict[str, Any]:
         """Settings lose their meaning with another task, class or model. They are put aside until that one is back."""
-        old = before.predictions
+        old = before.study.predictions
         if (after.task, after.positive) != (old.task, old.positive):
             names = [name for name in (*TASK_OPTIONS, "targets", "metric", "model") if name != "positive"]
             self._put_aside[old.task.key, old.positive] = {name: getattr(before.settings, name) for name in names}

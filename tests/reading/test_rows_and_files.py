@@ -64,6 +64,38 @@ def test_a_key_of_two_columns(options):
     ].value == pytest.approx(values(metrics.evaluate(frame))["mae"])
 
 
+def test_the_key_is_the_column_that_is_unique_and_matches():
+    left, right = (frame.rename(columns={"id": "ticket"}).assign(day="2026-01-05") for frame in (SCORES, ACTUALS))
+    assert values(metrics.evaluate(left, actuals=right)) == CLEAN
+    renamed = ACTUALS.rename(columns={"id": "case_id"})
+    assert values(metrics.evaluate(SCORES, actuals=renamed)) == CLEAN
+
+
+def test_ids_with_and_without_leading_zeros_get_a_hint():
+    with pytest.raises(metrics.InputError, match="leading zeros"):
+        metrics.evaluate(
+            SCORES.assign(id=SCORES["id"] - 50), actuals=ACTUALS.assign(id=[f"{n - 50:04}" for n in ACTUALS["id"]])
+        )
+
+
+def test_a_filter_never_hides_unmatched_ids():
+    scores = SCORES.assign(site=np.where(SCORES["id"] % 2, "a", "b"))
+    found = metrics.evaluate(scores[scores["id"] > 1001], actuals=ACTUALS[:90], where="site=a").to_dict()
+    assert found["rows"] == {"used": 44, "skipped": 5 + 2}
+
+
+def test_two_models_files_may_differ_in_names_and_rows():
+    files = [FRAME[3:], WORSE[:-4].rename(columns={"score": "xq"})]
+    for options in ({}, {"predicted": ["score", "xq"]}):
+        assert metrics.evaluate(files, **options).to_dict()["rows"] == {"used": 93, "skipped": 7}
+
+
+def test_a_question_names_its_file():
+    unclear = FRAME.rename(columns={"score": "a"}).assign(b=WORSE["score"])
+    with pytest.raises(metrics.Question, match=r"^second\.csv: Which column"):
+        metrics.evaluate([FRAME, Source("second.csv", unclear)])
+
+
 def test_row_numbers_are_no_key_unless_chosen():
     with pytest.raises(metrics.Question, match="`id`"):
         metrics.evaluate(SCORES.rename(columns={"id": "index"}), actuals=ACTUALS.rename(columns={"id": "index"}))

@@ -130,7 +130,11 @@ def test_no_header():
         ("£ °C", "utf-8", {}),
         ("Loë Lîdü-Goçmâvé", "utf-8", {}),
         ("사기", "utf-16", {}),
-        ("不正", "shift_jis", {"encoding": "shift_jis"}),
+        ("不正", "shift_jis", {}),
+        ("广州分行", "gb18030", {}),
+        ("мошенничество", "cp1251", {}),
+        ("£5", "cp1252", {}),
+        ("Łódź", "cp1250", {"encoding": "cp1250"}),
     ],
 )
 def test_encodings(label, encoding, options):

@@ -1,129 +1,188 @@
-"""From one table to predictions."""
+"""From one table to predictions. All that is guessed is guessed on the whole table, and a filter only picks rows."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from ...errors import InputError, Option, ask
-from ...language import Message, gettext
+from ...errors import InputError
+from ...language import N_, Message, Plural, gettext
 from ...settings import Reading
 from ...stats.estimate import Array
-from ...stats.weights import Weights
 from ...tasks.regression.sample import LARGEST, RegressionSample
 from ...tasks.regression.task import REGRESSION
 from .. import vocabulary
 from ..predictions import Predictions
 from ..tables.table import Table
-from . import actual_columns, classification, models, prediction_columns, rows, times, value_kind, weighting
-from .classification import Draft
+from . import choice, classification, models, pooling, scores, shapes, times, value_kind, weighting
+from .drafts import Draft
+from .profiles import IGNORED
 
 
-def assemble(table: Table, reading: Reading, from_second_file: list[str] | None = None) -> Predictions:
-    weighted = weighting.find(table, reading)
-    table, weights = weighted.table.without(weighted.columns), weighted.weights
-    if from_second_file:
-        from_second_file = [name for name in from_second_file if name in table.columns]
-    actuals = actual_columns.find(table, reading, from_second_file)
-    predicted = prediction_columns.find(table, reading, actuals)
-    for name in (*actuals, *predicted[:1]):
-        if not table.probe(name):
-            raise InputError(
-                "empty_column",
-                'Every value in "{name}" is missing. Choose another column, or export it again.',
-                name=name,
+@dataclass(frozen=True)
+class _Read:
+    """A draft of the rows that are cases."""
+
+    weighted: weighting.Weighting
+    draft: Draft
+    kind: value_kind.Guess
+    is_case: Array
+    is_weightless: Array
+    """These two have an entry for every row that was read."""
+
+
+class Assembly:
+    def __init__(self, table: Table, reading: Reading, second_file: list[str] | None = None) -> None:
+        self.table, second_file = shapes.reshaped(table, reading, second_file)
+        self._reading, self._weighting = reading, weighting.columns(self.table, reading)
+        unweighted = self.table.without(list(self._weighting.values()))
+        self._roles = choice.choose(unweighted, reading, second_file)
+        self._predicted, self._actuals = list(self._roles.actuals), list(dict.fromkeys(self._roles.actuals.values()))
+        for name in (*self._actuals, self._predicted[0]):
+            if not self.table.probe(name):
+                template = N_('Every value in "{name}" is missing. Choose another column, or export it again.')
+                raise InputError("empty_column", template, name=name)
+        self._time = times.trend_column(unweighted, reading, [*self._actuals, *self._predicted])
+
+    def predictions(self, keep: Array | None = None) -> Predictions:
+        """Of the rows that `keep` marks, or of all."""
+        read, rows = self._read_for(keep)
+        table, weights, draft = read.weighted.table, read.weighted.weights, read.draft
+        weightless = read.is_weightless if rows is None else read.is_weightless & rows
+        if rows is not None:
+            rows = rows[read.is_case]
+            table, weights, draft = table.take(rows), weights.take(rows), draft.take(rows)
+        pooling.refuse(table, self._reading, self._actuals[0], self._predicted)
+        gaps = {
+            **table.unmatched,
+            **({} if len(self._actuals) > 1 else {_gap(self._actuals[0]): np.isnan(draft.actual)}),
+        }
+        own_gaps = {name: {_gap(column): lost for column, lost in each.items()} for name, each in draft.gaps.items()}
+        compared, notes = _compared(own_gaps, gaps, self._reading) if len(self._actuals) == 1 else (list(own_gaps), [])
+        if len(self._actuals) == 1:
+            gaps, own_gaps = gaps | {r: lost for name in compared for r, lost in own_gaps[name].items()}, {}
+        samples = {name: scores.started(draft, name) for name in compared}
+        found = Predictions(
+            draft.task,
+            table,
+            weights,
+            np.ones(len(table), dtype=bool),
+            draft.actual,
+            {
+                name: replace(sample, weight=weights.weight, count=weights.count)
+                for name, (sample, _) in samples.items()
+            },
+            {name: self._roles.actuals.get(name, self._actuals[0]) for name in compared},
+            {name: draft.columns[name] for name in compared},
+            tuple(
+                dict.fromkeys(
+                    filter(
+                        None, (*table.notes, read.kind.note, *draft.notes, *(n for _, n in samples.values()), *notes)
+                    )
+                )
+            ),
+            positive=draft.positive,
+            negative=draft.negative,
+            is_one_against_rest=draft.is_one_against_rest,
+            may_be_amounts=read.kind.may_be_amounts,
+            left_out=tuple(name for name in draft.models if name not in compared),
+            output_gaps=own_gaps,
+            time_column=self._time,
+            is_time_numbered=bool(self._time and times.is_numbered(table, self._time, is_chosen=True)),
+            date_order=self._reading.date_order,
+            weight_column=self._weighting.get("weight"),
+            count_column=self._weighting.get("count"),
+            weightless=int(weightless.sum()),
+        ).without(gaps)
+        for own in map(found.of_model, compared if own_gaps else compared[:1]):
+            if not own.used.any():
+                causes = (gettext("{count:,} with {reason}", count=s.count, reason=s.reason) for s in own.skipped)
+                raise InputError("no_rows", "No rows are left: {causes}.", causes="; ".join(causes))
+        weighting.refuse_blanks(table, self._weighting.values(), found.used)
+        return found
+
+    def _read_for(self, keep: Array | None) -> tuple[_Read, Array | None]:
+        """Only a filter that leaves out faulty rows, or a stray class, has the rest read afresh."""
+        if keep is None:
+            return self._whole, None
+        try:
+            whole = self._whole
+        except InputError:
+            return self._read(self.table.take(keep), None), None
+        filtered = {vocabulary.words(condition.column) for condition in self._reading.where}
+        if whole.kind.has_classes and vocabulary.words(self._actuals[0]) in filtered:
+            return self._read(self.table.take(keep), whole.kind), None
+        if not keep[whole.is_case].any():
+            raise InputError("no_rows", "No rows are left after the filters. Remove one.")
+        return whole, keep
+
+    @cached_property
+    def _whole(self) -> _Read:
+        return self._read(self.table, None)
+
+    def _read(self, table: Table, kind: value_kind.Guess | None) -> _Read:
+        if (ignored := value_kind.ignored_rows(table, self._actuals[0])) is not None:
+            note = Plural(
+                "Left out {n:,} row marked {mark}, to be ignored.",
+                "Left out {n:,} rows marked {mark}, to be ignored.",
+                int(ignored.sum()),
+                mark=IGNORED,
             )
-    time_column = times.trend_column(table, reading, [*actuals, *predicted])
-    rows.refuse_pooling(table, reading, [*actuals, *predicted])
-    kind, note = _kind(table, reading, actuals, predicted, weights)
-    if kind == "amounts":
-        draft, actual_of = _regression(table, reading, actuals, predicted)
-    else:
-        classes = models.Classes(table, actuals[0], weights.count)
-        draft = classification.draft(classes, models.group(table, reading, classes, predicted), reading)
-        actual_of = dict.fromkeys(draft.models, actuals[0])
-    gaps = {**table.unmatched, _gap(actuals[0]): np.isnan(draft.actual)}
-    gaps |= _model_gaps(
-        draft, np.any(list(gaps.values()), axis=0), optional=not reading.predicted and len(actuals) == 1
-    )
-    found = Predictions(
-        draft.task,
-        weighted.table,
-        weights,
-        np.ones(len(table), dtype=bool),
-        draft.actual,
-        {name: replace(sample, weight=weights.weight, count=weights.count) for name, sample in draft.models.items()},
-        {name: actual_of[name] for name in draft.models},
-        {name: draft.columns[name] for name in draft.models},
-        (*table.notes, *filter(None, [note]), *dict.fromkeys(draft.notes)),
-        positive=draft.positive,
-        negative=draft.negative,
-        is_one_against_rest=draft.is_one_against_rest,
-        left_out=tuple(name for name in draft.columns if name not in draft.models),
-        time_column=time_column,
-        is_time_numbered=bool(time_column and times.is_numbered(table, time_column, is_chosen=True)),
-        date_order=reading.date_order,
-        weight_column=weighted.weight_column,
-        count_column=weighted.count_column,
-        weightless=weighted.weightless,
-    ).without(gaps)
-    if not found.used.any():
-        raise InputError(
-            "no_rows",
-            "No rows are left: {causes}.",
-            causes="; ".join(gettext("{count:,} with {reason}", count=s.count, reason=s.reason) for s in found.skipped),
-        )
-    weighted.refuse_blanks(found.used)
-    return found
-
-
-def _kind(
-    table: Table, reading: Reading, actuals: list[str], predicted: list[str], weights: Weights
-) -> tuple[value_kind.Kind, Message | None]:
-    if reading.task == "regression" or (len(actuals) > 1 and not reading.task):
-        return "amounts", None
-    if len(actuals) > 1:
-        raise ask("which_actual", "Classification takes one column of actual values.", "actual", actuals, many=True)
-    return ("classes", None) if reading.task else value_kind.guess(table, actuals[0], predicted, weights.count)
+            found = self._read(table.take(~ignored).noted(note), kind)
+            if found.kind.has_classes:
+                is_case, is_weightless = np.zeros((2, len(table)), dtype=bool)
+                is_case[~ignored], is_weightless[~ignored] = found.is_case, found.is_weightless
+                return replace(found, is_case=is_case, is_weightless=is_weightless)
+        weighted = weighting.find(table, self._weighting)
+        table, counts = weighted.table.without(list(self._weighting.values())), weighted.weights.count
+        kind = kind or value_kind.guess(table, self._reading, self._actuals, self._predicted, counts)
+        if kind.has_classes:
+            classes = models.Classes(table, self._actuals[0], counts)
+            draft = classification.draft(
+                classes, models.group(table, self._reading, classes, self._roles), self._reading
+            )
+        else:
+            draft = _regression(table, self._roles.actuals, is_chosen=bool(self._reading.predicted))
+        return _Read(weighted, draft, kind, weighted.is_case, weighted.is_weightless)
 
 
 def _gap(column: str) -> Message:
     return Message('a blank, NA or infinite value in "{column}"', column=column)
 
 
-def _model_gaps(draft: Draft, lost: Array, *, optional: bool) -> dict[Message, Array]:
-    """A rival that nobody asked for must not cost the first model rows, so it is dropped instead."""
-    gaps: dict[Message, Array] = {}
-    for place, (name, columns) in enumerate(draft.gaps.items()):
-        own = np.any([lost, *columns.values()], axis=0)
-        if place and optional and (extra := int((own & ~lost).sum())):
-            draft.notes.append(
-                Message(
-                    '"{name}" lacks {count:,} predictions and is not compared. Choose it as a prediction to compare on'
-                    " the rows that it has.",
-                    name=name,
-                    count=extra,
-                )
-            )
-            del draft.models[name]
-        else:
-            gaps |= {_gap(column): rows for column, rows in columns.items()}
-            lost = own
-    return gaps
+def _compared(
+    own_gaps: dict[str, dict[Message, Array]], gaps: dict[Message, Array], reading: Reading
+) -> tuple[list[str], list[Message]]:
+    """A rival that nobody asked for must not cost the first model rows, so it is left out instead."""
+    lead, *rivals = own_gaps
+    if reading.predicted or not rivals:
+        return list(own_gaps), []
+    lost = np.any([*gaps.values(), *own_gaps[lead].values()], axis=0)
+    extra = {name: int((np.any(list(own_gaps[name].values()), axis=0) & ~lost).sum()) for name in rivals}
+    notes = [
+        Message(
+            '"{name}" lacks {count:,} predictions and is not compared. Choose it as a prediction to compare on'
+            " the rows that it has.",
+            name=name,
+            count=count,
+        )
+        for name, count in extra.items()
+        if count
+    ]
+    return [name for name in own_gaps if not extra.get(name)], notes
 
 
-def _regression(
-    table: Table, reading: Reading, actuals: list[str], predicted: list[str]
-) -> tuple[Draft, dict[str, str]]:
-    if not reading.predicted:
-        predicted = [name for name in predicted if table.is_numeric(name)] or predicted[:1]
-        predicted = [name for name in predicted if not vocabulary.has(name, "probability")] or predicted
-        predicted = [name for name in predicted if vocabulary.has(name, "predicted")] or predicted
-    if not predicted:
-        raise prediction_columns.question(table, actuals[0])
-    pairs = _pairs(table, reading, actuals, predicted)
-    draft = Draft(REGRESSION, table.numbers(actuals[0]))
-    for name, actual in pairs.items():
-        values = {column: table.numbers(column) for column in (actual, name)}
+def _regression(table: Table, actuals: dict[str, str], *, is_chosen: bool) -> Draft:
+    names = list(actuals)
+    if not is_chosen:  # beside a predicted amount, a probability or a score is something else
+        names = [name for name in names if table.is_numeric(name)] or names[:1]
+        is_other = {
+            n for n in names if vocabulary.has(n, "probability", "score") and not vocabulary.has(n, "predicted")
+        }
+        names = [name for name in names if name not in is_other or "model" in vocabulary.words(name)] or names
+    draft = Draft(REGRESSION, table.numbers(actuals[names[0]]))
+    for name in names:
+        values = {column: table.numbers(column) for column in (actuals[name], name)}
         for column, numbers in values.items():
             if (huge := np.abs(numbers) > LARGEST).any():
                 raise InputError(
@@ -131,28 +190,6 @@ def _regression(
                     "{cell} is too large to compute with. Correct it, or leave it blank.",
                     cell=table.cell(column, int(huge.argmax())),
                 )
-        draft.models[name], draft.columns[name] = RegressionSample(values[actual], values[name]), [name]
+        draft.models[name], draft.columns[name] = RegressionSample(values[actuals[name]], values[name]), [name]
         draft.gaps[name] = {column: np.isnan(numbers) for column, numbers in values.items()}
-    return draft, pairs
-
-
-def _pairs(table: Table, reading: Reading, actuals: list[str], predicted: list[str]) -> dict[str, str]:
-    """The actual column of each prediction."""
-    if len(actuals) == 1:
-        if not reading.predicted:  # "Predicted_Units" is no model of "Sales"
-            others = {vocabulary.stem(name) for name in table.columns if name not in (*predicted, *actuals)} - {()}
-            predicted = [
-                name for name in predicted if vocabulary.stem(name) not in others - {vocabulary.stem(actuals[0])}
-            ] or predicted
-        return dict.fromkeys(predicted, actuals[0])
-    by_stem = {vocabulary.stem(name): name for name in reversed(predicted)}
-    if len({vocabulary.stem(name) for name in actuals} & set(by_stem)) == len(actuals):
-        return {by_stem[vocabulary.stem(name)]: name for name in actuals}
-    if reading.predicted and len(predicted) == len(actuals):
-        return dict(zip(predicted, actuals, strict=True))
-    raise InputError(
-        "unpaired_outputs",
-        "With several columns in {actual}, give one in {predicted} for each, in the same order.",
-        actual=Option("actual"),
-        predicted=Option("predicted"),
-    )
+    return draft

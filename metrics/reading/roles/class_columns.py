@@ -9,6 +9,7 @@ from ...errors import InputError
 from ..tables import labels, limits
 from ..tables.table import Table
 from ..vocabulary import VALUES, has, stem, words
+from .names import says_predicted
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ def holds_chances(table: Table, name: str) -> bool:
     if not table.is_numeric(name):
         return False
     try:
-        values = table.sliced(0, 5000).numbers(name) if len(table) > 5000 else table.numbers(name)
+        values = table.excerpt().numbers(name)
     except InputError:
         return False
     return not ((values < 0) | (values > 1)).any()
@@ -36,11 +37,16 @@ def find(table: Table, candidates: list[str], classes: Sequence[str], actual: st
     groups: dict[tuple[str, ...], dict[str, str]] = {}
     for name in candidates:
         parts = words(name)
-        if name == actual or parts[:2] == ("raw", "prediction"):
+        is_a_truth = has(name, "actual") and not says_predicted(name) and len(parts) > 1
+        if name == actual or parts[:2] == ("raw", "prediction") or is_a_truth or _is_numbered_alike(name, actual):
             continue
         # Every run of words may be the class: the longest first, then the last.
         spans = ((end - size, end) for size in range(len(parts), 0, -1) for end in range(len(parts), size - 1, -1))
-        splits = [(parts[a:b], parts[:a] + parts[b:]) for a, b in spans if parts[a:b] in spellings]
+        splits = [
+            (parts[a:b], parts[:a] + parts[b:])
+            for a, b in spans
+            if parts[a:b] in spellings and not _counts_models(parts, a)
+        ]
         exact = [label for label in classes if name == label or name.endswith((f"_{label}", f" {label}"))]
         for own, rest in splits:
             if _is_score_prefix(rest) and table.is_numeric(name):
@@ -51,12 +57,20 @@ def find(table: Table, candidates: list[str], classes: Sequence[str], actual: st
     for prefix, columns in groups.items():
         is_complete = len(columns) == len(classes) > 1
         is_named = has(" ".join(prefix), "predicted", "probability", "score")
-        if (
-            is_complete or (len(classes) <= 2 and (is_named or has_fractions(table, columns.values())))
-        ) and _are_scores(table, columns, is_named):
+        is_enough = is_complete or (len(classes) <= 2 and (is_named or has_fractions(table, columns.values())))
+        if is_enough and _are_scores(table, columns, is_named) and not _are_rivals(table, list(columns.values())):
             found.append(ClassColumns(prefix, columns | _unseen_classes(table, candidates, prefix, columns)))
     complete = [group for group in found if len(group.columns) >= len(classes)]
     return found if complete else _by_position(table, [n for n in candidates if n != actual], classes) or found
+
+
+def _is_numbered_alike(name: str, actual: str) -> bool:
+    """The 0 of "a0_prob" is no class beside "a0_true"."""
+    return stem(name) == stem(actual) and any(word.isdecimal() for word in stem(name))
+
+
+def _counts_models(parts: tuple[str, ...], at: int) -> bool:
+    return at > 0 and parts[at].isdecimal() and has(parts[at - 1], "numbered")
 
 
 def _spellings(classes: Sequence[str], actual: str, candidates: list[str]) -> dict[tuple[str, ...], str]:
@@ -93,7 +107,16 @@ def _are_scores(table: Table, columns: dict[str, str], is_named: bool) -> bool:
     if not has_fractions(table, columns.values()):
         return False
     # "pred_1" to "pred_3" may be three models' guesses at a rating, but those would not stay between 0 and 1.
-    return all(holds_chances(table, name) for name in names[:5]) or (is_named and has(names[0], "score"))
+    is_raw = is_named and (has(names[0], "score") or "[" in names[0])
+    return is_raw or all(holds_chances(table, name) for name in names[:5])
+
+
+def _are_rivals(table: Table, names: list[str]) -> bool:
+    """The chances of two classes move against each other, and those of two models together."""
+    if len(names) != 2 or has(names[0], "logit") or not all(holds_chances(table, name) for name in names):
+        return False
+    first, second = (np.nan_to_num(table.excerpt().numbers(name), nan=0.5) for name in names)
+    return float((first - first.mean()) @ (second - second.mean())) > 0
 
 
 def _unseen_classes(
@@ -111,7 +134,7 @@ def _unseen_classes(
 
 
 def adds_up(table: Table, names: list[str], room: float = 0.021) -> bool:
-    head = table.sliced(0, 2000)
+    head = table.excerpt()
     total = sum(head.numbers(name) for name in names)
     return not (np.abs(total - 1) > room).any()
 
@@ -125,7 +148,9 @@ def _by_position(table: Table, candidates: list[str], classes: Sequence[str]) ->
             families.setdefault(words(name)[: words(name).index(stem(name)[0])], []).append(name)
     found = []
     for prefix, names in families.items():
-        if not 2 <= len(names) <= limits.MOST_CLASSES or not adds_up(table, names, max(0.021, 0.001 * len(names))):
+        if not 2 <= len(names) <= limits.MOST_CLASSES:
+            continue
+        if not (has(names[0], "logit") or "[" in names[0] or adds_up(table, names, max(0.021, 0.001 * len(names)))):
             continue
         numbered = all(words(name)[-1].isdecimal() for name in names)
         names = sorted(names, key=lambda name: int(words(name)[-1])) if numbered else names

@@ -8,7 +8,7 @@ import numpy as np
 from ...stats.estimate import Array
 from .. import vocabulary
 from ..tables.table import Table
-from . import joining
+from .keys import is_unique
 
 _BOTH_SIDES = (("actual", "target", "event"), ("predicted", "probability", "score"))
 _MOST_KEYS = 8
@@ -31,7 +31,8 @@ def tally_columns(table: Table) -> list[str]:
         return []
     sizes = [table.spellings(name) for name in keys]
     is_dense = max(sizes) <= 0.75 * len(table) and math.prod(sizes) <= 4 * len(table)
-    return tallies if is_dense and joining.is_unique(table, keys) else []
+    is_dense |= has_roles and len(keys) == 2 and bool(counted) and min(sizes) <= 2  # each class and score
+    return tallies if is_dense and is_unique(table, keys) else []
 
 
 def margins(table: Table, counts: Array, tallies: Collection[str]) -> Array:

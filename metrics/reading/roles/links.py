@@ -190,6 +190,7 @@ def _decides(codes: Array, values: Array) -> bool:
 
 def _copies(predictions: Predictions, model: str) -> float:
     """By the prediction or, where that is a label, by a finely graded feature."""
+    predictions = predictions.of_model(model)
     sample, table = predictions.models[model], predictions.table
     keys, outcomes = sample.fingerprint
     if sample.count is None and len(np.unique(keys[:: len(keys) // 1000 + 1])) < _MOST_CATEGORIES:

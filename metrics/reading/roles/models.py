@@ -8,11 +8,12 @@ from ...errors import InputError, Option, Question
 from ...language import Message, gettext, listed
 from ...settings import Reading
 from ...stats.estimate import Array
-from ...tasks.binary.sample import BinarySample
 from ..tables import labels, limits
 from ..tables.table import Table
 from ..vocabulary import has, is_named, stem, words
-from . import class_columns, prediction_columns
+from . import class_columns, fits
+from .choice import Roles
+from .names import is_doubtful, says_predicted
 
 
 @dataclass
@@ -36,6 +37,8 @@ class Classes:
         self.names = list(table.classes(actual).names)
         self._places = {name.casefold(): place for place, name in enumerate(self.names)}
         self._by_convention: dict[bool | None, int] = {}
+        self.spelled_otherwise: dict[str, list[int]] = {}
+        """For a column of other labels, the class that each stands for."""
         self._merge_synonyms()
 
     def _merge_synonyms(self) -> None:
@@ -66,7 +69,7 @@ class Classes:
 
     def codes(self, column: str) -> Array:
         found = self.table.classes(column)
-        return found.recoded([self.add(name) for name in found.names])
+        return found.recoded(self.spelled_otherwise.get(column) or [self.add(name) for name in found.names])
 
     def holds_labels(self, column: str) -> bool:
         """Whether a column of predictions holds classes, not scores."""
@@ -94,32 +97,34 @@ class Classes:
         return all(self.place(name) is not None for name in self.table.classes(column).names)
 
 
-def group(table: Table, reading: Reading, classes: Classes, predictions: list[str]) -> list[ModelColumns]:
+def group(table: Table, reading: Reading, classes: Classes, roles: Roles) -> list[ModelColumns]:
+    predictions = list(roles.actuals)
     label_columns = [name for name in predictions if classes.holds_labels(name)]
-    scores = [name for name in predictions if name not in label_columns]
-    if not reading.predicted:  # "prediction_reason" holds text, but not classes
-        fitting = [name for name in label_columns if any(classes.place(c) is not None for c in set(table.probe(name)))]
-        label_columns = fitting or ([] if scores else label_columns[:1])
     for name in label_columns:
-        _learn_classes(table, classes, name)
+        _learn_classes(table, classes, name, reading)
     labelled = {name for name in label_columns if not has(name, "probability") and words(name)[:1] != ("p",)}
-    models = _by_class(
-        table, classes, [n for n in (predictions if reading.predicted else table.columns) if n not in labelled]
-    )
-    taken = {name for model in models for name in model.columns}
-    models += [ModelColumns(stem(name), score=name) for name in scores if name not in taken]
-    label_columns = [name for name in label_columns if name not in taken]
-    # A chosen score still needs its label column, which may show it to be a confidence.
-    unchosen = [
-        n for n in prediction_columns.named(table)[0] if reading.predicted and n not in (*predictions, classes.actual)
+    models = [
+        ModelColumns(stem(" ".join(found.prefix)), by_class=found.columns, by_position=found.by_position)
+        for found in class_columns.find(
+            table, [n for n in roles.free if n not in labelled], classes.names, classes.actual
+        )
     ]
-    for name in [*label_columns, *filter(classes.holds_labels, unchosen)]:
-        if owner := _owner(name, models, classes, reading):
+    taken = {name for model in models for name in model.columns}
+    models += [ModelColumns(stem(name), score=name) for name in predictions if name not in (*taken, *label_columns)]
+    # A chosen score still needs its label column, which shows where it was cut, or that it is a confidence.
+    for name in dict.fromkeys([*label_columns, *filter(classes.holds_labels, roles.labels)]):
+        if name in taken:
+            continue
+        if owner := _owner(
+            name,
+            models,
+            reading,
+            roles.labels.get(name),
+            is_named=says_predicted(name) or name in predictions or roles.labels[name] is None,
+        ):
             owner.label = name
         elif name in label_columns:
             models.append(ModelColumns(stem(name), label=name))
-    if not models:
-        raise prediction_columns.question(table, classes.actual)
     order = {name: place for place, name in enumerate(predictions)}
     models.sort(key=lambda model: _rank(model, order, is_chosen=bool(reading.predicted)))
     if not reading.scores:
@@ -129,40 +134,22 @@ def group(table: Table, reading: Reading, classes: Classes, predictions: list[st
 
 def _rank(model: ModelColumns, order: dict[str, int], *, is_chosen: bool) -> tuple[bool, bool, int]:
     """Unless the user chose, a model with scores leads, provided that they are surely predictions."""
-    is_doubtful = model.columns == [model.score] and prediction_columns.is_doubtful(model.columns[0])
+    is_unsure = model.columns == [model.score] and is_doubtful(model.columns[0])
     place = min(order.get(name, -1) for name in model.columns)
-    return (False, False, place) if is_chosen else (is_doubtful, model.columns == [model.label], place)
+    return (False, False, place) if is_chosen else (is_unsure, model.columns == [model.label], place)
 
 
-def _by_class(table: Table, classes: Classes, candidates: list[str]) -> list[ModelColumns]:
-    models = []
-    for found in class_columns.find(table, candidates, classes.names, classes.actual):
-        names = list(found.columns.values())
-        are_scores = (
-            len(names) == 2 and not has(names[0], "probability") and class_columns.holds_chances(table, names[0])
-        )
-        if not are_scores or class_columns.adds_up(table, names):  # else "score_0" and "score_1" are two models
-            models.append(
-                ModelColumns(stem(" ".join(found.prefix)), by_class=found.columns, by_position=found.by_position)
-            )
-    return models
-
-
-def _owner(label: str, models: list[ModelColumns], classes: Classes, reading: Reading) -> ModelColumns | None:
+def _owner(
+    label: str, models: list[ModelColumns], reading: Reading, cut_from: str | None, *, is_named: bool
+) -> ModelColumns | None:
     """The scores that a column of labels was made from."""
     free = [model for model in models if model.label is None]
-    named = [model for model in free if model.stem == stem(label)]
-    if not named and len(free) == 1 and (reading.scores or not (stem(label) and free[0].stem)):
-        named = free
-    for model in named:
-        if not (model.score and prediction_columns.is_doubtful(model.score)) or reading.scores:
-            return model
-        scores, predicted = classes.table.numbers(model.score), classes.codes(label)
-        known = np.isfinite(scores) & (predicted >= 0)
-        ranked = BinarySample(predicted == 1, scores, count=classes.counts).take(known)
-        if len(classes.names) == 2 and ranked.has_both_classes and abs(ranked.ranking.area.value - 0.5) > 0.45:
-            return model
-    return None
+    found = [model for model in free if model.stem == stem(label)] if is_named else []
+    if not found and (shown := [model for model in free if cut_from in model.columns]):
+        return shown[0]
+    if is_named and not found and len(free) == 1 and (reading.scores or not (stem(label) and free[0].stem)):
+        found = free
+    return next((m for m in found if reading.scores or cut_from == m.score or not is_doubtful(m.score or "")), None)
 
 
 def _ask_if_confidence(table: Table, classes: Classes, model: ModelColumns) -> None:
@@ -193,7 +180,7 @@ def _ask_if_confidence(table: Table, classes: Classes, model: ModelColumns) -> N
         )
 
 
-def _learn_classes(table: Table, classes: Classes, column: str) -> None:
+def _learn_classes(table: Table, classes: Classes, column: str, reading: Reading) -> None:
     names = table.classes(column).names
     if not names:
         raise InputError(
@@ -203,15 +190,50 @@ def _learn_classes(table: Table, classes: Classes, column: str) -> None:
         )
     strangers = [name for name in names if classes.place(name) is None]
     is_spelled_otherwise = len(classes.names) > 1 and len(strangers) == len(names)
-    if is_spelled_otherwise or (len(classes.names) == len(names) == 2 and strangers):
-        at = int(np.argmax(table.classes(column).codes == names.index(strangers[0])))
+    if len(classes.names) == len(names) == 2 and (strangers or _may_be_reversed(classes, column) or reading.flagged_as):
+        _match_two(classes, column, reading)
+        return
+    if is_spelled_otherwise:
         raise InputError(
             "unknown_class",
             '{cell} is not one of the classes in "{actual}" ({names}). Spell the classes alike in both columns,'
             " or choose other columns.",
-            cell=table.cell(column, at),
+            cell=table.cell(column, int(np.argmax(table.classes(column).codes >= 0))),
             actual=classes.actual,
             names=listed(classes.names),
         )
     for name in strangers:
         classes.add(name)
+
+
+def _may_be_reversed(classes: Classes, column: str) -> bool:
+    """Beside 0 and 1, an SVM's -1 is the 0, and an isolation forest's is the 1. Only agreement shows the first."""
+    pair = {frozenset(classes.names), frozenset(classes.table.classes(column).names)}
+    if pair != {frozenset(("0", "1")), frozenset(("-1", "1"))}:
+        return False
+    return fits.of_codes(classes.codes(classes.actual), classes.codes(column)).skill <= 0
+
+
+def _match_two(classes: Classes, column: str, reading: Reading) -> None:
+    """Two predicted labels that are spelled otherwise than the two classes."""
+    labelled, own = classes.table.classes(column), classes.names
+    meant = reading.positive or labels.conventional_positive(own)
+    place = classes.place(meant) if meant else None
+    if place is not None and labels.key(reading.flagged_as or "") in labelled.keys:
+        flagged = labels.key(reading.flagged_as or "")
+        classes.spelled_otherwise[column] = [place if key == flagged else 1 - place for key in labelled.keys]
+        return
+    name = own[1 if place is None else place]
+    raise Question(
+        "unknown_class",
+        '"{column}" holds {theirs}, but the classes in "{actual}" are {own}. Which prediction stands for "{name}"?',
+        Message(
+            "Choose with {flagged} and {positive}.", flagged=Option("flagged_as"), positive=Option("positive", name)
+        ),
+        {label: {"flagged_as": label, "positive": name} for label in labelled.names},
+        column=column,
+        theirs=listed(labelled.names),
+        actual=classes.actual,
+        own=listed(own),
+        name=name,
+    )

@@ -1,6 +1,7 @@
 """Models from separate files, or from the parts of a long file, lined up on the same cases."""
 
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -11,11 +12,12 @@ from ...stats.estimate import Array
 from ...tasks.sample import Sample
 from .. import vocabulary
 from ..predictions import Predictions
-from . import joining
+from . import keys
 
 
 def aligned(parts: dict[str, Predictions], reading: Reading) -> Predictions:
     """The first part, with every part's models. Cases that some part lacks are skipped."""
+    parts = {name: part.with_shared_rows() for name, part in parts.items()}
     first_name, first = next(iter(parts.items()))
     for name, part in parts.items():
         if (part.task, (part.positive or "").casefold()) != (first.task, (first.positive or "").casefold()):
@@ -41,12 +43,12 @@ def aligned(parts: dict[str, Predictions], reading: Reading) -> Predictions:
                 "Tables of counts do not say which cases are the same, so their models cannot be compared. Evaluate"
                 " one at a time, or count the combinations of both models' predictions in one table.",
             )
-    keys, note = _keys(parts, reading)
+    cases, note = _keys(parts, reading)
     places = {}
-    for (name, part), codes in zip(parts.items(), keys, strict=True):
-        lookup = np.full(max(int(key.max()) for key in keys) + 1, -1)
+    for (name, part), codes in zip(parts.items(), cases, strict=True):
+        lookup = np.full(max(int(own.max()) for own in cases) + 1, -1)
         lookup[codes[part.used]] = np.arange(len(part.positions))
-        places[name] = lookup[keys[0]]
+        places[name] = lookup[cases[0]]
     lead = first.without(
         {Message('no prediction from "{name}"', name=name): found < 0 for name, found in places.items()}
     )
@@ -73,7 +75,11 @@ def aligned(parts: dict[str, Predictions], reading: Reading) -> Predictions:
                     row=row,
                     id_option=Option("id"),
                 )
-    notes = (*lead.notes, note)
+    notes, seen = (*lead.notes, note), cases[0]
+    for (name, part), codes in zip(parts.items(), cases, strict=True):
+        reason = Message('no prediction from "{first}" for a row of "{name}"', first=first_name, name=name)
+        is_new = ~np.isin(codes, seen)
+        lead, seen = lead.with_absent(reason, part.table.row_numbers[is_new]), np.append(seen, codes[is_new])
     return replace(lead, models=models, actual_columns=actual_columns, predicted_columns=predicted_columns, notes=notes)
 
 
@@ -85,16 +91,19 @@ def _differs(sample: Sample, reference: Sample) -> Array:
 
 
 def _keys(parts: dict[str, Predictions], reading: Reading) -> tuple[list[Array], Message]:
-    tables = [part.table for part in parts.values()]
-    shared = [name for name in tables[0].columns if all(name in table.columns for table in tables)]
-    ids = tables[0].find_key(reading.id) if reading.id else [name for name in shared if vocabulary.is_id(name)]
-    ids = [name for name in ids if name != reading.model_column]
-    dated = [name for name in shared if tables[0].is_date(name)]
-    for columns in (ids, ids + dated):
-        if columns:
-            keys = joining.key_codes(tables, [[table.find(name, "id") for name in columns] for table in tables])
-            if all(key.min() >= 0 and np.bincount(key).max() == 1 for key in keys):
-                return keys, Message("The models' rows were matched on {key}.", key=", ".join(columns))
+    tables = [
+        part.table.without([*part.actual_columns.values(), *chain(*part.predicted_columns.values())])
+        for part in parts.values()
+    ]
+    if reading.id:
+        columns = [table.find_key(reading.id) for table in tables]
+    else:
+        found = [keys.find(tables[0], table, besides=reading.model_column) for table in tables[1:]]
+        pairs = [each[0] for each in found if each and list(each[0]) == list(found[0][0] if found[0] else ())]
+        columns = [list(pairs[0]), *(list(key.values()) for key in pairs)] if len(pairs) == len(found) else []
+    codes = keys.codes(tables, columns) if columns else []
+    if codes and all(own.min() >= 0 and np.bincount(own).max() == 1 for own in codes):
+        return codes, Message("The models' rows were matched on {key}.", key=", ".join(columns[0]))
     if len({len(table) for table in tables}) > 1:
         raise InputError(
             "unmatched_models",

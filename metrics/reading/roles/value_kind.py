@@ -1,19 +1,33 @@
 """Whether a file holds classes or amounts."""
 
-from typing import Literal
+from dataclasses import dataclass
 
 import numpy as np
 
-from ...errors import InputError, Question
+from ...errors import InputError
 from ...language import Message
+from ...settings import Reading
 from ...stats.estimate import Array
 from ...stats.weights import Weights
-from ..tables import labels, limits
+from ..tables import limits, numbers
 from ..tables.table import Table
 from ..vocabulary import has
 from . import class_columns
+from .profiles import IGNORED, MOST_CODES, Profile
 
-Kind = Literal["classes", "amounts"]
+
+@dataclass(frozen=True)
+class Guess:
+    has_classes: bool
+    note: Message | None = None
+    """If it could have been the other."""
+
+    @property
+    def may_be_amounts(self) -> bool:
+        return self.has_classes and self.note is not None
+
+
+_CLASSES, _AMOUNTS = Guess(True), Guess(False)
 _TAKEN_AS_CLASSES = Message(
     "The values are whole numbers and were taken as classes. If they are amounts, change the task to regression."
 )
@@ -22,51 +36,74 @@ _TAKEN_AS_AMOUNTS = Message(
 )
 
 
-def guess(table: Table, actual: str, predictions: list[str], counts: Array | None) -> tuple[Kind, Message | None]:
-    """With a note if it could have been the other."""
-    if not table.is_numeric(actual):
-        return "classes", None
-    keys = {labels.key(cell) for cell in set(table.probe(actual))}
-    are_flags = keys <= {"0", "1"} or keys <= {"-1", "1"}
-    if are_flags and table.spellings(actual) <= 10 and len(table.classes(actual).names) <= 2:
-        return "classes", None
+def ignored_rows(table: Table, actual: str) -> Array | None:
+    """Those marked -100 among codes of classes."""
+    excerpt = Profile(table.excerpt(), actual)
+    if excerpt.numbers is None or excerpt.has_fractions or len(excerpt.keys) > limits.MOST_CLASSES / 2:
+        return None
+    if table.spellings(actual) > limits.MOST_CLASSES:
+        return None
+    first, *others = (found := table.classes(actual)).names or [""]
+    return found.codes == 0 if first == str(IGNORED) and others and all(map(str.isdecimal, others)) else None
+
+
+def guess(table: Table, reading: Reading, actuals: list[str], predictions: list[str], counts: Array | None) -> Guess:
+    if reading.task or len(actuals) > 1:
+        return _AMOUNTS if reading.task in (None, "regression") else _CLASSES
+    actual = actuals[0]
+    own, theirs = Profile(table.excerpt(), actual), [Profile(table.excerpt(), name) for name in predictions]
+    if own.numbers is None:
+        return _CLASSES
+    if (
+        set(own.keys) in ({"0"}, {"1"}, {"0", "1"})
+        and table.spellings(actual) <= 10
+        and len(table.classes(actual).names) <= 2
+    ):
+        return _CLASSES
     try:
         values = table.numbers(actual)
-    except Question:
+    except InputError as error:
+        # Text that is predicted too, such as "5+", is a class. Any other is a fault.
+        texts = {key for key in own.keys if not numbers.looks_numeric(key)}
+        is_class = bool(texts) and (len(own.keys) == 2 or any(texts & set(other.keys) for other in theirs))
+        if error.code == "not_a_number" and is_class and not (own.has_fractions or len(own.keys) > 10 * MOST_CODES):
+            return _CLASSES
         raise
-    except InputError:
-        if table.spellings(actual) <= min(20, len(table) // 2):
-            return "classes", None
-        raise
+    if own.has_fractions:
+        return _AMOUNTS
     values = values[np.isfinite(values)]
     if (values != np.round(values)).any() or len(distinct := np.unique(values)) > limits.MOST_CLASSES:
-        return "amounts", None
+        return _AMOUNTS
     groups = class_columns.find(table, list(table.columns), table.classes(actual).names, actual)
     if any(len(group.columns) > 1 for group in groups):
-        return "classes", None
-    numeric = [name for name in predictions if table.is_numeric(name)]
+        return _CLASSES
+    numeric = [other for other in theirs if other.numbers is not None]
     if not numeric:
-        return ("classes" if any(table.probe(name) for name in predictions) or len(distinct) <= 2 else "amounts"), None
-    whole = [name for name in numeric if not np.nan_to_num(table.numbers(name) % 1).any()]
-    is_score = all(not has(name, "predicted") or has(name, "probability", "score") for name in numeric)
-    if len(distinct) == 2 and (is_score or class_columns.holds_chances(table, numeric[0])):
-        return "classes", None
+        return Guess(len(distinct) <= MOST_CODES)
+    whole = [other.name for other in numeric if not other.has_fractions]
+    is_score = all(not has(other.name, "predicted") or has(other.name, "probability", "score") for other in numeric)
+    if len(distinct) == 2 and (is_score or numeric[0].holds_chances):
+        return _CLASSES
     if not whole:
-        is_chance = class_columns.holds_chances(table, numeric[0]) and has(numeric[0], "probability", "score")
-        return ("classes" if is_chance and len(distinct) <= 20 else "amounts"), None
-    return _classes_or_amounts(table, actual, whole[0], distinct, counts, has_confidence=len(whole) < len(numeric))
+        return Guess(
+            numeric[0].holds_chances and has(numeric[0].name, "probability", "score") and len(distinct) <= MOST_CODES
+        )
+    has_confidence = any(other.holds_chances for other in numeric)
+    if len(whole) < len(numeric) and not has_confidence:  # a rounded copy of a predicted amount, or a naive forecast
+        return _AMOUNTS
+    return _classes_or_amounts(table, actual, whole[0], distinct, counts, has_confidence=has_confidence)
 
 
 def _classes_or_amounts(
     table: Table, actual: str, predicted: str, distinct: Array, counts: Array | None, *, has_confidence: bool
-) -> tuple[Kind, Message | None]:
+) -> Guess:
     """Whole numbers on both sides: codes of classes, ratings, or counts."""
     y, p = table.numbers(actual), table.numbers(predicted)
     known = np.isfinite(y) & np.isfinite(p)
     y, p, cases = y[known], p[known], Weights(len(table), count=counts).take(known)
     every = np.union1d(distinct, p)
     if len(every) <= 2 or not len(y):
-        return "classes", None
+        return _CLASSES
     are_codes = every[0] in (-1, 0, 1) and every[-1] - every[0] < 1.5 * len(every)
     wrong = y != p
     if has(actual, "amount") or has(predicted, "amount"):
@@ -85,5 +122,5 @@ def _classes_or_amounts(
         )
     named_so = has(actual, "category") or has_confidence
     if is_classes or (named_so and are_codes):
-        return "classes", _TAKEN_AS_CLASSES
-    return "amounts", _TAKEN_AS_AMOUNTS if len(every) <= 20 else None
+        return Guess(True, _TAKEN_AS_CLASSES)
+    return Guess(False, _TAKEN_AS_AMOUNTS if len(every) <= MOST_CODES else None)

@@ -1,6 +1,6 @@
 """Columns that say how much each row counts: weights, and counts of identical cases."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,7 +14,7 @@ from ...stats.weights import Weights
 from .. import vocabulary
 from ..predictions import Predictions
 from ..tables.table import Table
-from . import cross_tables, joining
+from . import cross_tables, keys
 
 NONE = "none"
 _QUESTIONS = {
@@ -30,32 +30,27 @@ class Weighting:
     """Without the rows that count for nothing."""
     weights: Weights
     """A blank is held as the largest value, which is the cautious one for a skipped row."""
-    weight_column: str | None = None
-    count_column: str | None = None
-    weightless: int = 0
-
-    @property
-    def columns(self) -> list[str]:
-        return [name for name in (self.weight_column, self.count_column) if name]
-
-    def refuse_blanks(self, used: Array) -> None:
-        for name in self.columns:
-            if (blank := np.isnan(self.table.numbers(name)) & used).any():
-                raise InputError(
-                    "bad_weight",
-                    "{cell} is blank or infinite, so the row cannot be weighted. Fill it in, or write 0 to leave the"
-                    " row out.",
-                    cell=self.table.cell(name, int(blank.argmax())),
-                )
+    is_case: Array
+    is_weightless: Array
+    """These two have an entry for every row that was given."""
 
 
-def find(table: Table, reading: Reading) -> Weighting:
-    """The columns that were chosen, or that can be nothing else."""
-    names = _columns(table, reading)
+def refuse_blanks(table: Table, names: Iterable[str], used: Array) -> None:
+    for name in names:
+        if (blank := np.isnan(table.numbers(name)) & used).any():
+            raise InputError(
+                "bad_weight",
+                "{cell} is blank or infinite, so the row cannot be weighted. Fill it in, or write 0 to leave the"
+                " row out.",
+                cell=table.cell(name, int(blank.argmax())),
+            )
+
+
+def find(table: Table, names: dict[str, str]) -> Weighting:
     values = {role: _values(table, name, role) for role, name in names.items()}
     weights = Weights(len(table), **values)
     if weights.masses is None:
-        return Weighting(table, weights)
+        return Weighting(table, weights, np.ones(len(table), dtype=bool), np.zeros(len(table), dtype=bool))
     is_margin, is_zero = cross_tables.margins(table, weights.masses, names.values()), weights.masses == 0
     if is_zero.all():
         raise InputError("bad_weight", "Every row has a weight or a count of zero.")
@@ -74,12 +69,11 @@ def find(table: Table, reading: Reading) -> Weighting:
         table, weights = table.take(~(is_margin | is_zero)), weights.take(~(is_margin | is_zero))
     if (scaled := weights.in_cases()) is not weights:
         notes.append(Message("The weights add up to 1 or less, so totals are stated for as many cases as there are."))
-    return Weighting(
-        table.noted(*notes) if notes else table, scaled, names.get("weight"), names.get("count"), weightless
-    )
+    return Weighting(table.noted(*notes) if notes else table, scaled, ~(is_margin | is_zero), is_zero & ~is_margin)
 
 
-def _columns(table: Table, reading: Reading) -> dict[str, str]:
+def columns(table: Table, reading: Reading) -> dict[str, str]:
+    """For "weight" and "count": the column that was chosen, or that can be nothing else."""
     taken = {vocabulary.words(name) for name in (*reading.actual, *reading.predicted, reading.amount or "")}
     given = {role: name for role in _QUESTIONS if (name := getattr(reading, role)) and name.casefold() != NONE}
     found = {role: table.find(name, role) for role, name in given.items()}
@@ -160,7 +154,7 @@ def _doubtful_role(table: Table, name: str, tallies: list[str]) -> str | None:
 
 def settle_doubts(predictions: Predictions, reading: Reading) -> Predictions:
     """A column that may be a feature is left alone, unless using it would visibly move a figure or its range."""
-    table, notes = predictions.table, []
+    table, notes, lead = predictions.table, [], predictions.of_model(next(iter(predictions.models)))
     settled = {
         "weight": reading.weight or predictions.weight_column,
         "count": reading.count or predictions.count_column,
@@ -169,13 +163,13 @@ def settle_doubts(predictions: Predictions, reading: Reading) -> Predictions:
     for name in predictions.other_columns:
         if name == reading.amount or (role := _doubtful_role(table, name, tallies)) is None or settled[role]:
             continue
-        values = np.nan_to_num(predictions.of_used(table.numbers(name)))
+        values = np.nan_to_num(lead.of_used(table.numbers(name)))
         is_feature = (
             name not in tallies and _has_own_ids(table)
             if role == "count"
             else _is_measurement(predictions, name, values)
         )
-        if not is_feature and _moves_figures(predictions, role, values):
+        if not is_feature and _moves_figures(lead, role, values):
             answers = {gettext(_ANSWERS[role]): {role: name}, gettext("It is a feature"): {role: NONE}}
             remedy = Message("Choose with {used}, or {unused}.", used=Option(role, name), unused=Option(role, NONE))
             raise Question(f"which_{role}", _QUESTIONS[role], remedy, answers, column=name)
@@ -194,7 +188,7 @@ def _is_measurement(predictions: Predictions, name: str, values: Array) -> bool:
 
 def _has_own_ids(table: Table) -> bool:
     """A row with an id of its own is one case."""
-    return any(vocabulary.is_id(name) and joining.is_unique(table, [name]) for name in table.columns)
+    return any(vocabulary.is_id(name) and keys.is_unique(table, [name]) for name in table.columns)
 
 
 def _moves_figures(predictions: Predictions, role: str, values: Array) -> bool:

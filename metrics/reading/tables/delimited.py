@@ -6,6 +6,7 @@ import io
 import itertools
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 import charset_normalizer
 import numpy as np
@@ -15,18 +16,19 @@ import pyarrow.csv
 
 from ...errors import InputError, ask
 from ...language import Message
-from . import layout, limits, numbers
+from . import layout, limits, numbers, spaced
 from .table import Table, as_text, distinct_names, is_typed_number
 
-ENCODINGS = ("utf-8", "utf-16", "cp949", "cp1252", "shift_jis", "gb18030", "big5", "cp1250", "cp1251", "mac_roman")
+ENCODINGS = ("utf-8", "utf-16", "cp949", "cp1252", "cp932", "gb18030", "big5", "cp1250", "cp1251", "mac_roman")
 """Offered to the user, who may name any other."""
+_RECOGNISED = ["utf_8", "utf_16", "cp1252", "cp949", "cp932", "gb18030", "big5", "cp1251"]
 _SEPARATORS = {
     "\t": Message("Columns are separated by tabs."),
     ";": Message("Columns are separated by semicolons."),
     "|": Message("Columns are separated by bars."),
     ",": None,
 }
-_HEAD_BYTES = 2_000_000
+_HEAD_BYTES = 4_000_000
 _TYPED_BYTES = 2_000_000
 """Above this size, plainly written columns are parsed as they are read, which halves time and memory."""
 
@@ -44,11 +46,9 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
                 ENCODINGS,
                 encoding=encoding,
             ) from None
-    # The default thresholds take valid UTF-8 with "£" or "°C" for Korean, and a little Korean for Windows-1252.
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp949", "cp1252"], threshold=10, language_threshold=0.5
-    )
-    match = min(matches, key=lambda found: "utf_8" not in found.could_be_from_charset, default=None)
+    # The default thresholds take valid UTF-8 with "£" or "°C" for Korean.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=_RECOGNISED, threshold=10, language_threshold=0)
+    match = min(matches, key=_unlikeliness, default=None)
     if match is None:
         raise ask(
             "which_encoding", "The file is not a table in a known format or text encoding.", "encoding", ENCODINGS
@@ -57,25 +57,36 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     return text.removeprefix(codecs.BOM_UTF8), match.encoding.replace("_", "-")
 
 
+def _unlikeliness(match: charset_normalizer.CharsetMatch) -> tuple[bool, float]:
+    """A lone "£" or "€" is valid in most encodings, and commonest in Windows-1252. So are half-width kana, but rare."""
+    is_western, is_kana = (
+        "cp1252" in match.could_be_from_charset,
+        match.encoding == "cp932" and not match.multi_byte_usage,
+    )
+    return "utf_8" not in match.could_be_from_charset, match.chaos - 0.15 * is_western + 0.3 * is_kana
+
+
 def read(text: bytes, separator: str | None = None) -> Table:
-    lines = _first_lines(text)
-    decoded = [line.decode(errors="replace") for line in lines]
-    if any("\0" in line for line in decoded):
+    if b"\0" in text[:_HEAD_BYTES]:
         raise ask(
             "which_encoding", "The file is not a table in a known format or text encoding.", "encoding", ENCODINGS
         )
-    separator = separator or _separator(decoded)
+    if b"\\" in text and re.search(rb'[^\\]\\"[^",;|\t\r\n]', text):  # Spark's way, which is no valid CSV otherwise
+        text = re.sub(rb'\\(?:(\\)|")', lambda match: match[1] or b'""', text)
+    separator = separator or _separator(text)
     if separator is None:
-        return _read_single_column(text, decoded)
-    head, ends = _parse(decoded, separator)
+        return _read_single_column(text)
+    head, ends = _head(text, separator)
     header = layout.find_header(head)
-    start = sum(map(len, lines[: ends[header.body_start - 1]])) if header.body_start else 0
+    start = ends[header.body_start - 1] if header.body_start else 0
     widths = Counter(len(row) for row in head[header.body_start :] if any(row))
     width = widths.most_common(1)[0][0] if widths else len(header.names or "")
     limits.check_shape(0, width)
-    if len(text) / (sum(map(len, lines)) / len(lines)) * max(width, 16) > limits.MOST_CELLS / 8:
-        limits.check_shape(text.count(lines[0][-1:]) - header.body_start - 1, width)
-    if not text[start : start + 100_000].strip():
+    if len(text) / (ends[-1] / len(ends)) * max(width, 16) > limits.MOST_CELLS / 8 or width > 50:
+        lines = max(text.count(b"\n"), text.count(b"\r"))
+        limits.check_shape(0 if b'"' in text[: ends[-1]] else lines - header.body_start - 1, width)
+        limits.check_cells(lines * width, len(text))
+    if not re.compile(rb"\S").search(text, start):
         raise InputError("no_rows", "The file has a header but no rows of data.")
     types = _types(head[header.body_start :], width) if len(text) > _TYPED_BYTES else None
     columns = _columns(text, start, separator, width, header.body_start, types)
@@ -84,51 +95,49 @@ def read(text: bytes, separator: str | None = None) -> Table:
     return Table(_named(columns, header.names, row_numbers), row_numbers, notes, separator=separator)
 
 
-def _first_lines(text: bytes) -> list[bytes]:
-    found = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n|$)").finditer(text, 0, _HEAD_BYTES)
-    return [match[0] for match in itertools.islice(found, 4 * layout.HEAD_ROWS) if match[0]]
+def _lines(text: bytes) -> Iterator[re.Match[bytes]]:
+    return (line for line in re.compile(rb"[^\r\n]*(?:\r\n|\r|\n|$)").finditer(text, 0, _HEAD_BYTES) if line[0])
 
 
-def _parse(lines: list[str], separator: str) -> tuple[list[list[str]], list[int]]:
-    """The first rows, and the line on which each ends."""
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    rows, ends = [], []
-    try:
-        for row in itertools.islice(reader, layout.HEAD_ROWS):
-            rows.append(row)
-            ends.append(reader.line_num)
-    except csv.Error as error:
-        raise InputError(
-            "bad_csv",
-            "Line {line} cannot be read as CSV: {cause}. Check its quotes.",
-            line=reader.line_num,
-            cause=str(error),
-        ) from None
-    return rows, ends
+def _head(text: bytes, separator: str) -> tuple[list[list[str]], list[int]]:
+    """The first rows, however many lines they take, and where each ends."""
+    rows, ends, end = [], [], 0
+
+    def lines() -> Iterator[str]:
+        nonlocal end
+        for line in _lines(text):
+            end = line.end()
+            yield line[0].decode(errors="replace")
+
+    csv.field_size_limit(max(csv.field_size_limit(), _HEAD_BYTES))
+    for row in itertools.islice(csv.reader(lines(), delimiter=separator, skipinitialspace=True), layout.HEAD_ROWS):
+        rows.append(row)
+        ends.append(end)
+    return (rows[:-1], ends[:-1]) if len(text) > end == _HEAD_BYTES and len(rows) > 1 else (rows, ends)
 
 
-def _separator(lines: list[str]) -> str | None:
+def _separator(text: bytes) -> str | None:
     """The one that gives the most rows of equal width. Commas come last, since they may be decimal marks."""
     evenness = {}
     for separator in _SEPARATORS:
-        if any(separator in line for line in lines):
-            widths = Counter(len(row) for row in _parse(lines, separator)[0] if len(row) > 1)
-            evenness[separator] = max(widths.values(), default=0)
+        if text.find(separator.encode(), 0, _HEAD_BYTES) >= 0:
+            rows = [row for row in _head(text, separator)[0] if any(cell.strip() for cell in row)]
+            widths = Counter(len(row) for row in rows if len(row) > 1)
+            evenness[separator] = max(widths.values(), default=0) / max(len(rows), 1)
     best = max(evenness, key=lambda separator: evenness[separator], default=None)
-    filled = sum(bool(line.strip()) for line in lines[: layout.HEAD_ROWS])
-    return best if best and 4 * evenness[best] >= filled > 0 else None
+    return best if best and evenness[best] >= 0.25 else None
 
 
-def _read_single_column(text: bytes, lines: list[str]) -> Table:
-    filled = [line.strip() for line in lines if line.strip()]
-    if not filled:
+def _read_single_column(text: bytes) -> Table:
+    lines = (line[0].strip() for line in itertools.islice(_lines(text), 4 * layout.HEAD_ROWS))
+    if not (filled := [line for line in lines if line]):
         raise InputError("no_rows", "The file is empty: it has no rows.")
-    if all(line[0] == line[-1] == '"' for line in filled) and _separator([line[1:-1] for line in filled]):
+    limits.check_shape(text.count(b"\n"), 1)
+    if all(line[:1] == line[-1:] == b'"' for line in filled) and _separator(b"\n".join(line[1:-1] for line in filled)):
         # A spreadsheet that opened a CSV as one column saves each line in quotes.
         return read(b"\n".join(line.strip()[1:-1].replace(b'""', b'"') for line in text.splitlines()))
-    if all(len(line.split()) > 1 for line in filled[-3:]) and any(map(numbers.looks_numeric, filled[-1].split())):
-        return read(re.sub(rb"[ \t]+", b"\t", re.sub(rb"(?m)^[# \t]+|[ \t]+(?=\r?$)", b"", text)), "\t")
-    limits.check_shape(text.count(b"\n"), 1)
+    if (cells := spaced.as_tabs(text, filled)) is not None:
+        return read(cells, "\t")
     return read(b"".join(line + b"\t\n" for line in text.replace(b"\t", b" ").splitlines()), "\t")
 
 
@@ -180,7 +189,9 @@ def _columns(
             cause=str(error)[:120],
         ) from None
     if len(widths) > 1 or (quoted and text.count(b'"', start) % 2):
+        lines = max(text.count(b"\n"), text.count(b"\r"))
         limits.check_shape(len(columns[0]), max(widths))
+        limits.check_cells(4 * lines * max(widths), len(text))
         columns = _ragged_columns(text[start:], separator, max(widths), rows_above)
     if quoted:
         _refuse_swallowed_rows(columns, separator, rows_above)
@@ -219,10 +230,13 @@ def _refuse_swallowed_rows(columns: list[pa.ChunkedArray], separator: str, rows_
     for column in (as_text(column) for column in columns if not is_typed_number(column)):
         if pc.any(pc.match_substring(column, "\n")).as_py():
             position = pc.index(pc.match_substring_regex(column, rf"\n{line}{line}{line}"), True).as_py()
-            if (
-                position >= 0
-                and sum(map(numbers.looks_numeric, re.split(f"[\n{separator}]", column[position].as_py()))) >= 3
-            ):
+            inner = (
+                [line.split(separator) for line in column[position].as_py().split("\n")[1:-1]] if position >= 0 else []
+            )
+            like_rows = [
+                cells for cells in inner if len(cells) == len(columns) and any(map(numbers.looks_numeric, cells))
+            ]
+            if len(like_rows) >= max(0.9 * len(inner), 3):
                 row = position + rows_above + 1
                 raise InputError(
                     "bad_quote",

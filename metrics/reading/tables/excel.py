@@ -1,112 +1,120 @@
 """Workbooks: Excel's formats and OpenDocument."""
 
-import io
+import itertools
+import pickle
 import re
-import zipfile
+import subprocess
+import sys
+from datetime import time, timedelta
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from ...errors import InputError, ask
-from ...language import Message
+from ...language import N_, Message
 from .. import vocabulary
 from . import delimited, layout, limits
 from .frames import arrow_column
 from .table import Table, distinct_names
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_Rows = dict[int, list[Any]]
+_MOST_SUMMARY_ROWS = 30
 
 
-def check_extent(archive: zipfile.ZipFile) -> None:
-    """One stray cell in a far corner would have the reader allocate the whole grid."""
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-            with archive.open(name) as sheet:
-                extent = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', sheet.read(4096))
-            if extent:
-                columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(extent[1])))
-                if int(extent[2]) * columns > limits.MOST_CELLS // 4:
-                    raise InputError(
-                        "too_large",
-                        "A sheet reaches to cell {cell}, past the limit of {limit:,} cells. Delete the stray cells,"
-                        " or save the table as CSV.",
-                        cell=(extent[1] + extent[2]).decode(),
-                        limit=limits.MOST_CELLS // 4,
-                    )
+def _opened(data: bytes, wanted: str) -> tuple[list[str], dict[str, _Rows]]:
+    worker = Path(__file__).with_name("workbook_worker.py")
+    command = [sys.executable, "-P", str(worker), str(limits.most_for_workbook(len(data))), wanted]
+    run = subprocess.run(command, input=data, capture_output=True, check=False)
+    if run.returncode:
+        raise InputError(
+            "too_large",
+            "The workbook unpacks past the limit of {limit:,} MB for a file of its size. Delete any stray cell far from"
+            " the table, or save the table as CSV.",
+            limit=limits.most_for_workbook(len(data)) // 10**6,
+        )
+    if isinstance(answer := pickle.loads(run.stdout), str):
+        template = N_("The workbook cannot be read ({cause}). Remove any password, or save it as CSV.")
+        raise InputError("damaged_file", template, cause=answer)
+    return answer
 
 
 def sheet_names(data: bytes) -> list[str]:
     """Empty for anything but a workbook."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
     try:
-        return CalamineWorkbook.from_filelike(io.BytesIO(data)).sheet_names if data.startswith(SIGNATURES) else []
-    except CalamineError:
+        return _opened(data, "names")[0] if data.startswith(SIGNATURES) else []
+    except InputError:
         return []
 
 
 def read(data: bytes, sheet: str | None) -> Table:
-    from python_calamine import CalamineError, CalamineWorkbook
+    names, opened = _opened(data, "" if sheet is None else f"={sheet}".replace("\0", ""))
+    if sheet is not None and not opened:
+        raise ask("which_sheet", 'There is no sheet "{sheet}".', "sheet", names, sheet=sheet)
+    if not (sheets := {name: rows for name, rows in opened.items() if rows}):
+        raise InputError("no_rows", "The workbook is empty: it has no rows.")
+    likely = _likely(sheets)
+    if len(likely) != 1:
+        template = N_("The workbook has several sheets. Which one holds the predictions?")
+        raise ask("which_sheet", template, "sheet", dict.fromkeys([*likely, *sheets]))
+    return _table(sheets[likely[0]]).noted(Message('Read the sheet "{name}".', name=likely[0]))
 
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = book.sheet_names
-        if sheet is not None and not (names := [name for name in names if name.casefold() == sheet.casefold()]):
-            raise ask("which_sheet", 'There is no sheet "{sheet}".', "sheet", book.sheet_names, sheet=sheet)
-        sheets = {
-            name: found for name in names if (found := book.get_sheet_by_name(name, load_merged_cells=False)).height
-        }
-        if not sheets:
-            raise InputError("no_rows", "The workbook is empty: it has no rows.")
-        likely = [name for name, found in sheets.items() if _mentions_predictions(found.to_python(nrows=30))]
-        if len(sheets) > 1 and len(likely) != 1:
-            raise ask(
-                "which_sheet", "The workbook has several sheets. Which one holds the predictions?", "sheet", sheets
-            )
-        name = likely[0] if len(sheets) > 1 else next(iter(sheets))
-        start = sheets[name].start or (0, 0)
-        table = _table(sheets[name].to_python(), start[0])
-    except CalamineError as error:
-        raise InputError(
-            "damaged_file",
-            "The workbook cannot be read ({cause}). Remove any password, or save it as CSV.",
-            cause=str(error),
-        ) from None
-    return table.noted(Message('Read the sheet "{name}".', name=name))
+
+def _likely(sheets: dict[str, _Rows]) -> list[str]:
+    """Those whose headers name the most roles. Of these, a short one beside a long one is its summary."""
+
+    def roles(rows: _Rows) -> int:
+        sides = (("predicted", "probability", "score"), ("actual", "target"))
+        head = ([_text(cell) for cell in row[:200]] for row in itertools.islice(rows.values(), _MOST_SUMMARY_ROWS))
+        return max(sum(any(len(c) < 50 and vocabulary.has(c, *side) for c in row) for side in sides) for row in head)
+
+    found = {name: roles(rows) for name, rows in sheets.items()}
+    longest = max(sheets, key=lambda name: len(sheets[name]))
+    likely = [name for name in sheets if found[name] == max(found.values())]
+    summaries = [name for name in sheets if len(sheets[name]) <= min(_MOST_SUMMARY_ROWS, len(sheets[longest]) / 3)]
+    if longest not in likely and set(likely) <= set(summaries) and (found[longest] or max(found.values()) < 2):
+        return [longest, *likely] if max(found.values()) == 2 or not found[longest] else [longest]
+    return [name for name in likely if name not in summaries] or likely
 
 
 def _text(cell: Any) -> str:
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
 
 
-def _mentions_predictions(rows: list[list[Any]]) -> bool:
-    return any(vocabulary.has(_text(cell), "predicted", "probability", "score") for row in rows for cell in row)
-
-
-def _table(rows: list[list[Any]], rows_above: int) -> Table:
+def _table(numbered: _Rows) -> Table:
+    rows, numbers = list(numbered.values()), np.array(list(numbered))
     limits.check_shape(len(rows), len(rows[0]))
     if len(rows[0]) == 1:  # a CSV pasted into one column
-        return delimited.read(("\n" * rows_above + "\n".join(_text(row[0]) for row in rows)).encode())
-    header = layout.find_header([[_text(cell) for cell in row] for row in rows[: layout.HEAD_ROWS]])
-    body = rows[header.body_start :]
-    if not body:
+        return delimited.read(("\n" * (numbers[0] - 1) + "\n".join(_text(row[0]) for row in rows)).encode())
+    first = range(numbers[0], numbers[0] + min(layout.HEAD_ROWS, numbers[-1] - numbers[0] + 1))
+    header = layout.find_header([[_text(cell) for cell in numbered.get(number, [])] for number in first])
+    start = int(np.searchsorted(numbers, numbers[0] + header.body_start))
+    if not (body := rows[start:]):
         raise InputError("no_rows", "The sheet has a header but no rows of data.")
     names = header.names or [f"column {position + 1}" for position in range(len(rows[0]))]
     columns = {}
     for position, name in enumerate(distinct_names(names)):
-        cells = [None if row[position] == "" else row[position] for row in body]
-        if len({type(cell) for cell in cells} - {type(None)}) > 1:
-            # An exponent keeps a true 1.234 from being read as thousands, should the text cells suggest that.
-            cells = [
-                cell if cell is None else f"{cell}e0" if re.fullmatch(r"-?\d+\.\d{3}", repr(cell)) else _text(cell)
-                for cell in cells
-            ]
-        column = arrow_column(cells)
-        if pa.types.is_floating(column.type) and all(
-            cell is None or (cell.is_integer() and abs(cell) < 2**53) for cell in cells
-        ):
-            column = column.cast(pa.int64())
+        column = _column([None if row[position] == "" else row[position] for row in body])
         if names[position] or column.null_count < len(column):
             columns[name] = column
-    return Table(columns, np.arange(len(body)) + rows_above + header.body_start + 1, header.notes)
+    return Table(columns, numbers[start:], header.notes)
+
+
+def _column(cells: list[Any]) -> pa.ChunkedArray:
+    kinds = {type(cell) for cell in cells} - {type(None)}
+    if kinds and kinds <= {time, timedelta}:  # a duration under a day may be formatted as a time
+        return arrow_column([_duration(cell) if isinstance(cell, time) else cell for cell in cells])
+    if len(kinds) > 1:
+        # An exponent keeps a true 1.234 from being read as thousands, should the text cells suggest that.
+        cells = [
+            cell if cell is None else f"{cell}e0" if re.fullmatch(r"-?\d+\.\d{3}", repr(cell)) else _text(cell)
+            for cell in cells
+        ]
+    is_whole = kinds == {float} and all(cell is None or (cell.is_integer() and abs(cell) < 2**53) for cell in cells)
+    return arrow_column(cells).cast(pa.int64()) if is_whole else arrow_column(cells)
+
+
+def _duration(cell: time) -> timedelta:
+    return timedelta(hours=cell.hour, minutes=cell.minute, seconds=cell.second, microseconds=cell.microsecond)

@@ -38,7 +38,7 @@ def tidy(text: str) -> str:
         text = text[1:-1].strip()
     if text.endswith((")", "]")) and len(text) < 120:
         text = re.sub(WRAPPER, r"\1", text).strip()
-    text = re.sub(r"^LABEL_(?=\d+$)", "", text)  # Hugging Face
+    text = re.sub(r"^LABEL_(?=\d+$)|^\d+:(?=\?$)", "", text)  # Hugging Face, and Weka's unknown class
     if _NUMBER.fullmatch(digits := text.replace("−", "-")):
         return f"{Decimal(digits.replace(',', '.')).normalize() + 0:f}"
     return text

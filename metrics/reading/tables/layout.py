@@ -1,6 +1,7 @@
 """Finding the table among titles, units, blank rows and totals."""
 
 import math
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -48,20 +49,32 @@ def find_header(head: list[list[str]]) -> Header:
         found = sum(map(numbers.looks_numeric, cells))
         return found, len(cells) - found
 
+    shapes = Counter((column, _shape(cell)) for row in rows for column, cell in enumerate(row[:200]))
+
     def roles(index: int) -> int:
-        names = {cell for cell in rows[index] if len(cell) < 50 and vocabulary.has_role(cell)}
+        """Not counting ids such as RESPONSE_1, or sentences that happen to hold such a word."""
+        cells = ((c, cell) for c, cell in enumerate(rows[index]) if len(cell) < 50 and vocabulary.has_role(cell))
+        names = {cell for c, cell in cells if shapes[c, _shape(cell)] <= max(seen[c, cell.casefold()], 2)}
         return len({name for name in names if name.casefold() != "true" or not _has_false(seen)})
 
     def is_new(index: int) -> bool:
         return any(seen[c, cell.casefold()] == 1 for c, cell in enumerate(rows[index]) if cell and c not in numeric)
 
-    candidates, data_rows = [], 0
+    def recurs(index: int) -> bool:
+        """A class does, further down its column, and a name does not unless the whole header is repeated."""
+        copies = sum(row == rows[index] for row in rows)
+        return any(seen[c, cell.casefold()] > copies for c, cell in enumerate(rows[index]) if cell and c not in numeric)
+
+    candidates, data_rows = list[int](), 0
     for index in full[:_MOST_TITLE_ROWS]:
         found, texts = among_numbers(index)
-        if texts > found or roles(index) > (0 if is_new(index) or texts else 1):
+        is_data = recurs(index) or (
+            bool(candidates) and found > texts and sum(map(bool, rows[candidates[-1]])) >= widest
+        )
+        if texts > found or (not is_data and roles(index) > (0 if is_new(index) or texts else 1)):
             candidates.append(index)
             data_rows = 0
-        elif not numeric and index == full[0] and is_new(index):
+        elif not numeric and index == full[0] and is_new(index) and not is_data:
             candidates.append(index)
         elif (data_rows := data_rows + 1) >= 4:
             break
@@ -80,6 +93,10 @@ def find_header(head: list[list[str]]) -> Header:
         start += 1
         notes = (*notes, Message("Row {row}, under the header, holds units and was left out.", row=start))
     return Header(rows[chosen], start, notes)
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"\d+", "0", cell[:60].casefold())
 
 
 def _has_false(seen: Counter[tuple[int, str]]) -> bool:
@@ -115,7 +132,8 @@ def _title_note(filled: list[int], first: int) -> tuple[Message, ...]:
 def trimmed(table: Table) -> Table:
     """Without blank rows, repeats of the header, and totals or remarks at the end."""
     blank = _rows_like(table, dict.fromkeys(table.columns, ""))
-    repeats = _rows_like(table, {name: name for name in list(table.columns)[-2:]})
+    named = [name for name in table.columns if not re.fullmatch(r"index|column \d+|.* \(\d+\)", name)]
+    repeats = _rows_like(table, {name: name for name in named[::-1]})
     notes = [Message("Left out {count:,} repeats of the header.", count=len(repeats))] if len(repeats) else []
     keep = np.ones(len(table), dtype=bool)
     keep[blank] = keep[repeats] = False

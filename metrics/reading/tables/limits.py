@@ -8,6 +8,9 @@ MOST_ROWS = 25_000_000
 MOST_COLUMNS = 5_000
 MOST_CELLS = 400_000_000
 MOST_CLASSES = 2_000
+MOST_DEPTH = 32
+SMALL_FILE_BYTES, MOST_GROWTH = 200_000_000, 100
+"""Any file may unpack to the first, and a larger one to this many times its size."""
 
 _REMEDY = Message("Keep only the columns that you need, or evaluate a random sample of the rows.")
 
@@ -20,6 +23,29 @@ def check_size(size: int) -> None:
             limit=MOST_BYTES / 1e9,
             remedy=_REMEDY,
         )
+
+
+def check_unpacked(size: int, packed: int) -> None:
+    check_size(size)
+    if size > (most := max(SMALL_FILE_BYTES, MOST_GROWTH * packed)):
+        template = N_("The file unpacks past the limit of {limit:,} MB for a file of its size. {remedy}")
+        raise InputError("too_large", template, limit=most // 10**6, remedy=_REMEDY)
+
+
+def check_cells(cells: int, packed: int) -> None:
+    """Blank and repeated cells take no room in the file, but do in memory."""
+    check_unpacked(min(4 * cells, MOST_BYTES), packed)
+
+
+def most_for_workbook(packed: int) -> int:
+    """The memory that reading it may take."""
+    return 2 * SMALL_FILE_BYTES + MOST_GROWTH * packed
+
+
+def check_depth(depth: int) -> None:
+    if depth > MOST_DEPTH:
+        template = N_("The JSON is nested {depth:,} deep, past the limit of {limit}. Flatten it, or save it as CSV.")
+        raise InputError("too_deep", template, depth=depth, limit=MOST_DEPTH)
 
 
 def check_shape(rows: int, columns: int) -> None:

@@ -40,6 +40,12 @@ def looks_numeric(text: str) -> bool:
     return len(text) < 120 and _BARE.fullmatch(_undecorated(text)) is not None
 
 
+def unit(text: str) -> str | None:
+    """ "min" of "10.4 min"."""
+    found = re.fullmatch(r"[-+]?\d[\d.,]{0,30} ?([^\d\s.,:_-][^\d\s]{0,11})", text)
+    return found[1] if found else None
+
+
 def is_gap(text: str) -> bool:
     return text.strip().casefold() in GAPS
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
-from ...language import N_, Message
-from . import limits
+from ...language import N_, Message, listed
+from . import limits, parts
 
 _LARGE = 100_000_000
 
@@ -18,7 +18,7 @@ _LARGE = 100_000_000
 class Source:
     name: str
     content: Any
-    """Bytes, or a pandas frame."""
+    """Bytes, the `Parts` of a folder, or a pandas frame."""
     path: Path | None = None
 
     @staticmethod
@@ -31,13 +31,15 @@ class Source:
 
         if not isinstance(given, pd.DataFrame):
             raise InputError(
-                "bad_source", "Pass a file path or a pandas DataFrame, not a {__name__}.", __name__=type(given).__name__
+                "bad_source", "Pass a file path or a pandas DataFrame, not a {kind}.", kind=type(given).__name__
             )
         # Copy-on-write makes this free, and keeps the caller's later edits out of the result.
         return Source("data frame", given.copy(deep=False))
 
     @cached_property
     def size(self) -> Message:
+        if isinstance(self.content, parts.Parts):
+            return Message("{n:,} bytes", n=self.content.size)
         return Message(N_("{n:,} bytes") if isinstance(self.content, bytes) else N_("{n:,} rows"), n=len(self.content))
 
     def release(self) -> None:
@@ -49,6 +51,10 @@ class Source:
     def sha256(self) -> str:
         if isinstance(self.content, bytes):
             return hashlib.sha256(self.content).hexdigest()
+        if isinstance(self.content, parts.Parts):
+            return hashlib.sha256(
+                b"".join(hashlib.sha256(data).digest() for _, data in sorted(self.content.items()))
+            ).hexdigest()
         import pyarrow as pa
 
         from .frames import arrow_columns
@@ -63,6 +69,8 @@ class Source:
 
 def _from_path(path: Path) -> Source:
     try:
+        if path.is_dir():
+            return _from_folder(path)
         size = path.stat().st_size
         limits.check_size(size)
         with path.open("rb") as file:
@@ -73,3 +81,15 @@ def _from_path(path: Path) -> Source:
         ) from None
     limits.check_size(len(content))
     return Source(path.name, content, path)
+
+
+def _from_folder(path: Path) -> Source:
+    names = [
+        name
+        for file in path.rglob("*")
+        if file.is_file() and parts.holds_data(name := file.relative_to(path).as_posix())
+    ]
+    if len(names) > 1 and not all(parts.is_part(name) or name.endswith(".parquet") for name in names):
+        raise InputError("several_files", "The folder holds {names}. Choose one file.", names=listed(sorted(names)))
+    limits.check_size(sum((path / name).stat().st_size for name in names))
+    return Source(path.resolve().name, parts.Parts({name: (path / name).read_bytes() for name in names}), path)

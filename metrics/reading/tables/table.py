@@ -1,5 +1,6 @@
 """Named columns of cells. A column is parsed only when it is first used, and then only once."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -20,6 +21,7 @@ from .labels import Labels
 
 T = TypeVar("T")
 _PROBE_SLICES, _PROBE_ROWS = 12, 25
+_EXCERPT_RUNS, _EXCERPT_ROWS = 12, 250
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,7 @@ class Table:
     decimal: str | None = None
     """The user's choice of decimal mark."""
     separator: str | None = None
+    encoding: str | None = None
     unmatched: dict[Message, Array] = field(default_factory=dict)
     """After a join: by reason, the rows that lack their other half."""
     disputed: frozenset[str] = frozenset()
@@ -66,6 +69,36 @@ class Table:
         columns = {name: column[start:stop] for name, column in self.columns.items()}
         unmatched = {reason: mask[start:stop] for reason, mask in self.unmatched.items()}
         return replace(self, columns=columns, row_numbers=self.row_numbers[start:stop], unmatched=unmatched)
+
+    def rows_at(self, starts: Array, length: int = 1) -> "Table":
+        """A few short runs of rows. Taking them from a chunked column would first copy all of it."""
+        columns = {
+            name: pa.chunked_array([c for at in starts.tolist() for c in column[at : at + length].chunks], column.type)
+            for name, column in self.columns.items()
+        }
+        rows = np.add.outer(starts.astype(int), np.arange(length)).ravel()
+        return replace(self, columns=columns, row_numbers=self.row_numbers[rows], unmatched={})
+
+    def padded(self, row_numbers: Array) -> "Table":
+        """With blank rows at the end."""
+        count = len(row_numbers)
+        columns = {n: pa.chunked_array([*c.chunks, pa.nulls(count, c.type)]) for n, c in self.columns.items()}
+        return replace(self, columns=columns, row_numbers=np.append(self.row_numbers, row_numbers), unmatched={})
+
+    def excerpt(self) -> "Table":
+        """A few thousand rows from all over the table."""
+        if len(self) <= _EXCERPT_RUNS * _EXCERPT_ROWS:
+            return self
+        starts = np.linspace(0, len(self) - _EXCERPT_ROWS, _EXCERPT_RUNS).astype(int)
+        return self.once(("excerpt", *self.columns), lambda: self.rows_at(starts, _EXCERPT_ROWS))
+
+    def examples(self, name: str) -> str:
+        return ", ".join(
+            cell if len(cell) <= 12 else f"{cell[:11]}…" for cell in list(dict.fromkeys(self.probe(name)))[:3]
+        )
+
+    def has(self, name: str) -> bool:
+        return any(vocabulary.words(column.partition("[")[0]) == vocabulary.words(name) for column in self.columns)
 
     def find(self, name: str, setting: str, *, many: bool = False) -> str:
         """The column that the user means, whatever its letter case and spacing."""
@@ -111,6 +144,17 @@ class Table:
 
         return self.once(("numeric", name), mostly)
 
+    def has_units(self, name: str) -> bool:
+        """Amounts such as "10.4 min", as opposed to a few classes such as "3 stars"."""
+        cells = self.probe(name)[:100]
+        found = {cell for cell in cells if numbers.unit(cell)}
+        is_graded = len(found) > 20 or any(re.search(r"\d[.,]\d", cell) for cell in found)
+        return (
+            2 * sum(cell in found for cell in cells) > len(cells)
+            and is_graded
+            and len({numbers.unit(c) for c in found}) <= 3
+        )
+
     def is_date(self, name: str) -> bool:
         cells = self.probe(name)[:20]
         return self.once(("date", name), lambda: 2 * sum(map(dates.looks_like_date, cells)) > len(cells))
@@ -139,11 +183,12 @@ class Table:
         try:
             return numbers.parse(self.text(name), shown, lambda example: self._choose_mark(name, example))
         except numbers.NotANumberError as error:
-            raise InputError(
-                "not_a_number",
-                "{cell} is not a number. Correct it, leave it blank to skip the row, or choose another column.",
-                cell=self.cell(name, error.position),
-            ) from None
+            template = N_(
+                "{cell} is not a number. Correct it, leave it blank to skip the row, or choose another column."
+            )
+            if self.has_units(name):
+                template = N_("{cell} is not a number, since it has a unit. Move the unit to the column's name.")
+            raise InputError("not_a_number", template, cell=self.cell(name, error.position)) from None
 
     @cached_property
     def _file_mark(self) -> set[str]:
@@ -242,13 +287,8 @@ class Table:
 
     def cells(self, positions: Array, most_columns: int = 60) -> list[list[str]]:
         """A few rows as text, each led by its row number."""
-        columns = [self.columns[name] for name in list(self.columns)[:most_columns]]
-        # Slices, because taking rows from a chunked column would first copy all of it.
-        picked = (
-            pa.chunked_array([c for at in positions for c in column[at : at + 1].chunks], column.type)
-            for column in columns
-        )
-        texts = [as_text(column).fill_null("").to_pylist() for column in picked]
+        rows = self.rows_at(positions)
+        texts = [rows.text(name).fill_null("").to_pylist() for name in list(self.columns)[:most_columns]]
         return [[str(number), *row] for number, *row in zip(self.row_numbers[positions], *texts, strict=True)]
 
 

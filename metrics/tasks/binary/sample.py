@@ -62,6 +62,10 @@ class BinarySample(Sample):
     has_scores: bool = True
     """False for predicted labels, which are held as scores of 0 and 1."""
     amounts: Array | None = None
+    is_raw: bool = False
+    """The scores are no probabilities, even if they lie from 0 to 1."""
+    own_threshold: float | None = None
+    """Where the file's own labels were cut, if that is not the usual start."""
 
     @cached_property
     def positives(self) -> Ordered:
@@ -91,10 +95,12 @@ class BinarySample(Sample):
 
     @property
     def is_probability(self) -> bool:
-        return self.span[0] >= 0 and self.span[1] <= 1
+        return self.span[0] >= 0 and self.span[1] <= 1 and not self.is_raw
 
     @cached_property
     def starting_threshold(self) -> float:
+        if self.own_threshold is not None:
+            return self.own_threshold
         if self.is_probability:
             return 0.5
         return 0.0 if self.span[0] < 0 < self.span[1] else Ordered.of(self.scores.copy(), self.weights).median

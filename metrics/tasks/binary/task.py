@@ -15,6 +15,7 @@ from ...report.model import Chart
 from ...report.panel import Frames
 from ...report.sections import SectionSpec, money_section
 from ...settings import Settings
+from ...stats import chances
 from ...stats.estimate import Array
 from ..metric import Metric
 from ..pair import Pair
@@ -89,9 +90,7 @@ class Binary(Task[BinarySample, Cut]):
             return BinarySample(actual, pair.predicted.astype(float, copy=False))
         if pair.predicted.shape[1] != len(classes):
             raise InputError("missing_class_column", "Give one column of scores for each class, in sorted order.")
-        scores = pair.predicted[:, place].astype(float)
-        are_logits = len(classes) == 2 and (scores.min() < 0 or scores.max() > 1)
-        return BinarySample(actual, scores - pair.predicted[:, 1 - place] if are_logits else scores)
+        return BinarySample(actual, chances.of_scores(pair.predicted.astype(float, copy=False))[:, place].copy())
 
     def conditions(self, sample: BinarySample, settings: Settings, threshold: float | None) -> Cut:
         weight, prices = None, Costs(settings.cost_miss, settings.cost_false_alarm, settings.cost_review)
@@ -126,7 +125,8 @@ class Binary(Task[BinarySample, Cut]):
 
     def shared_threshold(self, lead: _Model, rival: BinarySample) -> float | None:
         are_chances = all(sample.has_scores and sample.is_probability for sample in (lead.sample, rival))
-        return lead.at if are_chances else None
+        has_own = any(sample.own_threshold is not None for sample in (lead.sample, rival))
+        return lead.at if are_chances and not has_own else None
 
     def threshold_at_equal_workload(self, lead: _Model, rival: BinarySample) -> float | None:
         mix = lead.sample.mix(lead.conditions)

@@ -14,6 +14,7 @@ from ...report.model import Chart
 from ...report.panel import Frames
 from ...report.sections import SectionSpec
 from ...settings import Settings
+from ...stats.chances import of_scores
 from ...stats.estimate import Array, Estimate, pick
 from ...stats.intervals import FEWEST_CASES, Level, share, stricter_z
 from ..binary import checks, curves, sentences
@@ -158,7 +159,7 @@ class Multiclass(Task[MulticlassSample, Cut]):
 
 
 def _from_chances(pair: Pair) -> MulticlassSample:
-    chances, every = pair.predicted.astype(float, copy=False), pair.classes
+    chances, every = of_scores(pair.predicted.astype(float, copy=False)), pair.classes
     limits.check_classes(width := chances.shape[1])
     if len(every) != width:
         every = np.arange(width)
