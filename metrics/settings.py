@@ -63,7 +63,7 @@ class Reading(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, for
     id: Annotated[
         str | None, _help("column that identifies a case, for joins and repeated rows; or several, as store,date")
     ] = None
-    time: Annotated[str | None, _help("date column, for the trend")] = None
+    time: Annotated[str | None, _help("date column, for the trend, or none")] = None
     independent: Annotated[
         Names, _help("column whose groups are fixed, and so widen no range; or all; repeatable")
     ] = ()
@@ -120,6 +120,11 @@ class Settings(Reading, frozen=True, kw_only=True):
         settings = msgspec.structs.replace(self, **{name: _parsed(name, value) for name, value in options.items()})
         settings._check()
         return settings
+
+    def for_another_file(self) -> "Settings":
+        """Without what holds for this file alone."""
+        own = (name for name in Reading.__struct_fields__ if name not in ("positive", "amount"))
+        return self.changed(**dict.fromkeys([*own, "model", "model_thresholds"]))
 
     def _check(self) -> None:
         for name, value in msgspec.structs.asdict(self).items():

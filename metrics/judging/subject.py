@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -40,7 +41,7 @@ class Subject:
         self._classes: dict[str, list[Scope]] = {}
         self._timelines: dict[str | None, Timeline] = {}
         self._class_timelines: dict[tuple[bool, str], Timeline | None] = {}
-        self._recent: dict[int, Subject] = {}
+        self._recent: dict[tuple[str, int], Subject] = {}
         self._candidates: dict[tuple[str, Conditions], list[weak_spots.Candidate]] = {}
 
     @cached_property
@@ -100,9 +101,7 @@ class Subject:
 
     def _in_time(self, sample: Sample, rows: Array | slice, step: str | None = None) -> Timeline:
         periods = self.predictions.periods(step)
-        return Timeline(
-            sample, periods, self.predictions.of_used(periods.codes)[rows], self.predictions.task.signs_of_decline
-        )
+        return Timeline(sample, periods, periods.codes[self._used][rows], self.predictions.task.signs_of_decline)
 
     @cached_property
     def has_timeline(self) -> bool:
@@ -113,7 +112,25 @@ class Subject:
 
     def declines(self, metric: Metric, conditions: Conditions) -> list[Decline]:
         """Dates that cannot be read show none. They widen the ranges instead."""
-        return self.timeline().declines(metric, conditions) if self.has_timeline else []
+        found = self.timeline().declines(metric, conditions) if self.has_timeline else []
+        # A collapse in the last days of a month would pass for a mild decline of all of it.
+        late = [decline.holds for decline in found if decline.start == self.timeline().starts[-1]]
+        closer = self._last_days.declines(metric, conditions) if late and self._last_days else []
+        begun = self.timeline().starts[-1] if closer else ""
+        return [
+            *found,
+            *(replace(d, holds=d.holds & late[0]) for d in closer if np.datetime64(d.start) > np.datetime64(begun)),
+        ]
+
+    @cached_property
+    def _last_days(self) -> Timeline | None:
+        """The last two weeks or months, day by day."""
+        periods = self.predictions.periods()
+        if periods.step not in ("week", "month"):
+            return None
+        codes = periods.codes[self._used]
+        rows = np.flatnonzero(codes >= max(codes.max() - 1, 0))
+        return self._in_time(self.sample.take(rows), rows, "day")
 
     def class_declines(self, metric: Metric, conditions: Conditions) -> Iterator[tuple[ClassView, Decline]]:
         """One class can fall while the average over them hardly moves."""
@@ -127,10 +144,10 @@ class Subject:
                 yield from ((view, each) for each in timeline.declines(metric, view.conditions(conditions), len(views)))
 
     def since(self, decline: Decline) -> "Subject":
-        if decline.first not in self._recent:
-            kept = np.asarray(self.predictions.periods().codes >= decline.first)
-            self._recent[decline.first] = Subject(self.predictions, self.name, kept)
-        return self._recent[decline.first]
+        if (key := (decline.step, decline.first)) not in self._recent:
+            kept = np.asarray(self.predictions.periods(decline.step).codes >= decline.first)
+            self._recent[key] = Subject(self.predictions, self.name, kept)
+        return self._recent[key]
 
     def candidates(self, metric: Metric, conditions: Conditions) -> list[weak_spots.Candidate]:
         if (key := metric.under(conditions)) not in self._candidates:

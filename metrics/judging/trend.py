@@ -43,6 +43,7 @@ class Trend:
 
 @dataclass(frozen=True)
 class Decline:
+    step: str
     first: int
     """The first period of the recent stretch."""
     start: str
@@ -107,7 +108,7 @@ class Timeline:
             behind[place] = is_found * contrast.shortfalls(metric, stretches)[0][1]
         clearest = np.argmax(list(behind.values()), axis=0) if behind else None
         return [
-            Decline(int(self._filled[place]), self.starts[place], *self.split(place), holds)
+            Decline(self.step, int(self._filled[place]), self.starts[place], *self.split(place), holds)
             for rank, (place, margins) in enumerate(behind.items())
             if (holds := (margins > 1) & (clearest == rank)).any()
         ]
@@ -122,11 +123,15 @@ class Timeline:
             variances = sizes * (highs - values) * (values - lows) / Z95**2
             is_known = np.isfinite(variances)
             noise = np.nan_to_num(np.where(is_known, variances * sizes, 0).sum(axis=0) / (is_known * sizes).sum(axis=0))
-        rise = changes.find_rise(np.asarray(metric.badness(values)), sizes, noise, risk)
+        badness = np.asarray(metric.badness(values))
+        rise = changes.find_rise(badness, sizes, noise, risk)
         if rise.is_real.any() and (inflation := self._day_to_day(metric, conditions)) > 1:
-            again = changes.find_rise(np.asarray(metric.badness(values)), sizes, noise * inflation, risk)
-            return replace(again, is_real=again.is_real & rise.is_real)
-        return rise
+            again = changes.find_rise(badness, sizes, noise * inflation, risk)
+            rise = replace(again, is_real=again.is_real & rise.is_real)
+        late = changes.find_rise_after_spikes(badness, sizes, noise, risk)
+        return replace(
+            rise, is_real=rise.is_real | late.is_real, recent=np.where(rise.is_real, rise.recent, late.recent)
+        )
 
     def _day_to_day(self, metric: Metric, conditions: Conditions) -> float:
         """The days show better than a few periods can how much noise there is beyond sampling."""

@@ -15,7 +15,7 @@ from ..settings import Reading, Settings
 from ..stats.estimate import Array
 from . import vocabulary
 from .predictions import Predictions
-from .roles import amounts, filters, joining, links, names, rivals, weighting
+from .roles import amounts, choice, filters, joining, links, names, rivals, weighting
 from .roles.assembly import Assembly
 from .tables import containers, excel, parts, vectors
 from .tables.source import Source
@@ -109,6 +109,10 @@ class Dataset:
             return 1
         count, (table, theirs) = len(found.models) + len(found.left_out), self.tables(reading)[0]
         if reading.predicted:
+            name = next(iter(found.models))
+            count = max(
+                count, choice.like_columns(found.table, found.actual_columns[name], found.predicted_columns[name][0])
+            )
             unguided = msgspec.structs.replace(reading, predicted=(), task=found.task.key, time=None)
             with suppress(InputError):
                 some = Assembly(table.excerpt(), unguided, theirs).predictions()

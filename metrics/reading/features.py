@@ -1,5 +1,6 @@
 """The other columns of a file, as segments, costs and inputs to the search for weak spots."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -93,7 +94,11 @@ def names_things(table: Table, name: str) -> bool:
     """Whether its labels are surely not people's names. No list of words for people could be complete."""
     is_flag = all(cell.casefold() in _FLAGS for cell in table.probe(name))
     words = [word for word in vocabulary.words(name) if word not in _LABEL_WORDS]
-    return is_flag or (bool(words) and words[-1] in _THINGS)
+    labels = set(table.probe(name))
+    are_full_names = 2 * sum(bool(re.fullmatch(r"[A-Z][^\W\dA-Z]+,? [A-Z]\S+", label)) for label in labels) > len(
+        labels
+    )
+    return is_flag or (bool(words) and words[-1] in _THINGS and not are_full_names)
 
 
 def segment_columns(predictions: Predictions) -> list[str]:

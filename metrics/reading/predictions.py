@@ -49,7 +49,7 @@ class Predictions:
     negative: str | None = None
     is_one_against_rest: bool = False
     may_be_amounts: bool = False
-    """Whole numbers were taken as classes."""
+    """Numbers were taken as classes, and no name says that they are."""
     output_gaps: Mapping[str, Mapping[Message, Array]] = field(default_factory=dict)
     """For each of several outputs, by reason, the rows of the table that only it lacks. See `of_model`."""
     left_out: tuple[str, ...] = ()

@@ -33,7 +33,12 @@ def words(name: str) -> tuple[str, ...]:
     for prefix, meaning in _DATA["prefixes"].items():
         name = re.sub(prefix, meaning, name)
     spaced = _INSIDE.sub(r" \1 ", _BREAKS.sub(" ", name))
-    return tuple(re.findall(r"(?:(?<![^\W_])-(?=\d))?[^\W_]+", spaced.casefold()))
+    return tuple(map(_in_english, re.findall(r"(?:(?<![^\W_])-(?=\d))?[^\W_]+", spaced.casefold())))
+
+
+def _in_english(word: str) -> str:
+    cognates = () if word in _ROLE_WORDS else _DATA["cognates"].items()
+    return next((english for english, pattern in cognates if re.match(pattern, word)), word)
 
 
 def has(name: str, *roles: str) -> bool:

@@ -10,6 +10,8 @@ from .estimate import Array, Numbers
 
 _MOST_STARTS = 120
 _STREAK_BIAS = 10
+_MOST_SPIKES, _SPIKE = 2, 1.5
+"""A spike is this many times further above the other periods than they lie apart."""
 
 
 @dataclass(frozen=True)
@@ -92,3 +94,25 @@ def find_rise(values: Array, sizes: Array, noise: Numbers, risk: float) -> Rise:
         t = special.stdtrit(np.maximum(freedom / stretch, np.minimum(freedom, 4)), chance)
         needed = special.ndtri(chance) ** 2 * noise + t**2 * excess * stretch + 1e-18 * weights.sum(axis=0)
         return Rise(fit.score > np.sqrt(needed), recents[fit.choice], fit.fitted * scale)
+
+
+def find_rise_after_spikes(values: Array, sizes: Array, noise: Numbers, risk: float) -> Rise:
+    """Without one or two earlier periods that stand far above all the rest. As scatter, they would hide any rise."""
+    found, periods = (
+        Rise(np.zeros(values.shape[1], dtype=bool), np.zeros(values.shape[1], dtype=int), values * 0),
+        len(values),
+    )
+    early = np.where(np.isfinite(values) & (sizes > 0), values, -np.inf)[: periods - max(periods // 4, 1)]
+    order, columns = np.argsort(-early, axis=0), np.arange(values.shape[1])
+    for count in range(1, min((periods - 4) // 4, _MOST_SPIKES) + 1):
+        with np.errstate(all="ignore"):
+            rest = np.take_along_axis(early, order[count:], axis=0)
+            lowest = rest.min(axis=0, where=np.isfinite(rest), initial=np.inf)
+            stand_out = early[order[count - 1], columns] - rest[0] > _SPIKE * (rest[0] - lowest)
+        if stand_out.any():
+            kept = sizes.copy()
+            kept[order[:count], columns] = 0
+            rise = find_rise(values, kept, noise, risk / 10)
+            is_new = rise.is_real & stand_out & (rise.recent > order[:count].max(axis=0) + 1)
+            found = Rise(found.is_real | is_new, np.where(is_new, rise.recent, found.recent), found.fitted)
+    return found

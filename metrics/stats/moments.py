@@ -58,7 +58,10 @@ class Moments:
         if tail and fourth > _LIGHT_KURTOSIS:
             pulls = np.subtract(ends, mean) if weights.weight is None else weights.pulls(values - mean)
             furthest = pulls.max() if side > 0 else pulls.min()
-            unseen += float(furthest) * tail(_tail_index(values, side, mean, weights.unweighted)) / cases
+            index = _tail_index(values, side, mean, weights.unweighted)
+            if weights.weight is not None:  # the weights can have a heavy tail of their own
+                index = max(index, _tail_index(pulls, side, 0.0, weights.unweighted))
+            unseen += float(furthest) * tail(index) / cases
         return Moments(
             weights.evidence, mean, variance * worth, third * math.sqrt(worth), 1 + (fourth - 1) * worth, unseen
         )

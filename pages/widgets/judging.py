@@ -51,13 +51,14 @@ def targets(space: Workspace, evaluation: Evaluation) -> None:
             if (old.metric.key, old.column or wanted.column) != (metric.key, column)
         ]
         space.request(
-            targets=[*others, text], **({"tolerance": state["target:margin"] or None} if needs_margin else {})
+            targets=[*others, text],
+            **({"tolerance": state["target:margin"] or exact(evaluation.at)} if needs_margin else {}),
         )
 
     with st.form("target", clear_on_submit=True, border=False, width=340):
         st.number_input(f"{label} (%)" if suffix else label, value=None, format="%g", key="target:value")
         if needs_margin:
-            st.text_input("Of a margin of", key="target:margin", placeholder="5, or 10%")
+            st.text_input("Of a margin of", key="target:margin", placeholder=f"{exact(evaluation.at)}, or such as 10%")
         if uses_margin:
             st.caption("This is judged at the slider's margin, and follows it.")
         by_class = ["class"] if evaluation.task.class_metric(metric) else []

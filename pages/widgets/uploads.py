@@ -41,13 +41,14 @@ def predictions(
     page: str,
     label: str = "Drop a file of predictions: CSV, Excel, Parquet or JSON Lines",
     settings: Settings | None = None,
+    place: str = "page",
 ) -> bool:
     """Whether new files went into the page's workspace. A TOML file among them holds the settings."""
     hint = (
         "Several files are compared as models, or joined if one holds the actual values. Add a settings file to judge"
         " as before."
     )
-    sources = files(label, page, help=hint)
+    sources = files(label, f"{place}:{page}", help=hint)
     data = [source for source in sources if not source.name.lower().endswith(".toml")]
     try:
         for source in sources:

@@ -84,7 +84,7 @@ class Workspace:
                 self._evaluate(settings, changes)
             except (InputError, MemoryError) as error:
                 problem = error if isinstance(error, InputError) else out_of_memory()
-                if self.evaluation is None or isinstance(problem, Question):
+                if self.evaluation is None or isinstance(problem, Question) or changes.keys() & {"actual", "predicted"}:
                     self.settings, self.question = settings, problem
                 else:
                     self.undo()

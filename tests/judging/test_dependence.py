@@ -66,7 +66,27 @@ def test_fixed_groups_measures_and_restated_results_widen_nothing():
     assert widened_by(frame.assign(abs_error=errors.abs().round(-1), decile=pd.qcut(errors, 10, labels=False))) is None
     codes, frame = shared(12)
     jobs = ["clerk", "nurse", "judge", "pilot", "baker", "miner", "actor", "tutor", "guard", "coach", "diver", "smith"]
-    assert widened_by(frame.assign(xq=np.array(jobs)[codes])[np.arange(ROWS) % 12 <= codes]) is None
+    uneven = frame.assign(xq=np.array(jobs)[codes])[np.arange(ROWS) % 12 <= codes]
+    assert widened_by(uneven) == "xq"
+    assert widened_by(uneven.assign(**dict.fromkeys("abcde", 1))) is None
+    codes, frame = shared(6)
+    assert widened_by(frame.assign(xq=12 * (codes + 1))) is None
+    assert widened_by(frame.assign(**{f"pixel_{at}": codes for at in range(9)})) is None
+
+
+def test_a_group_is_found_behind_many_other_columns():
+    codes, frame = shared(30)
+    random = np.random.default_rng(7)
+    others = {f"f{a}{b}": random.integers(0, 30, ROWS) for a in "abcdefg" for b in "abcdefg"}
+    assert widened_by(frame.assign(**others, xq=[f"S{code}" for code in codes])) == "xq"
+
+
+def test_repeated_cases_without_an_id_or_a_graded_prediction():
+    once, random = support.regression(300), np.random.default_rng(1)
+    resampled = pd.concat([once.assign(predicted=once["predicted"] + random.normal(0, 40, 300)) for _ in range(5)])
+    labels = support.binary(300).round().assign(**{name: random.integers(0, 4, 300) for name in "abcdef"})
+    for frame in (resampled, pd.concat([labels] * 5)):
+        assert metrics.evaluate(frame).to_dict()["independent_rows"] < 400
 
 
 def test_only_the_metrics_that_a_group_moves_are_widened():
@@ -118,6 +138,12 @@ def test_the_luckiest_of_many_models_needs_more_than_a_bare_pass():
     assert metrics.evaluate(frame, targets=target).verdict == "ready"
     many = frame.assign(**{f"pred_{name}": frame["pred_a"] + 50 for name in "bcdefg"})
     long = pd.concat([frame.assign(model=name) for name in "abcdefg"])
-    for data, options in ((many, {}), (many, {"predicted": "pred_a"}), (long, {"where": "model=a"})):
+    unnamed = many.set_axis(["actual", *(f"x{name}" for name in "abcdefg")], axis=1)
+    for data, options in (
+        (many, {}),
+        (unnamed, {"predicted": "xa"}),
+        (many, {"predicted": "pred_a"}),
+        (long, {"where": "model=a"}),
+    ):
         [check] = metrics.evaluate(data, targets=target, **options).to_dict()["verdict"]["targets"]
         assert check["cause"] == "chosen"

@@ -125,3 +125,29 @@ def test_models_are_compared_on_the_metric_that_is_named():
     named = ({}, {"targets": ["rmse<=6"]}, {"metric": "mse"}, {"targets": ["mean_error<=1"]})
     best = [metrics.evaluate(frame, **options).to_dict()["best_model"] for options in named]
     assert best == ["pred_spiky", "pred_steady", "pred_steady", "pred_spiky"]
+
+
+@pytest.mark.parametrize(
+    "fall",
+    [
+        lambda day: 1.5 * ((day >= 334) | (day // 30 == 4)),
+        lambda day: 1.5 * ((day >= 304) | (day < 59)),
+        lambda day: 2.5 * (day >= 357),
+    ],
+    ids=["after a bad month", "after a bad start", "in the last week"],
+)
+def test_a_late_collapse_is_neither_hidden_nor_diluted(fall):
+    found = metrics.evaluate(year(fall), targets=["recall>=40%"]).to_dict()
+    assert (found["verdict"]["status"], found["risks"][0]["kind"]) == ("not_ready", "decline")
+
+
+def test_months_written_as_numbers_are_time():
+    frame = year(lambda day: 1.5 * (day >= 304))
+    assert kinds(frame.assign(year_month=frame.pop("date").dt.strftime("%Y%m").astype(int))) == ["decline"]
+
+
+def test_full_names_stay_out_of_a_report_under_any_heading():
+    frame = year(lambda day: 0, weak=1.0)
+    frame["source"] = frame.pop("region").map({"North": "Bo Lindqvist", "South": "Ada Okoro"})
+    report = metrics.evaluate(frame).report
+    assert report.panel.risks and "Okoro" not in str(report)

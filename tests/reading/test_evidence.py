@@ -91,6 +91,11 @@ def test_nonsense_names_and_decoys_give_the_same_result_or_a_question(kind, gap,
         {"lapse": Y, "lapse_1.0_PREDICTION": S},
         {"A0_true": Y, "A0_proba": S, "B1_true": 1 - P, "B1_proba": NOISE},
         {"truth": Y, "truth_text": np.where(Y, "lapsed", "kept"), "model_0_prob": S, "model_1_prob": S**2},
+        {"label": np.where(Y, "b", "a"), "label_code": Y, "prediction": P, "probability": S},
+        {"label": Y, "logit": np.log(S / (1 - S)).round(1), "prob": S},
+        {"id": [f"test-{at % 40}" for at in range(120)], "label": Y, "prob": S},
+        {"label": Y, "a_score": S, "a_pred": P, "b_score": NOISE, "b_pred": NOISE.round()},
+        {"aktual": Y, "probabilitas": S},
         {"label": Y, "p_true": S, "p_false": 1 - S},
         {"y": Y, "xgboost": S, "logistic": S / 2 + NOISE / 2},
     ],
@@ -108,6 +113,7 @@ def test_values_find_the_classifier(columns):
         {"forecast_source": "planner", "actual_volume": A, "xq": F},
         {"rent": A, "rooms": AGE, "prediction": F},
         {"y": A, "Mine": F, "Mine-lo-80": F - 90, "Mine-hi-80": F + 90},
+        {"y": A, "Mine-median": F + 9, "Mine": F, "Mine-lo-80": F - 90},
         {"y": A, "SeasonalNaive": F, "AutoARIMA": F + 40},
         {"target": A, "q0.05": F - 90, "q0.5": F, "q0.95": F + 90},
         {"target": A, "p10": F - 90, "p50": F, "p90": F + 90},
@@ -248,7 +254,7 @@ def test_a_filter_can_leave_out_faulty_rows():
 def test_a_margin_settles_only_a_close_call():
     assert evaluate({"actual": AGE % 5, "predicted": AGE % 5}, tolerance=1).to_dict()["task"] == "regression"
     with pytest.raises(metrics.InputError, match="does not apply"):
-        evaluate({"actual": Y, "score": S}, tolerance=1)
+        evaluate({"actual": Y, "probability": S}, tolerance=1)
 
 
 def test_a_gap_in_one_output_costs_only_that_output():

@@ -13,7 +13,7 @@ FLAGS = FRAME["score"] >= 0.5
 
 
 @pytest.mark.parametrize(
-    "name", ["sample_weight", "SampleWeight", ".case_weights", "case_wts", "survey weight", "가중치"]
+    "name", ["sample_weight", "SampleWeight", ".case_weights", "case_wts", "survey weight", "inv_prob_weight", "가중치"]
 )
 def test_a_plain_weight_is_used_and_shown(name):
     result = metrics.evaluate(FRAME.assign(**{name: BY_CLASS}))
@@ -25,7 +25,15 @@ def test_a_plain_weight_is_used_and_shown(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "role"), [("weight", "weight"), ("w", "weight"), ("exposure", "weight"), ("n", "count")]
+    ("name", "role"),
+    [
+        ("weight", "weight"),
+        ("w", "weight"),
+        ("exposure", "weight"),
+        ("perwt", "weight"),
+        ("weight_final", "weight"),
+        ("n", "count"),
+    ],
 )
 def test_a_doubtful_column_is_asked_about_if_it_moves_the_figures(name, role):
     with pytest.raises(metrics.Question) as raised:

@@ -84,7 +84,8 @@ class Assembly:
             positive=draft.positive,
             negative=draft.negative,
             is_one_against_rest=draft.is_one_against_rest,
-            may_be_amounts=read.kind.may_be_amounts,
+            may_be_amounts=read.kind.has_classes
+            and value_kind.may_be_amounts(table, self._actuals[0], self._predicted),
             left_out=tuple(name for name in draft.models if name not in compared),
             output_gaps=own_gaps,
             time_column=self._time,

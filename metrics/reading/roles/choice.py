@@ -6,7 +6,7 @@ from ...errors import InputError, Option, Question
 from ...language import N_, Message, listed
 from ...settings import Reading
 from ..tables.table import Table
-from ..vocabulary import ACTUAL_MARK, PREDICTED_MARK, has, stem
+from ..vocabulary import ACTUAL_MARK, PREDICTED_MARK, has, stem, words
 from . import names
 from .names import FAINT, LIKELY
 from .profiles import MOST_CODES
@@ -74,7 +74,10 @@ def _outputs(found: Proposals, actuals: list[str], predictions: list[str], readi
         sides = [found.profiles[name] for name in (proposal.actual, proposal.columns[0])]
         are_amounts = not sides[0].has_two_values and any(s.has_fractions or len(s.keys) > MOST_CODES for s in sides)
         is_pair = proposal.pairing == LIKELY and proposal.names_prediction and proposal.columns[0] not in pairs.values()
-        if is_pair and (actuals or (are_amounts and all(side.numbers is not None for side in sides))):
+        if is_pair and (
+            actuals
+            or (are_amounts and proposal.fit.form == "amounts" and (proposal.fit.is_alike or proposal.as_actual))
+        ):
             pairs.setdefault(proposal.actual, proposal.columns[0])
     if len(pairs) == len(actuals) or (not actuals and len(pairs) > 1):
         return {pairs[name]: name for name in found.actuals if name in pairs}
@@ -100,6 +103,9 @@ def _winner(found: Proposals, is_open: tuple[bool, bool]) -> Proposal:
         best, found
     ):
         raise _open_question(found, None)
+    # Of two spellings of the actual values, the one that the predictions share, or whose positive class is plain.
+    twins = [other for other in close if other.columns == best.columns]
+    best = max(twins, key=lambda twin: (twin.fit.form == "labels", set(profiles[twin.actual].keys) == {"0", "1"}))
     if not _is_prediction(best, found):
         raise _open_question(found, best.actual)
     _ask_if_another_fits(best, found, is_open)
@@ -162,6 +168,12 @@ def _models(proposals: list[Proposal], found: Proposals) -> list[str]:
     """The columns of the models of one column of actual values: by their names, and never by how well they do."""
     named = [p for p in proposals if p.names_prediction] if proposals[0].names_prediction else proposals[:1]
     named = [p for p in named if p.fit.form != "mismatch" or found.profiles[p.columns[0]].holds_chances] or named[:1]
+    if all(
+        names.names_a_model(p.columns[0]) and p.as_prediction <= LIKELY for p in named
+    ):  # no list of methods is whole
+        is_like = (p for p in proposals if p.fit.form == named[0].fit.form and p.fit.is_alike and p.fit.goes_with)
+        named = list(dict.fromkeys([*named, *(p for p in is_like if not has(p.columns[0], "aside", "earlier"))]))
+    named = [proposal for proposal in named if not _is_a_form_of_another(proposal, named, found)]
     order = list(found.profiles)
 
     def plainness(proposal: Proposal) -> tuple[object, ...]:
@@ -177,6 +189,24 @@ def _models(proposals: list[Proposal], found: Proposals) -> list[str]:
         found.cuts[name] for name in columns if name in found.cuts and not any(p.fit.form == "scores" for p in named)
     ]
     return list(dict.fromkeys([*scores, *columns]))
+
+
+def _is_a_form_of_another(proposal: Proposal, named: list[Proposal], found: Proposals) -> bool:
+    """A logit beside its probability, or a median beside its forecast, is the same model."""
+    name, others = proposal.columns[0], [other.columns[0] for other in named if other is not proposal]
+    if any(words(name) == (*words(other), "median") for other in others):
+        return True
+    own = found.profiles[name]
+    chances = (found.profiles[other] for other in others if found.profiles[other].holds_chances)
+    return proposal.fit.form == "scores" and not own.holds_chances and any(map(own.rises_with, chances))
+
+
+def like_columns(table: Table, actual: str, predicted: str) -> int:
+    """How many columns could be models just as well as one that was chosen."""
+    found = Proposals(table, [actual], [], None)
+    form = next((proposal.fit.form for proposal in found.ranked if proposal.columns == (predicted,)), None)
+    fitting = (p for p in found.ranked if p.fit.form == form and p.fit.is_good and not p.is_of_another)
+    return sum(len(p.columns) == 1 and not has(p.columns[0], "aside", "earlier") for p in fitting)
 
 
 def _open_question(found: Proposals, actual: str | None) -> InputError:

@@ -17,15 +17,10 @@ from .. import vocabulary
 from ..predictions import Predictions
 from ..tables.table import Table
 from . import class_columns, times
+from .fixed_groups import FEWEST_SAMPLED, MANY, MOST_CATEGORIES, are_fixed, numbered_features
 
-_FEWEST_SAMPLED = 5
-"""Fewer groups than this are fixed ones, such as channels, unless they are times or ids."""
-_MANY = 8
-"""From here on, groups need less to count as a sample."""
-_MOST_CATEGORIES = 20
-_EVEN = 4
-"""Sites in a sample differ in size less than this, and natural categories, such as occupations, far more."""
-_MOST_TRIED, _MOST_KEPT = 200, 30
+_MOST_TRIED, _FEWEST_KEPT, _MOST_CELLS = 400, 30, 30_000_000
+_FINELY_GRADED = 40
 _LARGE = 100_000
 _STEM = r"^(\S*\d\S*?)[_/-][^_/\s-]+$"
 
@@ -38,7 +33,9 @@ def attached(predictions: Predictions, reading: Reading) -> Predictions:
     keys = table.find_key(reading.id) if reading.id else []
     sure: list[Link] = []
     guessed: list[Link] = []
-    for name in dict.fromkeys([*keys, *predictions.other_columns[:_MOST_TRIED]]):
+    inputs, most = numbered_features(table), max(_FEWEST_KEPT, _MOST_CELLS // len(table))
+    others = [name for name in predictions.other_columns if name not in inputs or _names_an_entity(table, name)]
+    for name in dict.fromkeys([*keys, *others[:_MOST_TRIED]]):
         if name in exempt:
             continue
         if in_time := _in_time(predictions, name):
@@ -47,9 +44,10 @@ def attached(predictions: Predictions, reading: Reading) -> Predictions:
             continue
         elif name in keys or _names_an_entity(table, name):
             sure += _entities(predictions, name, is_chosen=name in keys)
-        elif len(guessed) < _MOST_KEPT:
+        elif len(guessed) < most:
             guessed += _groups(predictions, name)
-    links = (*sure[:_MOST_KEPT], *(replace(link, rivals=len(guessed)) for link in guessed))
+    sure += _by_actual(predictions, exempt)
+    links = (*sure[:most], *(replace(link, rivals=len(guessed)) for link in guessed))
     models = {}
     for name, sample in predictions.models.items():
         is_exempt = not set(exempt).isdisjoint(predictions.predicted_columns[name])
@@ -88,8 +86,8 @@ def _entities(predictions: Predictions, name: str, *, is_chosen: bool) -> list[L
     if (codes := _codes(predictions, name, may_be_unique=predictions.weights.count is not None)) is None:
         return _by_stem(predictions, name)
     is_id = vocabulary.names_a_person(name) or vocabulary.has(name, "batch") or vocabulary.is_named(name, "index")
-    fewest = 0 if is_id else _FEWEST_SAMPLED
-    if not is_chosen and codes.max() + 1 < (_MANY if vocabulary.has(name, "fixed") else fewest):
+    fewest = 0 if is_id else FEWEST_SAMPLED
+    if not is_chosen and codes.max() + 1 < (MANY if vocabulary.has(name, "fixed") else fewest):
         return []
     return [Link(name, codes, is_time=_is_sequence(codes))]
 
@@ -98,12 +96,12 @@ def _groups(predictions: Predictions, name: str) -> list[Link]:
     table, cells = predictions.table, set(predictions.table.probe(name))
     has_fractions = table.is_numeric(name) and class_columns.has_fractions(table, [name])
     if len(table) > _LARGE and (
-        len(cells) < _FEWEST_SAMPLED or (has_fractions and len(cells) > 0.9 * len(table.probe(name)))
+        len(cells) < FEWEST_SAMPLED or (has_fractions and len(cells) > 0.9 * len(table.probe(name)))
     ):
         return []
     if (codes := _codes(predictions, name)) is None:
         return _by_stem(predictions, name)
-    if _are_fixed(predictions, name, codes):
+    if are_fixed(predictions, name, codes):
         return []
     sample = next(iter(predictions.models.values()))
     if has_fractions and _decides(codes, sample.fingerprint[0]):  # mere copies, which are counted apart
@@ -113,8 +111,26 @@ def _groups(predictions: Predictions, name: str) -> list[Link]:
     ):
         return []  # the classes under other names
     is_sequence = _is_sequence(codes)
-    has_order = table.is_numeric(name) or codes.max() >= _MOST_CATEGORIES  # such as grades from A1 to G5
+    are_ids = codes.max() + 1 < MANY and any(len(cell) > 2 and cell.isdecimal() for cell in cells)
+    has_order = (
+        table.is_numeric(name) and not are_ids
+    ) or codes.max() >= MOST_CATEGORIES  # such as grades from A1 to G5
     return [Link(name, codes, is_time=is_sequence, may_be_measure=has_order and not is_sequence)]
+
+
+def _by_actual(predictions: Predictions, exempt: tuple[str, ...]) -> list[Link]:
+    """Repeated cross-validation without an id: every finely graded actual value comes the same number of times."""
+    name, sample = next(iter(predictions.actual_columns.values())), next(iter(predictions.models.values()))
+    if name in exempt or predictions.output_gaps or len(sample) > _LARGE:
+        return []
+    codes = np.unique(sample.actual, return_inverse=True)[1]
+    sizes = sample.weights.cases_by_code(codes, 1)
+    is_repeated = len(sizes) >= _FINELY_GRADED and np.gcd.reduce(sizes) > 1 and sizes.min() <= 20
+    return (
+        [Link(name, codes)]
+        if is_repeated and not predictions.task.has_classes and not _decides(codes, sample.fingerprint[0])
+        else []
+    )
 
 
 def _by_stem(predictions: Predictions, name: str) -> list[Link]:
@@ -127,7 +143,7 @@ def _by_stem(predictions: Predictions, name: str) -> list[Link]:
     ):
         return []
     stems = pc.replace_substring_regex(table.text(name), _STEM, r"\1").dictionary_encode().combine_chunks()
-    if not _MANY <= len(stems.dictionary) < len(table):
+    if not MANY <= len(stems.dictionary) < len(table):
         return []
     return [Link(name, predictions.of_used(stems.indices.fill_null(-1).to_numpy()))]
 
@@ -161,25 +177,9 @@ def _is_long(table: Table, name: str) -> bool:
     return any(cell.isdecimal() and len(cell) > 15 for cell in table.probe(name))
 
 
-def _are_fixed(predictions: Predictions, name: str, codes: Array) -> bool:
-    """Whether the groups look like all that there will be, and not like a sample of future ones."""
-    weights, table = next(iter(predictions.models.values())).weights, predictions.table
-    sizes = np.sort(weights.cases_by_code(codes + 1, 2)[1:])[::-1]
-    sizes, cells = sizes[sizes > 0], set(table.probe(name))
-    main = int(np.searchsorted(np.cumsum(sizes), 0.9 * sizes.sum())) + 1
-    if len(sizes) < _FEWEST_SAMPLED or main < _MANY / 2:
-        return True
-    if main > _MOST_CATEGORIES or vocabulary.has(name, "fixed"):
-        return main <= _MOST_CATEGORIES
-    is_even = bool(sizes[0] < _EVEN * sizes[-1])
-    if all(len(cell) > 2 and not any(map(str.isdecimal, cell)) for cell in cells):  # words, as opposed to codes
-        return not (is_even and len(sizes) >= _MANY)
-    return table.is_numeric(name) and len(sizes) < _MANY and not is_even  # such as a number of children
-
-
 def _is_sequence(codes: Array) -> bool:
     """Many groups, with the file in their order, may be batches or weeks that follow on from each other."""
-    return codes[-1] - codes[0] >= _MANY and codes[-1] <= 2000 and times.is_in_order(codes)
+    return codes[-1] - codes[0] >= MANY and codes[-1] <= 2000 and times.is_in_order(codes)
 
 
 def _decides(codes: Array, values: Array) -> bool:
@@ -193,11 +193,27 @@ def _copies(predictions: Predictions, model: str) -> float:
     predictions = predictions.of_model(model)
     sample, table = predictions.models[model], predictions.table
     keys, outcomes = sample.fingerprint
-    if sample.count is None and len(np.unique(keys[:: len(keys) // 1000 + 1])) < _MOST_CATEGORIES:
+    if sample.count is None and len(np.unique(keys[:: len(keys) // 1000 + 1])) < MOST_CATEGORIES:
         graded = (
             n for n in predictions.other_columns[:_MOST_TRIED] if table.is_numeric(n) and not _restates_the_result(n)
         )
         with suppress(InputError, StopIteration):
             name = next(name for name in graded if class_columns.has_fractions(table, [name]))
             keys = np.nan_to_num(predictions.of_used(table.numbers(name)))
-    return copies.times_held(keys.astype(float, copy=False), outcomes, sample.weights)
+    return max(copies.times_held(keys.astype(float, copy=False), outcomes, sample.weights), _whole_copies(predictions))
+
+
+def _whole_copies(predictions: Predictions) -> int:
+    """Many different rows, each there two, three or more times. Counted rows are different cases."""
+    table = predictions.table
+    if len(table) > _LARGE or predictions.count_column:
+        return 1
+    kinds = np.zeros(len(predictions.positions), dtype=np.uint64)
+    for name in list(table.columns)[:_FEWEST_KEPT]:
+        if table.spellings(name) <= len(table) / 2:
+            codes = predictions.of_used(table.encoded(name).indices.fill_null(-1).to_numpy())
+            kinds = kinds * np.uint64(0x9E3779B97F4A7C15) + codes.astype(np.uint64)
+        elif name not in predictions.other_columns:
+            return 1
+    sizes = np.unique(kinds, return_counts=True)[1]
+    return int(np.gcd.reduce(sizes)) if len(sizes) >= _FINELY_GRADED and sizes.min() <= 20 else 1

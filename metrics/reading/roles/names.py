@@ -38,7 +38,11 @@ def is_aside(name: str) -> bool:
     if _is_median(name) or is_named(name, "confidence"):
         return False
     quantile = _QUANTILE.search(" ".join(words(name))) if has(name, "predicted") else None
-    return has(name, "aside") or bool(quantile and quantile[1] in ("5", "10", "25", "75", "90", "95", "99"))
+    return (
+        has(name, "aside")
+        or (has(name, "heaviness") and not has(name, "predicted"))
+        or bool(quantile and quantile[1] in ("5", "10", "25", "75", "90", "95", "99"))
+    )
 
 
 def _is_median(name: str) -> bool:
@@ -73,7 +77,8 @@ def pairing(actual: str, prediction: str) -> int:
     if not own or not theirs:  # "score" and "predicted_score"
         is_part = not own and not theirs and set(words(actual)) < set(words(prediction)) and not as_actual(actual)
         return LIKELY if is_part and has(prediction, "predicted") else 0
-    if "".join(own).isdecimal() and not as_actual(actual):
+    is_its_score = has(actual, "score") and not set(words(actual)) < set(words(prediction))  # "a_score" and "a_pred"
+    if ("".join(own).isdecimal() or is_its_score) and not as_actual(actual):
         return 0
     if "".join(own) in ("".join(theirs) + ending for ending in ("", "ed", "d", "s")):
         return LIKELY

@@ -53,13 +53,14 @@ def _kind(table: Table, name: str, actual: str, predicted: str) -> _Kind | None:
     if not 1 < len(sizes := np.bincount(codes + 1)[1:]) <= _MOST_GROUPS:
         return None
     said = {" ".join(w for w in vocabulary.words(c) if w not in ("set", "data") and not w.isdecimal()) for c in cells}
-    if vocabulary.is_named(name, "split") or said <= splits or (words[:1] == ("is",) and " ".join(words[1:]) in splits):
+    is_named = vocabulary.is_named(name, "split") and (len(said) > 1 or len(sizes) == 2)  # else they are folds
+    if is_named or (len(said) > 1 and said <= splits) or (words[:1] == ("is",) and " ".join(words[1:]) in splits):
         return "splits"
     is_even = sizes.min() >= 0.8 * sizes.max()
     if vocabulary.is_named(name, "model") and (is_even or len(sizes) <= _MOST_UNEVEN_MODELS):
         return "models"
     # The ranges allow for resamples and for cases that recur in time, so these are pooled.
-    is_pooled = table.is_date(name) or vocabulary.has(name, "resample", "date", "period")
+    is_pooled = table.is_date(name) or vocabulary.has(name, "resample", "split", "date", "period")
     if is_pooled or not is_even or sizes.min() < _FEWEST_CASES:
         return None
     return (

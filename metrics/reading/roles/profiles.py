@@ -81,6 +81,13 @@ class Profile:
         places = {key: place for place, key in enumerate(keys)}
         return self.labels.recoded([places[key] for key in self.keys])
 
+    def rises_with(self, other: "Profile") -> bool:
+        if self.numbers is None or other.numbers is None:
+            return False
+        known = np.isfinite(self.numbers) & np.isfinite(other.numbers)
+        order = np.lexsort((other.numbers[known], self.numbers[known]))
+        return bool((np.diff(other.numbers[known][order]) >= 0).all())
+
     def restates(self, other: "Profile") -> bool:
         """Whether it holds the same numbers, or the same classes under other names."""
         if self.numbers is not None and other.numbers is not None:

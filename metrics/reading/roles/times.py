@@ -14,6 +14,8 @@ _MOST_TRIED = 200
 
 def trend_column(table: Table, reading: Reading, taken: list[str]) -> str | None:
     """When the predictions were made, as opposed to when an account was opened."""
+    if reading.time == "none" and "none" not in table.columns:
+        return None
     if reading.time:
         name = table.find(reading.time, "time")
         if not is_numbered(table, name, is_chosen=True):
@@ -33,7 +35,8 @@ def is_dated(table: Table, name: str) -> bool:
         return table.is_date(name)
     cells, is_named = table.probe(name)[:20], vocabulary.has(name, "date", "period")
     is_calendar = all(
-        len(cell) == 8 and cell[:2] in ("19", "20") and "01" <= cell[4:6] <= "12" and cell[6:] <= "31" for cell in cells
+        len(cell) in (8, 6 * is_named) and cell[:2] in ("19", "20") and "01" <= cell[4:6] <= "12" and cell[6:] <= "31"
+        for cell in cells
     )
     is_unix = all(len(cell.partition(".")[0]) in (10, 13) and cell[0] == "1" for cell in cells)
     if vocabulary.is_id(name) and not is_named:

@@ -22,10 +22,6 @@ class Guess:
     note: Message | None = None
     """If it could have been the other."""
 
-    @property
-    def may_be_amounts(self) -> bool:
-        return self.has_classes and self.note is not None
-
 
 _CLASSES, _AMOUNTS = Guess(True), Guess(False)
 _TAKEN_AS_CLASSES = Message(
@@ -45,6 +41,12 @@ def ignored_rows(table: Table, actual: str) -> Array | None:
         return None
     first, *others = (found := table.classes(actual)).names or [""]
     return found.codes == 0 if first == str(IGNORED) and others and all(map(str.isdecimal, others)) else None
+
+
+def may_be_amounts(table: Table, actual: str, predictions: list[str]) -> bool:
+    return all(map(table.is_numeric, [actual, *predictions])) and not any(
+        has(n, "probability", "score") for n in predictions
+    )
 
 
 def guess(table: Table, reading: Reading, actuals: list[str], predictions: list[str], counts: Array | None) -> Guess:

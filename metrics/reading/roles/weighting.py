@@ -1,5 +1,6 @@
 """Columns that say how much each row counts: weights, and counts of identical cases."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -138,9 +139,15 @@ def _is_plain_weight(table: Table, name: str) -> bool:
 
 def _doubtful_role(table: Table, name: str, tallies: list[str]) -> str | None:
     """What the column might be, going by its name or by the table's shape, if its values allow that."""
-    is_weight = any(vocabulary.is_named(name, kind) for kind in ("weight", "maybe_weight")) or _is_plain_weight(
-        table, name
+    is_glued = any(re.fullmatch(r"\w+wg?t|wt\w+", word) for word in vocabulary.words(name))  # as in surveys: "perwt"
+    is_numbered = any(word.isdecimal() for word in vocabulary.words(name))  # w1 to w20
+    is_worded = (
+        vocabulary.has(name, "weight")
+        and not is_numbered
+        and not vocabulary.has(name, "of_things")
+        and not vocabulary.has_role(name)
     )
+    is_weight = is_glued or is_worded or vocabulary.is_named(name, "maybe_weight") or _is_plain_weight(table, name)
     if not (is_weight or name in tallies or vocabulary.is_named(name, "count")) or not table.is_numeric(name):
         return None
     try:
@@ -180,8 +187,10 @@ def settle_doubts(predictions: Predictions, reading: Reading) -> Predictions:
 def _is_measurement(predictions: Predictions, name: str, values: Array) -> bool:
     """The weight of a car or a person: one of several measures, finely graded, and within a narrow range above 1."""
     table, known = predictions.table, values[values > 0]
-    if not vocabulary.is_named(name, "heaviness") or table.spellings(name) <= 20:
+    if not vocabulary.has(name, "heaviness") or table.spellings(name) <= 20:
         return False
+    if not vocabulary.is_named(name, "heaviness") and not vocabulary.has(name, "of_rows", "final"):  # a parcel's, say
+        return not 0.9 < known.mean() < 1.1
     measures = [other for other in predictions.other_columns if table.is_numeric(other) and not table.is_index(other)]
     return len(measures) > 3 and known.min() > 1 and known.max() < 6 * known.min()
 

@@ -53,7 +53,7 @@ def from_typed(values: pa.ChunkedArray) -> Array:
 
 
 def from_numbers(column: str, values: Array) -> Array:
-    """Years, 20260131, spreadsheet day numbers, or seconds or milliseconds since 1970."""
+    """Years, 202601, 20260131, spreadsheet day numbers, or seconds or milliseconds since 1970."""
     known = np.isfinite(values)
     low, high = values.min(where=known, initial=np.inf), values.max(where=known, initial=-np.inf)
     whole = np.where(known, values, low if known.any() else 0).astype(np.int64) if abs(high) < 1e18 else None
@@ -61,6 +61,8 @@ def from_numbers(column: str, values: Array) -> Array:
         times = (whole - 1970).astype("datetime64[Y]")
     elif whole is not None and low >= 10_000 and high <= 80_000:
         times = np.datetime64("1899-12-30") + whole.astype("timedelta64[D]")
+    elif whole is not None and low >= 180001 and high <= 220012 and ((whole - 1) % 100 < 12).all():
+        times = ((whole // 100 - 1970) * 12 + whole % 100 - 1).astype("datetime64[M]")
     elif whole is not None and low >= 18000101 and high <= 22001231:
         months = ((whole // 10_000 - 1970) * 12 + whole // 100 % 100 - 1).astype("datetime64[M]")
         times = months + (whole % 100 - 1).astype("timedelta64[D]")

@@ -57,6 +57,17 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     return text.removeprefix(codecs.BOM_UTF8), match.encoding.replace("_", "-")
 
 
+def as_each_encoding(data: bytes, used: str) -> dict[str, str]:
+    """The first cells that are not plain ASCII, in each encoding that can read them, and in the one `used`."""
+    cells = dict.fromkeys(cell for cell in re.split(rb"[,;\t\r\n]", data[:1_000_000])[:-1] if not cell.isascii())
+    sample, found = b", ".join(list(cells)[:3]), {}
+    for encoding in dict.fromkeys([used, *ENCODINGS[2:]]):
+        text = "" if encoding.startswith("utf-16") else sample.decode(encoding, "replace")
+        if encoding == used or "\ufffd" not in text:
+            found[encoding] = text[:30]
+    return found
+
+
 def _unlikeliness(match: charset_normalizer.CharsetMatch) -> tuple[bool, float]:
     """A lone "£" or "€" is valid in most encodings, and commonest in Windows-1252. So are half-width kana, but rare."""
     is_western, is_kana = (

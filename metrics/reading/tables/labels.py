@@ -86,6 +86,10 @@ def conventional_positive(names: list[str]) -> str | None:
         return names[0] if convention(names[0]) else None
     for name, other in (names, names[::-1]):
         negated = len(words(other)) > 1 and words(other)[0] in VALUES["negation"] and words(other)[1:] == words(name)
-        if negated or (convention(name) and convention(other) is False):
+        if (
+            negated
+            or (name[-1:], other[-1:], name[:-1]) == ("+", "-", other[:-1])
+            or (convention(name) and convention(other) is False)
+        ):
             return name
     return None
