@@ -59,7 +59,7 @@ class Moments:
             pulls = np.subtract(ends, mean) if weights.weight is None else weights.pulls(values - mean)
             furthest = pulls.max() if side > 0 else pulls.min()
             index = _tail_index(values, side, mean, weights.unweighted)
-            if weights.weight is not None:  # the weights can have a heavy tail of their own
+            if weights.evidence < 0.8 * cases:  # the weights can have a heavy tail of their own
                 index = max(index, _tail_index(pulls, side, 0.0, weights.unweighted))
             unseen += float(furthest) * tail(index) / cases
         return Moments(

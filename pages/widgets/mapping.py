@@ -98,8 +98,10 @@ def dialog(page: str, space: Workspace) -> None:
 def _pick(space: Workspace, setting: str, choices: Sequence[str], guessed: str | None = None, **options: Any) -> None:
     chosen = getattr(space.settings, setting) or guessed
     offered = list(dict.fromkeys([None, *choices, *filter(None, [chosen])]))
-    options = {"format_func": lambda name: name or "Automatic", "width": 240} | options
-    controls.choice(space, options.pop("label", problems.LABELS[setting]), setting, offered, chosen, **options)
+    options.setdefault("format_func", lambda name: name or "Automatic")
+    controls.choice(
+        space, options.pop("label", problems.LABELS[setting]), setting, offered, chosen, width=240, **options
+    )
 
 
 def _task_and_class(space: Workspace, table: Table | None) -> None:
@@ -111,7 +113,7 @@ def _task_and_class(space: Workspace, table: Table | None) -> None:
             space,
             "task",
             list(TASKS),
-            task and task.key,
+            task.key if task else None,
             format_func=lambda key: TASKS[key].name if key else "Automatic",
             also={"positive": None},
         )

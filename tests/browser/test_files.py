@@ -78,8 +78,29 @@ def test_the_guesses_can_be_changed(visit, server):
     expect(page.locator('[data-slot="verdict.title"]')).to_have_text("Ready")
     click(page, "Change")
     choose(page, "Task", "Regression")
-    click(page, "Apply")
+    click(page, "Done")
     expect(page.locator('[data-metric="mae"] .mr-value')).to_have_text("0.200")
+
+
+def test_roles_and_the_encoding_are_changed_over_a_preview(visit, server):
+    page, frame = visit(f"{server.url}/regression"), support.regression(200)
+    frame = frame.set_axis(["paid", "guess"], axis=1).assign(town="Łódź")
+    (server.folder / "bare.csv").write_bytes(frame.to_csv(index=False).encode("cp1250"))
+    upload(page, server.folder / "bare.csv")
+    choose(page, "Garbled text", "Łódź (cp1250)")
+    expect(page.locator(".mr-preview").last).to_contain_text("Łódź")
+    choose(page, "Your answer", "None of these: add a file of actual values")
+    expect(page.get_by_text("Add a file of actual values, to join on an id")).to_be_visible()
+    click(page, "Change how it is read")
+    click(page, "Done")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    choose(page, "Role of guess", "Prediction")
+    expect(detail(page)).to_contain_text("actual: paid")
+    click(page, "Change")
+    choose(page, "Role of paid", "Prediction")
+    expect(page.locator(".mr-has-role").nth(1)).to_be_visible()
+    click(page, "Done")
+    expect(detail(page)).to_contain_text("actual: guess")
 
 
 def test_the_same_name_with_other_content_is_read_afresh(visit, server):

@@ -133,7 +133,8 @@ def _is_plain_weight(table: Table, name: str) -> bool:
     """A name such as "sample_weight". A bare "weight" may be a parcel's."""
     words = set(vocabulary.words(name))
     own = words - vocabulary.COLUMNS["weight"]
-    is_named = own != words and bool(own) and own <= vocabulary.COLUMNS["of_rows"]
+    is_a_chance = vocabulary.has(name, "probability") and words.isdisjoint(("inverse", "inv"))  # of the class "w"
+    is_named = own != words and bool(own) and own <= vocabulary.COLUMNS["of_rows"] and not is_a_chance
     return (is_named or vocabulary.is_named(name, "surely_weight")) and table.is_numeric(name)
 
 
