@@ -2,22 +2,32 @@
 
 import math
 import re
+import unicodedata
 from typing import Literal
 
 from .errors import InputError, Option
 
+_THOUSANDS = {
+    ".": r"[1-9]\d{0,2}(?:[, '’]\d{3})+(?:\.\d*)?",
+    ",": r"[1-9]\d{0,2}(?:[. '’]\d{3})+,\d+|[1-9]\d{0,2}(?:\.\d{3}){2,}",
+}
+"""Grouped digits, by their decimal mark."""
+
 
 def parse_number(text: str, option: str) -> float:
-    """Read "0.8" or "80%". Shifting the exponent keeps 7% equal to 0.07 to the last bit."""
-    text = text.strip().replace("−", "-")
+    """Every number that is typed: "0.8", "80%", "25,000", "2,5" or "$17.25"."""
+    digits = unicodedata.normalize("NFKC", text).replace("−", "-").strip().strip("$€£¥₩").strip()
+    # Shifting the exponent keeps 7% equal to 0.07 to the last bit.
+    digits, exponent = (digits[:-1].strip(), "e-2") if digits.endswith("%") else (digits, "")
+    mark = next((mark for mark, form in _THOUSANDS.items() if re.fullmatch(f"[-+]?(?:{form})", digits)), None)
     try:
-        number = float(f"{text[:-1].strip()}e-2" if text.endswith("%") else text)
+        number = float((re.sub(rf"[^-+\d{mark}]", "", digits) if mark else digits).replace(",", ".") + exponent)
     except ValueError:
         number = math.nan
     if not math.isfinite(number):
         raise InputError(
             "not_a_number",
-            'In {option}, "{text}" is not a number. Write it like 0.8 or 80%.',
+            'In {option}, "{text}" is not a number.',
             text=text,
             option=Option(option),
         )

@@ -209,6 +209,12 @@ def _spelled(name: str, value: Any, *, is_list: bool) -> Any:
         return ",".join(value)
     if name in ("positive", "flagged_as", "sheet"):
         return str(value)
-    if name in ("rate", "threshold") and isinstance(value, str):
-        return parse_number(value, name)
-    return value
+    kind = get_args(_FIELDS[name].type)[0]
+    if not isinstance(value, str) or {float, int}.isdisjoint((kind, *get_args(kind))):
+        return value
+    if "%" in value and name not in ("rate", "threshold"):
+        raise InputError("bad_option", "{option} is not a percentage. Leave out the % sign.", option=Option(name))
+    number = parse_number(value, name)
+    if int in get_args(kind) and number % 1:
+        raise InputError("bad_option", "{option} must be a whole number.", option=Option(name))
+    return int(number) if int in get_args(kind) else number

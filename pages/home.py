@@ -4,7 +4,7 @@ import streamlit as st
 
 from metrics import samples
 
-from .widgets import session, uploads
+from .widgets import session, uploads, views
 
 _STEPS = {
     "Drag, and watch": "Move the threshold or tolerance. Every figure follows, at any file size.",
@@ -27,9 +27,22 @@ def show() -> None:
                 uploads.open_sample(samples.available()[0])
             if st.button("Browse reports"):
                 session.go("reports")
+        _open_work()
         for column, (title, text) in zip(st.columns(3), _STEPS.items(), strict=True):
             column.markdown(f"**{title}**  \n{text}")
         if uploads.predictions("classification"):  # a regression is carried on from there
             session.go("classification")
         st.header("Samples")
         uploads.sample_cards()
+
+
+def _open_work() -> None:
+    for page, space in session.desk().spaces.items():
+        for place, step in enumerate([*([space.step] if space.step.dataset else []), *space.earlier_files()[:3]]):
+            is_open = step is space.step
+            with st.container(horizontal=True, vertical_alignment="center", border=True):
+                views.say(f"{'Open now' if is_open else 'Earlier'}: {step.files}")
+                if st.button("Continue" if is_open else "Reopen", f"open:{page}:{place}"):
+                    if not is_open:
+                        space.return_to(step)
+                    session.go(page)

@@ -100,17 +100,17 @@ def test_other_words_change_no_figure_key_or_layout(frame, options):
 
 
 def test_each_interface_words_a_remedy_in_its_own_way():
-    from pages.widgets import problems
+    from pages.work import labels
 
     with pytest.raises(metrics.InputError) as raised:
         metrics.evaluate(support.binary(), cost_miss=5, targets=["saving>=1"])
     error = pickle.loads(pickle.dumps(raised.value))
     assert (error.code, error.options) == ("needs_volume", ("monthly_cases",))
     remedies = [
-        re.search(r"\((.*)\)", text)[1] for text in (str(error), *map(error.worded, (as_flag, problems.as_control)))
+        re.search(r"\((.*)\)", text)[1] for text in (str(error), *map(error.worded, (as_flag, labels.as_control)))
     ]
     assert remedies == ["`monthly_cases`", "--monthly-cases", "“Cases a month”"]
-    assert set(Settings.__struct_fields__) <= set(problems.LABELS)
+    assert set(Settings.__struct_fields__) <= set(labels.LABELS)
 
 
 def test_the_tasks_between_them_take_every_task_option():

@@ -39,6 +39,15 @@ function rebuild(root, data) {
   if (wasTyping) root.querySelector(".mr-slider .mr-typed")?.focus();
 }
 
+function showRefusal(root, live) {
+  const [box, note] = [".mr-typed", ".mr-refusal"].map((name) => root.querySelector(`.mr-slider ${name}`));
+  if (!live || !box) return;
+  box.value = live.refusal?.typed ?? live.at;
+  box.ariaInvalid = Boolean(live.refusal);
+  note.hidden = !live.refusal;
+  note.textContent = live.refusal ? `${live.refusal.text} The figures are still at ${live.at}.` : "";
+}
+
 export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
   const root = parentElement.querySelector(".mr");
   const isSameTopic = root.topic === data.topic;
@@ -49,6 +58,7 @@ export default function ({ parentElement, data, setStateValue, setTriggerValue }
     if (isSameTopic && root.mounted && (root.isBusy || isAhead)) return;
     if (root.stamp !== data.stamp) rebuild(root, data);
     if (data.live) root.mounted.moveTo(data.live.at);
+    showRefusal(root, data.live);
   };
   const rest = () => ((root.isBusy = false), setTimeout(() => root.follow(), 300));
   if (!root.follow) root.addEventListener("focusout", rest);

@@ -71,14 +71,13 @@ function wireSlider(root, slider, { show, current, settle, typed }) {
   range.onchange = () => (byKey ? (timer = setTimeout(() => settle(current()), 250)) : settle(current()));
   box.onchange = () => {
     clearTimeout(timer);
-    const text = box.value.trim().replace(",", ".");
+    const text = box.value.trim();
+    if (typed && text && !slider.shown.includes(text)) return typed(text); // Python reads it
+    // An exported file has only its frames, so it takes the nearest to a plain number.
     const wanted = text === "" ? NaN : Number(slider.unit === "%" ? text.replace("%", "") : text);
     const distances = slider.shown.map((shown) => Math.abs(Number(shown) - wanted));
     const nearest = distances.indexOf(Math.min(...distances));
-    if (typed && distances[nearest] !== 0 && text) {
-      show(current()); // until Python has the frame, the value shown stays the value applied
-      typed(text);
-    } else commit(nearest < 0 ? current() : nearest);
+    commit(nearest < 0 ? current() : nearest);
   };
   const reset = root.querySelector(".mr-reset");
   if (reset) reset.onclick = () => (commit(slider.start), range.focus());

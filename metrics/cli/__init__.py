@@ -1,14 +1,20 @@
-"""The `modelready` command. Exit 0: done. Exit 1: `--gate` was not passed. Exit 2: bad input or options."""
+"""The `modelready` command. Exit 0: done. Exit 1: `--gate` was not passed. Exit 2: bad input. Exit 3: our fault."""
 
 import argparse
+import codecs
 import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from ..errors import InputError, out_of_memory
 from . import evaluate, reports, serve
+
+_PLAINER = dict(
+    zip("−–—≥≤±²·×…“”✓✗", ["-", "-", "-", ">=", "<=", "+/-", "2", "-", "x", "...", '"', '"', "+", "x"], strict=True)
+)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -33,21 +39,36 @@ def script() -> int:
     return code
 
 
+def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
+    """For a console whose code page lacks a sign. A minus must never become a question mark."""
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(_PLAINER.get(letter, "?") for letter in error.object[error.start : error.end]), error.end
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(arguments)
+    codecs.register_error("modelready", _nearest_ascii)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a console's code page may lack a label's letters
+            stream.reconfigure(errors="modelready")
     try:
         code = options.run(options)
         sys.stdout.flush()
     except (InputError, MemoryError) as error:
-        message = (error if isinstance(error, InputError) else out_of_memory()).worded(evaluate.as_flag)
-        print("modelready: " + "".join(c if c.isprintable() else " " for c in message), file=sys.stderr)
-        return 2
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        return _fail((error if isinstance(error, InputError) else out_of_memory()).worded(evaluate.as_flag), 2)
+    except OSError as error:
+        with suppress(OSError):  # or Python would try to flush it again
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141 if isinstance(error, BrokenPipeError) else _fail(f"Cannot finish: {error.strerror or error}.", 2)
     except KeyboardInterrupt:
         return 130
+    except Exception as error:  # Python's own exit code, 1, would read as a failed gate
+        if os.environ.get("MODELREADY_DEBUG"):
+            raise
+        return _fail(f"This is a fault of ModelReady's: {error!r}. Set MODELREADY_DEBUG=1 to see where.", 3)
+    return code
+
+
+def _fail(message: str, code: int) -> int:
+    print("modelready: " + "".join(c if c.isprintable() else " " for c in message), file=sys.stderr)
     return code

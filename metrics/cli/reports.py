@@ -66,9 +66,16 @@ def _export(options: argparse.Namespace) -> int:
 
     if options.file.suffix.lower() != ".jsonl":
         raise InputError("bad_file_name", "The name of an exported library must end in .jsonl.")
-    with Library.open() as library:
-        files.write(options.file, transfer.dump(library))
+    damaged: list[str] = []
+    with Library.open(creates=False) as library:
+        files.write(options.file, transfer.dump(library, options.file, damaged))
     print(f"Wrote {options.file}")
+    if damaged:
+        raise InputError(
+            "damaged_report",
+            "These reports are damaged: {ids}. The backup holds all others, and any copy of these that it had before.",
+            ids=", ".join(damaged),
+        )
     return 0
 
 

@@ -4,19 +4,20 @@ import os
 import re
 import secrets
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from ..errors import InputError
+from ..language import N_
 
 
 def write(path: Path, content: bytes | Iterable[bytes], inputs: Iterable[Path | None] = ()) -> None:
-    if any(source and source.exists() and path.exists() and path.samefile(source) for source in inputs):
-        raise InputError(
-            "overwrites_input", '"{path}" is an input file and will not be overwritten. Choose another name.', path=path
-        )
-    target = path.resolve()
-    draft = target.with_name(f".modelready-{secrets.token_hex(6)}.part")
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".modelready-{secrets.token_hex(6)}.part"
     try:
+        if any(source and source.exists() and path.exists() and path.samefile(source) for source in inputs):
+            template = N_('"{path}" is an input file and will not be overwritten. Choose another name.')
+            raise InputError("overwrites_input", template, path=path)
         if target.exists() and not target.is_file():
             raise InputError("cannot_write", '"{path}" is not a regular file. Choose another name.', path=path)
         with draft.open("xb") as file:
@@ -31,7 +32,7 @@ def write(path: Path, content: bytes | Iterable[bytes], inputs: Iterable[Path | 
             "cannot_write", 'Cannot write "{path}": {cause}. Choose another place.', path=path, cause=error.strerror
         ) from None
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()
 
 

@@ -46,7 +46,7 @@ def render(report: Report, sign_offs: Sequence[SignOff]) -> bytes:
                 ],
             )
         ),
-        "targets": _block(tables.targets(panel), 0, font) if panel.targets else None,
+        "targets": _block(tables.targets(report), 0, font) if panel.targets else None,
         "cards": [
             {"name": card.name}
             | {part: panel.text(f"{card.key}.{part}") for part in ("value", "unit", "range", "sentence", "baseline")}

@@ -154,11 +154,11 @@ class _Deck:
         said = [text for slot in ("no_slider", "summary", "workload", "money") if (text := panel.text(slot))]
         self.text(slide, said, (_LEFT, 210 + 2 * extra, _FULL, 112 - extra), 17)
         if panel.targets:
-            self.table(slide, tables.targets(panel), (_LEFT, 330 + extra, _FULL, 140 - extra))
+            self.table(slide, tables.targets(self.report), (_LEFT, 330 + extra, _FULL, 140 - extra))
         self.text(slide, [report.byline], (_LEFT, 474, _FULL, 30), 12, _SOFT)
 
     def figures(self) -> None:
-        table = tables.figures(self.panel)
+        table = tables.figures(self.report)
         table.rows = table.rows[: sum(card.headline for card in self.panel.cards)]
         self.table(self.slide(self.report.key_figure), table, (_LEFT, _TOP, _FULL, _BOTTOM - _TOP), 16)
 

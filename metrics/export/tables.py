@@ -3,9 +3,12 @@
 import csv
 import io
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from ..language import N_, gettext
 from ..report.model import Block, Panel, Report, Section, TableBlock, Text
+from ..report.numerals import DASH, exact, shown
 from .figures import shortened
 from .svg import text_width
 
@@ -16,8 +19,19 @@ _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@＝＋－＠])")
 
 
 def to_csv(table: TableBlock) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows([_inert(cell) for cell in row] for row in (table.columns, *table.rows))
+    """Numbers in full, shares as fractions, and a range as two columns."""
+    numbers = table.numbers or [[[]] * len(row) for row in table.rows]
+    is_range = [any(len(row[at]) == 2 for row in numbers) for at in range(len(table.columns))]
+    lines: list[list[str]] = [[]]
+    for name, has_ends in zip(table.columns, is_range, strict=True):
+        lines[0] += [gettext("{name}, from", name=name), gettext("{name}, to", name=name)] if has_ends else [name]
+    lines[0] = list(map(_inert, lines[0]))
+    for row, values in zip(table.rows, numbers, strict=True):
+        lines.append([])
+        for cell, own, has_ends in zip(row, values, is_range, strict=True):
+            cells = list(map(exact, own)) or ["" if cell == DASH else _inert(cell)]
+            lines[-1] += [*cells, ""][: 1 + has_ends]
+    csv.writer(text := io.StringIO()).writerows(lines)
     return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8
 
 
@@ -25,11 +39,26 @@ def _inert(cell: str) -> str:
     return cell.replace("−", "-") if _NUMBER.fullmatch(cell) else _FORMULA_START.sub(r"\1'", cell)
 
 
-def figures(panel: Panel) -> TableBlock:
+def _in_full(value: str, interval: str, figure: Mapping[str, Any]) -> tuple[str, str]:
+    """Texts of the panel, with the numbers that the report's result has for them."""
+    own, ends = (
+        [figure[name] for name in names if figure.get(name) is not None] for names in (["value"], ["low", "high"])
+    )
+    return shown(value, *own), shown(interval, *ends) if len(ends) == 2 else interval
+
+
+def figures(report: Report) -> TableBlock:
+    panel = report.panel
+
     def row(key: str, name: str) -> list[str]:
         value = f"{panel.text(f'{key}.value')} {panel.text(f'{key}.unit')}".strip()
         meaning = f"{panel.text(f'{key}.sentence')} {panel.text(f'{key}.note')}".strip()
-        return [name, value, panel.text(f"{key}.range"), meaning, panel.text(f"{key}.baseline")]
+        return [
+            name,
+            *_in_full(value, panel.text(f"{key}.range"), report.result["metrics"].get(key, {})),
+            meaning,
+            panel.text(f"{key}.baseline"),
+        ]
 
     rows = [row(card.key, card.name) for card in sorted(panel.cards, key=lambda card: not card.headline)]
     columns = [
@@ -42,11 +71,13 @@ def figures(panel: Panel) -> TableBlock:
     return TableBlock("metrics", gettext("All metrics"), columns, rows, [0, 3, 4])
 
 
-def targets(panel: Panel) -> TableBlock:
+def targets(report: Report) -> TableBlock:
+    panel, checks = report.panel, report.result["verdict"]["targets"]
     rows = [
         [
             title + panel.text(f"target{place}.segment"),
-            *(panel.text(f"target{place}.{part}") for part in ("value", "range", "result")),
+            *_in_full(panel.text(f"target{place}.value"), panel.text(f"target{place}.range"), checks[place]),
+            panel.text(f"target{place}.result"),
         ]
         for place, title in enumerate(panel.targets)
     ]
@@ -78,15 +109,16 @@ def matrix(panel: Panel) -> TableBlock:
     return TableBlock("matrix", gettext("Confusion matrix"), columns, [[negative, *cells[:2]], [positive, *cells[2:]]])
 
 
-def outcomes(panel: Panel) -> list[TableBlock]:
+def outcomes(report: Report) -> list[TableBlock]:
     """The targets and the matrix, where there are any."""
-    return [*([targets(panel)] if panel.targets else []), *([matrix(panel)] if panel.classes else [])]
+    panel = report.panel
+    return [*([targets(report)] if panel.targets else []), *([matrix(panel)] if panel.classes else [])]
 
 
 def with_figures(report: Report) -> list[Section]:
     """A report's sections, led by the panel's figures as tables."""
     panel = report.panel
-    blocks: list[Block] = [*outcomes(panel), figures(panel)]
+    blocks: list[Block] = [*outcomes(report), figures(report)]
     if panel.setting:
         note = gettext("These figures, and all that follow, are at the analyst's setting: {at}.", at=panel.setting)
         blocks.insert(0, Text(note, "note"))

@@ -34,9 +34,9 @@ def render(report: Report, spell: Spelling, *, details: bool = True) -> str:
     for caution in dict.fromkeys([*panel.cautions, *report.result["cautions"]]):
         if caution != report.suggestion:
             lines += _wrapped(gettext("Caution. {text}", text=caution))
-    figures = tables.figures(panel)
+    figures = tables.figures(report)
     figures.columns, figures.rows = figures.columns[:4], [row[:4] for row in figures.rows]
-    for table in (*tables.outcomes(panel), figures):
+    for table in (*tables.outcomes(report), figures):
         lines += ["", *_table(table)]
     for section in report.sections:
         if section.kind == "method" or (details and section.kind in KINDS):

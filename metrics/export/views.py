@@ -75,7 +75,7 @@ def _macros() -> Any:
 def as_json(html: str, charts: Charts, panel: Panel | None = None) -> str:
     moving = {name: texts for name, texts in panel.slots.items() if len(texts) > 1} if panel else {}
     view = {"html": str(html), "charts": charts.found, "slider": panel.slider if panel else None, "slots": moving}
-    return msgspec.json.encode(view).decode()
+    return msgspec.json.encode(view, enc_hook=str).decode()
 
 
 def of_panel(panel: Panel, settings: Settings) -> str:

@@ -10,6 +10,7 @@ from ..errors import InputError, Option
 from ..language import N_
 from ..stats import changes, dependence
 from ..stats.estimate import Array, Figure
+from ..stats.groups import FEWEST_ROWS
 from ..stats.intervals import Z95
 from ..stats.periods import Periods
 from ..tasks.metric import Metric
@@ -86,6 +87,15 @@ class Timeline:
             self._splits[place] = self._ordered.take(slice(first, cut)), self._ordered.take(slice(cut, None))
         return self._splits[place]
 
+    def _start(self, place: int) -> str:
+        """A stretch goes by its first period that is large enough to be named, or else by its year."""
+        large = (
+            start
+            for start, part in zip(self.starts[place:], self.parts[place:], strict=True)
+            if part.cases >= FEWEST_ROWS
+        )
+        return next(large, self.starts[place] if self.step == "period" else self.starts[place][:4])
+
     def declines(self, metric: Metric, conditions: Conditions, looks: int = 1) -> list[Decline]:
         """At most one holds at any stop. `looks` is how many series, such as classes, are searched alike."""
         if len(self.parts) < 2 or metric.grows_with_rows:
@@ -108,7 +118,7 @@ class Timeline:
             behind[place] = is_found * contrast.shortfalls(metric, stretches)[0][1]
         clearest = np.argmax(list(behind.values()), axis=0) if behind else None
         return [
-            Decline(self.step, int(self._filled[place]), self.starts[place], *self.split(place), holds)
+            Decline(self.step, int(self._filled[place]), self._start(place), *self.split(place), holds)
             for rank, (place, margins) in enumerate(behind.items())
             if (holds := (margins > 1) & (clearest == rank)).any()
         ]
@@ -150,8 +160,9 @@ class Timeline:
         if len(self.parts) < 2:
             return Trend(shown.step, periods, shown.undated)
         declines = self.declines(metric, conditions)
-        place = self.starts.index(declines[0].start) if declines else len(self.parts) - max(len(self.parts) // 4, 1)
-        stretches = zip((self.starts[0], self.starts[place]), self.split(place), strict=True)
+        last_quarter = len(self.parts) - max(len(self.parts) // 4, 1)
+        place = int(np.searchsorted(self._filled, declines[0].first)) if declines else last_quarter
+        stretches = zip((self._start(0), self._start(place)), self.split(place), strict=True)
         earlier, recent = (_period(start, rows, metric, conditions) for start, rows in stretches)
         return Trend(shown.step, periods, shown.undated, earlier, recent, bool(declines))
 

@@ -10,24 +10,32 @@ import platformdirs
 import sqlalchemy as sa
 
 from ..errors import InputError
-from .schema import REVISION
+from ..language import N_
+from .schema import REVISION, metadata
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _WRITE_LOCK = 0x4D52
+_UNTRANSLATABLE = "22P05"
 
 
-def connect(url: str | None = None) -> sa.Engine:
-    """An engine on a database that has this version's tables."""
+def connect(url: str | None = None, *, creates: bool = True) -> sa.Engine:
+    """An engine on a database that has this version's tables. Unless it `creates` them, they must be there."""
     url = url or os.environ.get("MODELREADY_DATABASE_URL")
     try:
-        address = sa.make_url(url) if url else sa.URL.create("sqlite", database=str(_default_file()))
+        address = sa.make_url(url) if url else sa.URL.create("sqlite", database=str(_default_file(creates)))
+        if "@" in f"{address.host}{'' if address.get_backend_name() == 'sqlite' else address.database}":
+            raise ValueError  # the rest of a password, which the driver would quote in its errors
         if address.drivername in ("postgres", "postgresql"):
             address = address.set(drivername="postgresql+psycopg")
         if address.get_backend_name() == "sqlite":
             engine = sa.create_engine(address, connect_args={"timeout": 30})
             sa.event.listen(engine, "connect", _prepare_sqlite)
         else:
-            engine = sa.create_engine(address, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+            engine = sa.create_engine(
+                address, pool_pre_ping=True, connect_args={"connect_timeout": 10, "client_encoding": "utf8"}
+            )
+    except InputError:
+        raise
     except ImportError:
         raise InputError(
             "missing_driver", 'PostgreSQL needs its driver. In the checkout, run: pip install ".[postgres]"'
@@ -35,21 +43,24 @@ def connect(url: str | None = None) -> sa.Engine:
     except (sa.exc.ArgumentError, ValueError):
         raise InputError(
             "bad_database_url",
-            "MODELREADY_DATABASE_URL is not understood. Write it like postgresql://user:password@host/name.",
+            "MODELREADY_DATABASE_URL is not understood. Write it like postgresql://user:password@host/name, with any"
+            " @ in the password as %40.",
         ) from None
     try:
-        _migrate(engine)
+        _migrate(engine, creates)
     except BaseException:
         engine.dispose()
         raise
     return engine
 
 
-def _default_file() -> Path:
+def _default_file(creates: bool) -> Path:
     folder = Path(os.environ.get("MODELREADY_HOME") or platformdirs.user_data_dir("modelready", False)).expanduser()
     file = folder / "library.db"
     try:
         if not file.exists():
+            if not creates:
+                raise _no_library(folder)
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             file.touch(mode=0o600)  # it holds the secret links
     except OSError as error:
@@ -60,6 +71,11 @@ def _default_file() -> Path:
             cause=error.strerror,
         ) from None
     return file
+
+
+def _no_library(place: object) -> InputError:
+    template = N_('There is no library in "{place}". Check MODELREADY_HOME or MODELREADY_DATABASE_URL.')
+    return InputError("no_library", template, place=place)
 
 
 def _prepare_sqlite(connection: Any, _: object) -> None:
@@ -80,6 +96,9 @@ def transaction(engine: sa.Engine, *, write: bool = False) -> Iterator[sa.Connec
             yield connection
     except sa.exc.DBAPIError as error:
         cause = str(error.orig).strip().partition("\n")[0]
+        if getattr(error.orig, "sqlstate", None) == _UNTRANSLATABLE:
+            template = N_("The database's encoding cannot hold this text. Nothing was changed. Use a UTF8 database.")
+            raise InputError("library_unwritable", template) from None
         if write:
             raise InputError(
                 "library_unwritable",
@@ -95,8 +114,14 @@ def transaction(engine: sa.Engine, *, write: bool = False) -> Iterator[sa.Connec
 
 
 def _revision(connection: sa.Connection) -> str | None:
-    if not sa.inspect(connection).has_table("alembic_version"):
+    tables = set(sa.inspect(connection).get_table_names())
+    if not tables & {"alembic_version", *metadata.tables}:
         return None
+    if not tables >= {"alembic_version", "snapshots", "sign_offs"}:
+        raise InputError(
+            "foreign_database",
+            "This database holds another program's tables, and was left untouched. Give ModelReady one of its own.",
+        )
     found: str | None = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
     if found is not None and not any(_MIGRATIONS.glob(f"versions/v{found if found.isdecimal() else '-'}_*.py")):
         raise InputError(
@@ -106,10 +131,12 @@ def _revision(connection: sa.Connection) -> str | None:
     return found
 
 
-def _migrate(engine: sa.Engine) -> None:
+def _migrate(engine: sa.Engine, creates: bool) -> None:
     with transaction(engine) as connection:
-        if _revision(connection) == REVISION:
+        if (revision := _revision(connection)) == REVISION:
             return
+    if revision is None and not creates:
+        raise _no_library(engine.url.database)
     from alembic import command, config
 
     with transaction(engine, write=True) as connection:

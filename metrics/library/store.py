@@ -2,6 +2,7 @@
 
 import gzip
 import secrets
+import zlib
 from datetime import UTC, datetime
 from typing import Literal, Self
 
@@ -38,9 +39,9 @@ class Library:
         self.engine = engine
 
     @classmethod
-    def open(cls, url: str | None = None) -> Self:
+    def open(cls, url: str | None = None, *, creates: bool = True) -> Self:
         """The library at `url`, else at MODELREADY_DATABASE_URL, else in the data folder."""
-        return cls(database.connect(url))
+        return cls(database.connect(url, creates=creates))
 
     def __enter__(self) -> Self:
         return self
@@ -92,7 +93,12 @@ class Library:
         with database.transaction(self.engine) as connection:
             if (packed := connection.scalar(query)) is None:
                 raise _missing()
-        return gzip.decompress(packed)
+        try:
+            return gzip.decompress(packed)
+        except (OSError, EOFError, zlib.error):
+            raise InputError(
+                "damaged_report", "The report {id} is damaged. Delete it, and import a backup.", id=report_id
+            ) from None
 
     def report(self, report_id: str) -> Report:
         return Report.from_json(self.snapshot(report_id))

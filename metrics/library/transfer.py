@@ -1,11 +1,13 @@
 """A whole library as one JSON Lines file: a header that counts the reports, then a line for each."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from ..errors import InputError
+from ..language import N_
 from ..report.model import Report, SignOff
 from . import database, store
 from .store import Library
@@ -26,15 +28,44 @@ class _Line(msgspec.Struct):
     report: msgspec.Raw
 
 
-def dump(library: Library) -> Iterator[bytes]:
-    """The secret links stay behind."""
+def dump(library: Library, earlier: Path | None = None, damaged: list[str] | None = None) -> Iterator[bytes]:
+    """The secret links stay behind. A damaged report is noted in `damaged`, and taken from the `earlier` backup."""
     entries = library.entries() + library.entries(archived=True)
+    if earlier and all(entry.sample for entry in entries) and any(not line.sample for line in _lines(earlier)):
+        template = N_(
+            'The library has no reports of yours, so the backup "{path}" was left as it is. Check MODELREADY_HOME.'
+        )
+        raise InputError("empty_library", template, path=earlier)
+    lost = {entry.id for entry in entries if not _is_whole(library, entry.id)}
+    rescued = {line.id: line.report for line in _lines(earlier) if line.id in lost} if earlier and lost else {}
+    if damaged is not None:
+        damaged += sorted(lost)
+    entries = [entry for entry in entries if entry.id not in lost or entry.id in rescued]
     yield msgspec.json.encode(_Header(FORMAT, len(entries))) + b"\n"
     for entry in entries:
-        line = _Line(
-            entry.id, entry.archived, entry.sample, library.sign_offs(entry.id), msgspec.Raw(library.snapshot(entry.id))
+        report = rescued[entry.id] if entry.id in lost else msgspec.Raw(library.snapshot(entry.id))
+        yield (
+            msgspec.json.encode(_Line(entry.id, entry.archived, entry.sample, library.sign_offs(entry.id), report))
+            + b"\n"
         )
-        yield msgspec.json.encode(line) + b"\n"
+
+
+def _is_whole(library: Library, report_id: str) -> bool:
+    try:
+        library.report(report_id)
+    except InputError as error:
+        if error.code not in ("damaged_report", "no_such_report", "newer_format"):
+            raise
+        return error.code == "newer_format"
+    return True
+
+
+def _lines(path: Path) -> Iterator[_Line]:
+    """Whatever can be read of a backup."""
+    with suppress(OSError), path.open("rb") as file:
+        for text in file:
+            with suppress(msgspec.DecodeError):
+                yield msgspec.json.decode(text, type=_Line)
 
 
 def load(library: Library, path: Path) -> tuple[int, int]:

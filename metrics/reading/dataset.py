@@ -57,6 +57,13 @@ class Dataset:
         content = self.sources[0].content
         return excel.sheet_names(content) if isinstance(content, bytes) else []
 
+    @property
+    def bytes_held(self) -> int:
+        """Roughly: the files, their tables, and what is parsed and sorted from those."""
+        tables = [table for table, _ in self._tables[1]] if self._tables else []
+        files = sum(len(source.content) for source in (*self.sources, *filter(None, [self.actuals])))
+        return files + sum(80 * len(table) + sum(c.nbytes for c in table.columns.values()) for table in tables)
+
     def tables(self, reading: Reading) -> list[tuple[Table, list[str] | None]]:
         """Each file's table, with its columns that came from the file of actual values."""
         key = reading.encoding, reading.sheet, reading.decimal, reading.id if self.actuals else None

@@ -20,8 +20,18 @@ _MOST_NAMED = 100
 _FEWEST_FOR_A_MEASURE = 60
 _CUT_SHARES = np.array([0, 0.03, *np.arange(1, 10) / 10, 0.97, 1])
 _WHO = vocabulary.COLUMNS["batch"] | vocabulary.COLUMNS["person_detail"] | vocabulary.COLUMNS["counter"]
-_PERSONAL = vocabulary.COLUMNS["person"] | vocabulary.COLUMNS["person_name"] | vocabulary.COLUMNS["person_detail"]
+_PEOPLE = vocabulary.COLUMNS["person"] | vocabulary.COLUMNS["batch"]
+_GLUED = ("id", "name", "no", "number")
+_FULL_NAME = re.compile(
+    r"[A-Z][^\W\dA-Z]+,?( [A-Z]\.)? [A-Z][^\W\d]{2,}(-\w+)?|[김이박최정강조윤장임한오서신권황][가-힣]{2}"
+)
 _THINGS = vocabulary.COLUMNS["thing"] | vocabulary.COLUMNS["fixed"] | vocabulary.COLUMNS["code"]
+_OF_THINGS = (
+    (_THINGS - {"source"})
+    | vocabulary.COLUMNS["period"]
+    | vocabulary.COLUMNS["resample"] - {"row"}
+    | {"sku", "item", "part", "series"}
+)
 _LABEL_WORDS = ("name", "no", "number")
 _FLAGS = ("yes", "no", "true", "false", "y", "n", "0", "1")
 
@@ -85,20 +95,37 @@ def segments(predictions: Predictions, name: str, *, pooled: bool, has_codes: bo
 
 def identifies(table: Table, name: str, chosen_id: str | None) -> bool:
     """Whether a column's values could point to a person or a case, and so stay out of reports that travel."""
+    words, cells = vocabulary.words(name), table.probe(name)
+    if vocabulary.has(name, "birth") or any("@" in cell for cell in cells[:20]):
+        return True
+    if _is_of_a_thing(name):  # product_id, store_name, horizon
+        return False
     is_key = chosen_id is not None and name in table.find_key(chosen_id)
-    is_a_name = vocabulary.has(name, "person_name") and set(vocabulary.words(name)) <= _PERSONAL
-    return is_key or is_a_name or vocabulary.names_a_person(name) or any("@" in cell for cell in table.probe(name)[:20])
+    is_glued = any(word.removesuffix(end) in _PEOPLE for word in words for end in _GLUED if word.endswith(end))
+    return (
+        is_key
+        or is_glued
+        or vocabulary.has(name, "person_name")
+        or vocabulary.names_a_person(name)
+        or _are_full_names(cells)
+    )
+
+
+def _is_of_a_thing(name: str) -> bool:
+    words = [word for word in vocabulary.words(name) if word not in (*_LABEL_WORDS, "id", "key", "code", "번호")]
+    return bool(words) and words[-1] in _OF_THINGS
+
+
+def _are_full_names(cells: Sequence[str]) -> bool:
+    labels = set(cells)
+    return 2 * sum(bool(_FULL_NAME.fullmatch(label)) for label in labels) > len(labels)
 
 
 def names_things(table: Table, name: str) -> bool:
     """Whether its labels are surely not people's names. No list of words for people could be complete."""
     is_flag = all(cell.casefold() in _FLAGS for cell in table.probe(name))
     words = [word for word in vocabulary.words(name) if word not in _LABEL_WORDS]
-    labels = set(table.probe(name))
-    are_full_names = 2 * sum(bool(re.fullmatch(r"[A-Z][^\W\dA-Z]+,? [A-Z]\S+", label)) for label in labels) > len(
-        labels
-    )
-    return is_flag or (bool(words) and words[-1] in _THINGS and not are_full_names)
+    return is_flag or (bool(words) and words[-1] in _THINGS and not _are_full_names(table.probe(name)))
 
 
 def segment_columns(predictions: Predictions) -> list[str]:
@@ -138,20 +165,13 @@ def searched_columns(predictions: Predictions) -> list[str]:
     return [
         name
         for name in segment_columns(predictions)
-        if not (identifies(table, name, None) or _may_name_people(name) or vocabulary.has(name, "outcome", "band"))
+        if not (identifies(table, name, None) or _names_a_batch(name) or vocabulary.has(name, "outcome", "band"))
     ][:_MOST_SEARCHED]
 
 
-def _may_name_people(name: str) -> bool:
-    words = vocabulary.words(name)
-    is_glued_id = any(word.endswith("id") and word[:-2] in vocabulary.COLUMNS["person"] for word in words)
-    is_of_a_thing = vocabulary.has(name, "code", "fixed")
-    return is_glued_id or (vocabulary.has(name, "person_name", "batch") and not is_of_a_thing and not _is_trait(name))
-
-
-def _is_trait(name: str) -> bool:
-    """ "patient_age" says something about a person, and not who it is."""
-    return not set(vocabulary.words(name)) <= _WHO and not vocabulary.has(name, "person_name")
+def _names_a_batch(name: str) -> bool:
+    """ "patient" says who it is, and "patient_age" only something about them."""
+    return vocabulary.has(name, "batch") and set(vocabulary.words(name)) <= _WHO
 
 
 @dataclass(frozen=True)

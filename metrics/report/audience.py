@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from ..expressions import Filter
 from ..judging.evaluation import Evaluation
 from ..judging.segments import Part
+from ..judging.trend import Period
 from ..language import gettext
 from ..reading import features
 from ..reading.features import Clause
+from ..reading.tables import labels
 from ..stats.groups import FEWEST_ROWS
 
 
@@ -33,6 +35,10 @@ class Audience:
         """One that a search found, and nobody chose to show."""
         return label
 
+    def period(self, period: Period) -> bool:
+        """Whether to show it."""
+        return True
+
     def rule(self, clauses: Sequence[Clause]) -> str:
         first, *others = (
             gettext("{column} {sign} {cut:,.12g}", column=c.column, sign=">" if c.is_above else "≤", cut=c.cut)
@@ -52,6 +58,17 @@ class Readers(Audience):
         self._table, self._key = evaluation.predictions.table, evaluation.settings.id
         self._chosen, self._classes = evaluation.segment_columns, evaluation.predictions.actual_columns.values()
         self._numbers: dict[str, dict[object, int]] = {}
+        self._is_tiny, self._time = evaluation.sample.cases < FEWEST_ROWS, str(evaluation.predictions.time_column)
+        self._is_counted = evaluation.predictions.count_column is not None
+        self.named: dict[str, dict[str, None]] = {}
+        """For each column, the values that have been let out."""
+
+    def _let_out(self, column: str, value: str) -> str:
+        self.named.setdefault(column, {})[value] = None
+        return value
+
+    def period(self, period: Period) -> bool:
+        return period.rows >= FEWEST_ROWS and bool(self._let_out(self._time, period.start))
 
     def _identifies(self, column: str) -> bool:
         return features.identifies(self._table, column, self._key)
@@ -65,12 +82,20 @@ class Readers(Audience):
     def name(self, part: Part) -> str:
         is_id = part.column not in self._classes and self._identifies(part.column)
         is_hidden = part.is_named and (part.sample.cases < FEWEST_ROWS or is_id)
-        return self._number(part.column, part.name) if is_hidden else str(part.name)
+        return self._number(part.column, part.name) if is_hidden else self._let_out(part.column, str(part.name))
 
     def label(self, column: str, label: str) -> str:
         is_safe = column in self._chosen or features.names_things(self._table, column)
-        return label if is_safe and not self._identifies(column) else self._number(column, label)
+        return self._let_out(column, label) if is_safe and not self._identifies(column) else self._number(column, label)
 
     def filter(self, condition: Filter) -> str:
         column = self._table.find(condition.column, "where")
-        return f"{column}{condition.sign}…" if self._identifies(column) else condition.text
+        values = self._table.categories(column) if condition.sign == "=" else None
+        key = labels.key(condition.value)
+        is_rare = (
+            values is not None and key in values.keys and (values.codes == values.keys.index(key)).sum() < FEWEST_ROWS
+        )
+        if self._identifies(column) or self._is_tiny or (is_rare and not self._is_counted):
+            return f"{column}{condition.sign}…"
+        self._let_out(column, condition.value)
+        return condition.text

@@ -1,5 +1,6 @@
 """What a report is made of. Saved reports are these types as JSON, so a change here needs a new `FORMAT`."""
 
+import math
 from typing import Any, Literal
 
 import msgspec
@@ -8,6 +9,7 @@ from msgspec import Struct
 from ..errors import InputError
 from ..language import N_, gettext, ngettext
 from . import format1
+from .numerals import Shown
 
 FORMAT = 2
 
@@ -91,6 +93,14 @@ class TableBlock(Struct, tag="table", omit_defaults=True):
     """Rows to draw attention to."""
     is_key: bool = False
     """Belongs in a summary that leaves the other tables out."""
+    numbers: list[list[list[float]]] = []
+    """For each cell, the number or the two ends of a range that it shows rounded."""
+
+    def __post_init__(self) -> None:
+        if any(isinstance(cell, Shown) for row in self.rows for cell in row):
+            self.numbers = [
+                [[n for n in getattr(cell, "numbers", ()) if math.isfinite(n)] for cell in row] for row in self.rows
+            ]
 
 
 Block = Text | TableBlock | Chart
@@ -246,7 +256,7 @@ class Report(Struct, kw_only=True):
         return " · ".join(filter(None, parts))
 
     def to_json(self) -> bytes:
-        return msgspec.json.encode(self)
+        return msgspec.json.encode(self, enc_hook=str)
 
     @staticmethod
     def from_json(data: bytes) -> "Report":

@@ -10,6 +10,18 @@ from ..language import gettext
 DASH = "—"
 
 
+class Shown(str):
+    """Text that remembers the numbers that it rounds, so that a downloaded table can hold them in full."""
+
+    numbers: tuple[float, ...]
+
+
+def shown(text: str, *numbers: float) -> str:
+    found = Shown(text)
+    found.numbers = tuple(map(float, numbers))
+    return found
+
+
 def decimals(value: float, fewest: int, landmarks: Iterable[float]) -> int:
     for landmark in landmarks:
         if not math.isclose(value, landmark, rel_tol=1e-12, abs_tol=1e-13):
@@ -20,7 +32,7 @@ def decimals(value: float, fewest: int, landmarks: Iterable[float]) -> int:
 
 def fixed(value: float, fewest: int, landmarks: Iterable[float] = ()) -> str:
     places = decimals(value, fewest, landmarks)
-    return f"{round(value, places) + 0.0:,.{places}f}".replace("-", "−")
+    return shown(f"{round(value, places) + 0.0:,.{places}f}".replace("-", "−"), value)
 
 
 def significant(value: float, landmarks: Sequence[float] = (), digits: int = 3) -> str:
@@ -31,7 +43,7 @@ def significant(value: float, landmarks: Sequence[float] = (), digits: int = 3) 
             (float(f"{value:.{digits}g}") - mark) * (value - mark) <= 0 != value - mark for mark in landmarks
         ):
             digits += 1
-        return f"{value:.{digits}g}".replace("-", "−")
+        return shown(f"{value:.{digits}g}".replace("-", "−"), value)
     return fixed(value, max(digits - 1 - math.floor(math.log10(abs(value))), 0), landmarks)
 
 
@@ -39,8 +51,8 @@ def percent(share: float, landmarks: Sequence[float] = ()) -> str:
     if not math.isfinite(share):
         return DASH
     if abs(share) >= 10:
-        return significant(100 * share, [100 * mark for mark in landmarks]) + "%"
-    return fixed(100 * share, 1, [0, 100, *(100 * mark for mark in landmarks)]) + "%"
+        return shown(significant(100 * share, [100 * mark for mark in landmarks]) + "%", share)
+    return shown(fixed(100 * share, 1, [0, 100, *(100 * mark for mark in landmarks)]) + "%", share)
 
 
 def exact(value: float) -> str:
@@ -55,7 +67,7 @@ def exact_percent(share: float) -> str:
 
 
 def count(value: float) -> str:
-    return f"{value:,.0f}" if value >= 10 or value == round(value) else significant(value, digits=2)
+    return shown(f"{value:,.0f}", value) if value >= 10 or value == round(value) else significant(value, digits=2)
 
 
 def of_every(share: float, landmarks: Sequence[float] = ()) -> str:
@@ -66,4 +78,4 @@ def of_every(share: float, landmarks: Sequence[float] = ()) -> str:
 def p_value(p: float | None) -> str:
     if p is None:
         return DASH
-    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+    return shown("< 0.001" if p < 0.001 else f"{p:.3f}", p)

@@ -136,6 +136,6 @@ def _depth(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
             "worse": trend.worse,
             "earlier": _period(trend.earlier),
             "recent": _period(trend.recent),
-            "periods": [_period(period) for period in trend.periods],
+            "periods": [_period(period) for period in trend.periods if words.audience.period(period)],
         }
     return found

@@ -33,7 +33,7 @@ def build(
     live = panel.build(evaluation, words)
     if evaluation.lead.suggestion and evaluation.lead.suggestion.metric:
         live.cautions.append(sentences.suggestion(evaluation, words))
-    title, project, author, advice = (about.get(name, "").strip() for name in ABOUT)
+    title, project, author, advice = (about.get(name, "").strip().encode(errors="replace").decode() for name in ABOUT)
     title = title or default_title(evaluation)
     specs = (spec for spec in outline.sections(evaluation, words.audience) if kinds is None or spec.kind in kinds)
     return Report(
@@ -57,6 +57,16 @@ def build(
         panel=live,
         sections=[Section(s.key, s.kind, gettext(s.title), s.blocks(evaluation, words)) for s in specs],
     )
+
+
+def values_named(evaluation: Evaluation) -> dict[str, list[str]]:
+    """For each column, the values from the file that a report would hold, at any stop of its slider."""
+    readers, predictions = Readers(evaluation), evaluation.predictions
+    build(evaluation, {}, readers)
+    found = {gettext("File"): [source.name for source in predictions.sources]}
+    classes = evaluation.task.class_names(evaluation.sample) or list(filter(None, evaluation.lead.subject.class_names))
+    found |= {predictions.actual_columns[evaluation.name]: list(classes)} if classes else {}
+    return found | {column: sorted(values) for column, values in readers.named.items()}
 
 
 def _key_figure(evaluation: Evaluation, words: Wording) -> str:

@@ -11,7 +11,7 @@ from ..reading.tables import labels
 from ..stats.estimate import Figure
 from ..tasks.metric import Metric
 from .audience import Audience
-from .numerals import DASH, count, decimals, exact_percent, fixed, of_every, percent, significant
+from .numerals import DASH, count, decimals, exact, exact_percent, fixed, of_every, percent, shown, significant
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,12 @@ class Wording:
         size = abs(amount)
         places = decimals(amount, 2 - math.floor(math.log10(size)), landmarks) if size else 0
         text = self._in_currency(f"{round(size, places):,.{0 if places <= 0 else max(places, 2)}f}")
-        return f"−{text}" if amount < 0 else text
+        return shown(f"−{text}" if amount < 0 else text, amount)
+
+    def price(self, amount: float) -> str:
+        """A cost that was typed, with every digit."""
+        places = len(exact(amount).partition(".")[2])
+        return self._in_currency(f"{amount:,.{places and max(places, 2)}f}")
 
     def in_units(self, text: str) -> str:
         return f"{text} {self.unit}".strip()
@@ -88,16 +93,17 @@ class Wording:
 
     def with_unit(self, metric: Metric, value: float | None) -> str:
         text = self.value(metric, value)
-        if text == DASH:
+        if value is None or text == DASH:
             return text
         if metric.unit == "money":
-            return gettext("{amount} {per}", amount=text, per=self.per)
-        return self.in_units(text) if metric.unit == "units" else text
+            return shown(gettext("{amount} {per}", amount=text, per=self.per), value)
+        return shown(self.in_units(text), value) if metric.unit == "units" else text
 
     def interval(self, metric: Metric, figure: Figure) -> str:
         if figure.low is None or figure.high is None:
             return ""
-        return gettext("{low} to {high}", low=self.value(metric, figure.low), high=self.value(metric, figure.high))
+        text = gettext("{low} to {high}", low=self.value(metric, figure.low), high=self.value(metric, figure.high))
+        return shown(text, figure.low, figure.high)
 
     def target(self, target: Target) -> str:
         """ "at least 80%", with every digit that was asked for."""

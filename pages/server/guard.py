@@ -1,5 +1,6 @@
 """Every request and websocket passes through here before Streamlit sees it."""
 
+import secrets
 from urllib.parse import quote, unquote, urlencode, urlsplit
 
 import msgspec
@@ -18,7 +19,8 @@ _POLICY = (
     "img-src 'self' data: blob:; font-src 'self' data:; worker-src 'self' blob:; object-src 'none'; base-uri 'self'; "
     "form-action 'self'; frame-ancestors 'self'"
 )
-_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
+_HEADERS = {"Content-Security-Policy": _POLICY, "Referrer-Policy": "same-origin", "X-Content-Type-Options": "nosniff"}
+_PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-original-", "x-real-ip", "via", "cf-", "true-client-ip")
 _TO_SIGN_IN = ("/static/", "/auth/", "/oauth2callback", "/_stcore/stream", "/_stcore/host-config")
 """With OIDC, what the sign-in page itself is made of."""
 _NEXT = "modelready_next"
@@ -36,51 +38,74 @@ class Guard:
         connection = HTTPConnection(scope)
         try:
             decision = await run_in_threadpool(_decide, connection)
-        except InputError:
-            decision = PlainTextResponse("ModelReady cannot reach its library, so it cannot check your link.", 503)
+        except InputError as error:
+            decision = PlainTextResponse(f"ModelReady is not available. {error}", 503)
         if isinstance(decision, Response):
-            await (
-                decision(scope, receive, _secured(send))
-                if scope["type"] == "http"
-                else send({"type": "websocket.close", "code": 1008})
-            )
+            if scope["type"] == "http":
+                await decision(scope, receive, _secured(send, connection))
+            else:
+                await send({"type": "websocket.close", "code": 1008})
             return
-        MutableHeaders(scope=scope)[visitors.HEADER] = quote(msgspec.json.encode(decision))
+        browser = connection.cookies.get(_browser_cookie(connection), "")
+        MutableHeaders(scope=scope)[visitors.HEADER] = quote(
+            msgspec.json.encode(msgspec.structs.replace(decision, browser=browser))
+        )
 
         async def receive_while_allowed() -> Message:
             """An open page loses access as soon as its link is rotated, or its role withdrawn."""
             message = await receive()
-            if (
-                message["type"] == "websocket.receive"
-                and await run_in_threadpool(visitors.identify, connection) != decision
-            ):
+            if message["type"] == "websocket.receive" and not await run_in_threadpool(_is_still, decision, connection):
                 await send({"type": "websocket.close", "code": 1008})
                 return {"type": "websocket.disconnect", "code": 1008}
             return message
 
         is_watched = scope["type"] == "websocket" and decision.shared
-        await self.app(scope, receive_while_allowed if is_watched else receive, _secured(send))
+        await self.app(scope, receive_while_allowed if is_watched else receive, _secured(send, connection))
 
 
-def _secured(send: Send) -> Send:
+def _is_still(visitor: visitors.Visitor, connection: HTTPConnection) -> bool:
+    try:
+        return visitors.identify(connection) == visitor
+    except InputError:
+        return False
+
+
+def _browser_cookie(connection: HTTPConnection) -> str:
+    return f"{visitors.cookie_name(connection)}_work"
+
+
+def _secured(send: Send, connection: HTTPConnection) -> Send:
     async def with_headers(message: Message) -> None:
         if message["type"] == "http.response.start":
-            headers = {
-                "Content-Security-Policy": _POLICY,
-                "Referrer-Policy": "same-origin",
-                "X-Content-Type-Options": "nosniff",
-            }
-            MutableHeaders(scope=message).update(headers)
+            headers, public = MutableHeaders(scope=message), place.public_url()
+            headers.update(_HEADERS)
+            is_page = headers.get("content-type", "").startswith("text/html")
+            if is_page and (name := _browser_cookie(connection)) not in connection.cookies:
+                path = place.base_path() or "/"
+                headers.append("set-cookie", f"{name}={secrets.token_urlsafe(32)}; Path={path}; HttpOnly; SameSite=lax")
+            if (public.scheme if public else connection.url.scheme) == "https":
+                message["headers"] = [
+                    (key, _marked_secure(value) if key == b"set-cookie" else value) for key, value in headers.raw
+                ]
         await send(message)
 
     return with_headers
+
+
+def _marked_secure(cookie: bytes) -> bytes:
+    return cookie if b"; secure" in cookie.lower() else cookie + b"; Secure"
 
 
 def _is_local(connection: HTTPConnection) -> bool:
     """Judged by the connection too, since another ASGI server may listen where Streamlit's settings do not say."""
     ends = connection.scope.get("client"), connection.scope.get("server")
     is_direct = all(end and place.is_loopback(end[0]) for end in ends)
-    return is_direct and not place.is_shared() and not any(name in connection.headers for name in _PROXY_HEADERS)
+    # No browser speaks HTTP/1.0, as nginx does unless told otherwise, or opens a websocket without naming its page.
+    is_browser = connection.scope.get("http_version") != "1.0" and (
+        connection.scope["type"] == "http" or "origin" in connection.headers
+    )
+    is_proxied = any(name.startswith(_PROXY_HEADERS) for name in connection.headers)
+    return is_direct and is_browser and not (place.is_shared() or is_proxied)
 
 
 def _decide(connection: HTTPConnection) -> Response | visitors.Visitor:
@@ -132,14 +157,14 @@ def _here(connection: HTTPConnection) -> str:
 
 def _trade_token(connection: HTTPConnection) -> Response:
     """The secret moves into a cookie, out of the address bar and the history."""
-    token, public = connection.query_params["token"], place.public_url()
+    token = connection.query_params["token"]
     if visitors.role_of_token(token) is None:
         return _unknown()
     response = RedirectResponse(_here(connection), 303, {"Cache-Control": "no-store"})
-    secure = (public.scheme if public else connection.url.scheme) == "https"
-    response.set_cookie(
-        visitors.cookie_name(connection), token, _MONTH, path=place.base_path() or "/", secure=secure, httponly=True
-    )
+    if visitors.role_of_token(token) == "analyst" or visitors.identify(connection).role != "analyst":
+        response.set_cookie(
+            visitors.cookie_name(connection), token, _MONTH, path=place.base_path() or "/", httponly=True
+        )
     return response
 
 

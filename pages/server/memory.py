@@ -1,4 +1,4 @@
-"""Giving memory back when visitors have left."""
+"""Keeping visitors' work for a while, and giving the memory back afterwards."""
 
 import asyncio
 import ctypes
@@ -10,28 +10,40 @@ import pyarrow as pa
 from streamlit.runtime import Runtime
 from streamlit.runtime.state import SessionState
 
+from ..work.desks import Desks
+
 _SECONDS = 10
+
+desks = Desks(lambda session: Runtime.instance().is_active_session(session))
 
 
 async def tidy_up_after_visitors() -> None:
-    before = 0
     while True:
         await asyncio.sleep(_SECONDS)
         manager = Runtime.instance()._session_mgr
-        have_expired, sessions = _empty_expired_sessions(manager), manager.num_sessions()
-        if have_expired or sessions < before:
+        _empty_expired_sessions(manager)
+        if await asyncio.to_thread(desks.tidy):
+            _forget_widgets(manager)
             _release()
-        before = sessions
 
 
-def _empty_expired_sessions(manager: Any) -> bool:
+def _empty_expired_sessions(manager: Any) -> None:
     """Streamlit drops an expired session only when another one ends, and even then holds on to the last one."""
-    expired = manager._session_storage._cache.expire()
-    for _, info in expired:
+    for _, info in manager._session_storage._cache.expire():
         info.session.shutdown()
-        info.session._session_state = SessionState()  # clearing it would leave the widgets' callbacks
-        info.session._fragment_storage.clear()
-    return bool(expired)
+        _empty(info.session)
+
+
+def _forget_widgets(manager: Any) -> None:
+    """Their callbacks hold the data that was let go."""
+    for info in manager._session_storage.list():
+        if not info.is_active() and desks.has_lost_data(info.session.id):
+            _empty(info.session)
+
+
+def _empty(session: Any) -> None:
+    session._session_state = SessionState()  # clearing it would leave the widgets' callbacks
+    session._fragment_storage.clear()
 
 
 def _release() -> None:

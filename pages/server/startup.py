@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 import socket
 import sys
 import threading
@@ -20,11 +21,17 @@ _NEEDED_LATER = ("pandas", "sklearn.tree", "sklearn.isotonic", "sklearn.model_se
 
 def follow_public_url() -> None:
     if public := place.public_url():
-        config.set_option("server.baseUrlPath", public.path.strip("/"))
-        config.set_option("browser.serverAddress", public.hostname)
+        _set("server.baseUrlPath", "STREAMLIT_SERVER_BASE_URL_PATH", public.path.strip("/"))
+        _set("browser.serverAddress", "STREAMLIT_BROWSER_SERVER_ADDRESS", public.hostname or "")
     if place.is_shared():
         config.set_option("logger.hideWelcomeMessage", True)  # its address would not get anyone in
         config.set_option("server.headless", True)
+
+
+def _set(option: str, variable: str, value: str) -> None:
+    """Streamlit reads its options afresh when config.toml is saved, and then only the environment remembers this."""
+    config.set_option(option, value)
+    os.environ[variable] = value
 
 
 @asynccontextmanager

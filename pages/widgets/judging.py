@@ -1,128 +1,139 @@
 """The small editors behind the buttons: targets, the choice of threshold or tolerance, and costs."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
+from metrics.expressions import Requirement, parse_number
 from metrics.judging.evaluation import Evaluation
+from metrics.judging.targets import Target
 from metrics.reading import features
 from metrics.report.numerals import exact, exact_percent
 from metrics.report.wording import Wording
+from metrics.tasks.metric import Metric
 from metrics.tasks.task import GoalOffer, SliderSpec
 
+from ..work import typed
+from ..work.labels import LABELS
+from ..work.typed import Changes
+from ..work.workspace import Workspace
 from . import controls, views
-from .problems import LABELS
-from .workspace import Workspace
 
-_BOUNDS = {"higher": (">=", "At least"), "lower": ("<=", "At most"), "zero": ("<=", "Within ±")}
+_BOUNDS = {"higher": "At least", "lower": "At most", "zero": "Within ±"}
+_WIDTH = 380
+
+
+def _latest(space: Workspace) -> Evaluation:
+    """A field is read when its turn comes, after the changes that were asked for before it."""
+    assert space.evaluation is not None
+    return space.evaluation
+
+
+def _bound_label(metric: Metric) -> str:
+    return _BOUNDS[metric.better] + (" (%)" if metric.unit == "share" else "")
 
 
 def targets(space: Workspace, evaluation: Evaluation) -> None:
-    words, chosen = Wording.of(evaluation), space.settings.targets
-    for place, target in enumerate(evaluation.targets):
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            views.say(words.target_title(target))
-            rest = chosen[:place] + chosen[place + 1 :]
-            st.button("Remove", f"remove:{place}", on_click=space.request, kwargs={"targets": rest}, type="tertiary")
-    metrics = evaluation.metrics
-    metric = metrics[
-        st.selectbox(
-            "Metric",
-            list(metrics),
-            format_func=lambda key: metrics[key].name,
-            key=f"target:{evaluation.task.key}",
-            width=340,
-        )
-    ]
-    sign, label = _BOUNDS[metric.better]
-    suffix = "%" if metric.unit == "share" else ""
-    uses_margin = metric.need is not None and metric.need.option == "tolerance"
-    needs_margin = uses_margin and not space.settings.tolerance
+    with st.container(width=_WIDTH):
+        for target, wanted in dict(zip(evaluation.targets, space.settings.targets, strict=True)).items():
+            _target(space, target, wanted, Wording.of(evaluation))
+        _new_target(space, evaluation)
 
-    def add() -> None:
-        state = st.session_state
-        if state["target:value"] is None:
-            return
-        column = state.get("target:column")
-        text = f"{metric.key}{sign}{exact(state['target:value'])}{suffix}" + (f" in every {column}" if column else "")
-        others = [
-            old.text
-            for old, wanted in zip(evaluation.targets, chosen, strict=True)
-            if (old.metric.key, old.column or wanted.column) != (metric.key, column)
-        ]
-        space.request(
-            targets=[*others, text],
-            **({"tolerance": state["target:margin"] or exact(evaluation.at)} if needs_margin else {}),
-        )
 
-    with st.form("target", clear_on_submit=True, border=False, width=340):
-        st.number_input(f"{label} (%)" if suffix else label, value=None, format="%g", key="target:value")
-        if needs_margin:
-            st.text_input("Of a margin of", key="target:margin", placeholder=f"{exact(evaluation.at)}, or such as 10%")
+def _target(space: Workspace, target: Target, wanted: Requirement, words: Wording) -> None:
+    def edited(text: str) -> Changes:
+        new = typed.target(target.metric, text, wanted.column, ">=" if wanted.is_floor else "<=")
+        return typed.with_target(_latest(space), new, instead_of=wanted)
+
+    shown = f"{exact_percent(target.bound)}%" if target.metric.unit == "share" else exact(target.bound)
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        controls.field(space, f"target:{wanted}", views.plain_label(words.target_title(target)), shown, edited)
+        st.button("Remove", f"remove:{wanted}", on_click=space.remove_target, args=(wanted,), type="tertiary")
+
+
+def _new_target(space: Workspace, evaluation: Evaluation) -> None:
+    metrics, state = evaluation.metrics, st.session_state
+    label, key = "Add a target on" if evaluation.targets else "Metric", f"target:{evaluation.task.key}"
+    metric = metrics[st.selectbox(label, list(metrics), format_func=lambda key: metrics[key].name, key=key)]
+    slider, form = evaluation.lead.slider, f"new:{space.revision}:{space.settings.targets}"
+    uses_margin = slider is not None and metric.need is not None and metric.need.option == slider.option
+
+    def added(text: str) -> Changes:
+        latest = _latest(space)
+        changes = typed.with_target(latest, typed.target(metric, text, state.get(f"{form}:column")))
+        if slider and uses_margin and not getattr(latest.settings, slider.option):
+            changes[slider.option] = state.get(f"{form}:margin", "").strip() or exact(latest.at)
+        return changes
+
+    with st.form("target", border=False):
+        st.text_input(_bound_label(metric), key=f"{form}:value")
+        if slider and uses_margin and not slider.is_chosen:
+            st.text_input("Of a margin of", key=f"{form}:margin", placeholder=f"{exact(evaluation.at)}, or such as 10%")
         if uses_margin:
             st.caption("This is judged at the slider's margin, and follows it.")
         by_class = ["class"] if evaluation.task.class_metric(metric) else []
         if columns := list(dict.fromkeys([*by_class, *features.segment_columns(evaluation.predictions)])):
             st.selectbox(
-                "Required in every", columns, None, key="target:column", placeholder="Optional: a segment column"
+                "Required in every", columns, None, key=f"{form}:column", placeholder="Optional: a segment column"
             )
-        st.form_submit_button("Add target", on_click=add, type="primary")
+        st.form_submit_button(
+            "Add target", on_click=lambda: space.enter("target", state[f"{form}:value"], added), type="primary"
+        )
+    controls.refusal(space, "target", added)
 
 
 def threshold(space: Workspace, offers: Sequence[GoalOffer]) -> None:
-    def choose(offer: GoalOffer) -> None:
-        number = "" if offer.start is None else exact(st.session_state[f"goal:{offer.goal}"])
-        space.request(goal=offer.goal.format(number), threshold=None)
+    def goal(offer: GoalOffer, text: str) -> Changes:
+        in_percent = offer.goal.endswith("%")
+        number = typed.percent(text, "goal", asks_up_to=0.999) if in_percent else exact(parse_number(text, "goal"))
+        return {"goal": offer.goal.removesuffix("%").format(number), "threshold": None}
 
-    with st.container(horizontal=True, width=380):
-        for offer in (offer for offer in offers if offer.start is None):
-            st.button(offer.label, on_click=choose, args=(offer,), disabled=not offer.is_possible)
-    for offer in (offer for offer in offers if offer.start is not None):
-        with (
-            st.form(offer.goal, border=False, width=380),
-            st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
-        ):
-            st.number_input(offer.label, 0.0, value=offer.start, step=1.0, format="%g", key=f"goal:{offer.goal}")
-            st.form_submit_button("Set", on_click=choose, args=(offer,))
+    with st.container(width=_WIDTH):
+        with st.container(horizontal=True):
+            for offer in (offer for offer in offers if offer.start is None):
+                changes = {"goal": offer.goal, "threshold": None}
+                st.button(offer.label, on_click=space.request, kwargs=changes, disabled=not offer.is_possible)
+        for offer in offers:
+            if offer.start is not None:
+                controls.form(space, offer.goal, offer.label, exact(offer.start), "Set", partial(goal, offer))
 
 
-def tolerance(space: Workspace, evaluation: Evaluation, slider: SliderSpec) -> None:
-    holding, relative = slider.holding, slider.in_percent
-    assert holding is not None and slider.held is not None
+def tolerance(space: Workspace, slider: SliderSpec) -> None:
+    low, relative = space.settings.tolerance_low, slider.in_percent
 
-    def hold(share: float, in_percent: bool) -> None:
-        margin = holding(share, in_percent)
-        margin = margin if margin < float("inf") else 1.0
-        space.request(tolerance=f"{exact_percent(margin)}%" if in_percent else exact(margin), tolerance_low=None)
+    def switched(_: str) -> Changes:
+        held = (_latest(space).lead.slider or slider).held
+        return typed.margin_holding(_latest(space), max(held() if held else 0, 0.01), in_percent=not relative)
 
-    def set_low(text: str) -> str | None:
-        if not space.settings.tolerance:
-            space.request(tolerance=exact(evaluation.at))
-        number = text.strip().removesuffix("%")
-        return f"{number}%" if number and relative else text.strip() or None
+    def holding(text: str) -> Changes:
+        share = parse_number(typed.percent(text, "tolerance", asks_up_to=0.999), "tolerance")
+        return typed.margin_holding(_latest(space), share, in_percent=relative)
 
-    with st.container(width=340):
-        key = f"relative:{space.revision}:{relative}"
-        hint = "Switching gives one ± margin that holds the same share of predictions."
+    with st.container(width=_WIDTH):
         st.toggle(
             "In percent of the actual value",
             relative,
-            key=key,
-            help=hint,
-            on_change=hold,
-            args=(slider.held(), not relative),
+            key=f"relative:{space.revision}:{relative}:{space.refusals.get('relative')}",
+            help="Clear the separate limit first."
+            if low
+            else "Switching keeps the share of predictions that it holds.",
+            on_change=space.enter,
+            args=("relative", "", switched),
+            disabled=low is not None,
         )
-        with st.form("hold", border=False), st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-            st.number_input("Find the ± margin that holds (%)", 1.0, 100.0, 90.0, 1.0, "%g", key="hold:share")
-            st.form_submit_button("Set", on_click=lambda: hold(st.session_state["hold:share"] / 100, relative))
-        low = controls.bound(space, "tolerance_low", set_low)
-        st.text_input(
-            "Separate limit for too low",
-            str(space.settings.tolerance_low or ""),
+        controls.refusal(space, "relative", switched)
+        label = "Find the limit for too high that holds (%)" if low else "Find the ± margin that holds (%)"
+        controls.form(space, "hold", label, "90", "Set", holding)
+        controls.field(
+            space,
+            "tolerance_low",
+            LABELS["tolerance_low"] + (" (%)" if relative else ""),
+            str(low or ""),
+            lambda text: typed.low_limit(_latest(space), text),
             placeholder="Same as for too high",
-            **low,
         )
-        controls.text(space, "Unit", "unit", placeholder="minutes", max_chars=20)
+        controls.setting(space, "Unit", "unit", placeholder="minutes", max_chars=20)
 
 
 def costs(space: Workspace, evaluation: Evaluation) -> None:
@@ -130,7 +141,7 @@ def costs(space: Workspace, evaluation: Evaluation) -> None:
     with st.container(horizontal=True):
         for option in options:
             if option.startswith("cost_"):
-                controls.number(space, LABELS[option], option, width=180)
+                controls.setting(space, LABELS[option], option, width=180)
             elif option == "amount" and (columns := features.amount_columns(predictions)):
                 controls.choice(
                     space,
@@ -141,8 +152,8 @@ def costs(space: Workspace, evaluation: Evaluation) -> None:
                     format_func=lambda name: name or "No column",
                     width=170,
                 )
-        controls.text(space, "Currency", "currency", max_chars=5, width=90)
-        controls.number(space, "Cases a month", "monthly_cases", whole=True, width=170)
+        controls.setting(space, "Currency", "currency", max_chars=5, width=90)
+        controls.setting(space, "Cases a month", "monthly_cases", width=170)
         if "rate" in options:
             hint = "If the test set was rebalanced. Precision, workload, money and targets are restated at this rate."
-            controls.number(space, LABELS["rate"], "rate", percent=True, width=220, help=hint)
+            controls.setting(space, LABELS["rate"], "rate", in_percent=True, width=220, help=hint)

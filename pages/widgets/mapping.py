@@ -10,11 +10,12 @@ from metrics.reading import features
 from metrics.reading.dataset import Dataset
 from metrics.reading.tables import delimited
 from metrics.reading.tables.table import Table
-from metrics.settings import ALL_COLUMNS, Settings
+from metrics.settings import ALL_COLUMNS
 from metrics.tasks.catalogue import TASKS
 
-from . import controls, preview, problems, uploads, views, workspace
-from .workspace import Workspace
+from ..work.labels import LABELS
+from ..work.workspace import Workspace
+from . import controls, preview, problems, session, uploads, views
 
 _NONE_OF_THESE = "None of these: add a file of actual values"
 
@@ -32,23 +33,22 @@ def _table(space: Workspace) -> Table | None:
 def question(page: str, space: Workspace) -> None:
     """In place of the results, while something stops the file from being read."""
     views.heading(", ".join(source.name for source in space.dataset.sources))
-    _problem(page, space, "question")
+    _problem(space, "question")
     if table := _table(space):
         preview.show(space, table, "question")
     with st.container(horizontal=True):
-        if space.evaluation:
-            st.button("Undo the change", on_click=space.undo)
-        elif space.replaced:
-            st.button("Back to the previous file", on_click=workspace.put, args=(page, space.replaced))
+        if previous := space.previous:
+            is_same = previous.dataset is space.dataset
+            st.button("Undo the change" if is_same else "Back to the previous file", on_click=space.undo)
         if st.button("Change how it is read"):
             dialog(page, space)
-        if space.evaluation is None and space.settings != Settings():
-            st.button("Forget the settings", on_click=workspace.start, args=(page, space.dataset, Settings()))
-    if uploads.predictions(page, "Or drop another file", place="question"):
+    if uploads.predictions(
+        page, "Or drop another file", None if space.step.is_fitted else space.settings, place="question"
+    ):
         st.rerun()
 
 
-def _problem(page: str, space: Workspace, place: str) -> None:
+def _problem(space: Workspace, place: str) -> None:
     problem, answer = space.question, None
     if isinstance(problem, Question):
         views.say(problem.question, "notice")
@@ -65,21 +65,22 @@ def _problem(page: str, space: Workspace, place: str) -> None:
     elif problem:
         problems.show(problem)
     if answer == _NONE_OF_THESE or (problem and not isinstance(problem, Question) and "actuals" in problem.options):
-        _actuals_uploader(page, space, place)
+        _actuals_uploader(space, place)
 
 
-def _actuals_uploader(page: str, space: Workspace, place: str) -> None:
+def _actuals_uploader(space: Workspace, place: str) -> None:
     if found := uploads.files("Add a file of actual values, to join on an id", f"{place}:actuals", many=False):
-        workspace.start(page, Dataset(space.dataset.sources, found[0]), space.settings.changed(actual=None))
+        space.open(Dataset(space.dataset.sources, found[0]), space.settings.changed(actual=None))
         st.rerun()
 
 
 @st.dialog("Data and columns", width="large", on_dismiss="rerun")
 def dialog(page: str, space: Workspace) -> None:
     """Each change applies at once."""
+    session.require_analyst()
     with st.spinner("Reading and evaluating"):
         space.settle()
-    _problem(page, space, "dialog")
+    _problem(space, "dialog")
     if space.message and not space.question:
         views.say(*space.message)
     table, (columns, rows, files) = _table(space), st.tabs(["Columns", "Rows and format", "Files"])
@@ -100,7 +101,7 @@ def _pick(space: Workspace, setting: str, choices: Sequence[str], guessed: str |
     offered = list(dict.fromkeys([None, *choices, *filter(None, [chosen])]))
     options.setdefault("format_func", lambda name: name or "Automatic")
     controls.choice(
-        space, options.pop("label", problems.LABELS[setting]), setting, offered, chosen, width=240, **options
+        space, options.pop("label", LABELS[setting]), setting, offered, chosen, tag="dialog", width=240, **options
     )
 
 
@@ -134,7 +135,7 @@ def _rows_and_format(space: Workspace, table: Table | None) -> None:
     if table:
         chosen = [condition.text for condition in settings.where]
         st.multiselect(
-            problems.LABELS["where"],
+            LABELS["where"],
             [*dict.fromkeys([*chosen, *features.filter_choices(table)])],
             chosen,
             accept_new_options=True,
@@ -142,7 +143,7 @@ def _rows_and_format(space: Workspace, table: Table | None) -> None:
             **controls.bound(space, "where"),
         )
         offered = list(dict.fromkeys([ALL_COLUMNS, *table.columns, *settings.independent]))
-        label = problems.LABELS["independent"]
+        label = LABELS["independent"]
         st.multiselect(label, offered, settings.independent, placeholder="None", **controls.bound(space, "independent"))
     with st.container(horizontal=True):
         _pick(space, "encoding", delimited.ENCODINGS, accept_new_options=True)
@@ -159,8 +160,8 @@ def _files(page: str, space: Workspace) -> None:
     keeps = st.checkbox("Keep the targets, costs and slider for the new file", value=bool(settings.targets))
     if uploads.predictions(page, "Replace the data", settings.for_another_file() if keeps else None, place="dialog"):
         st.rerun()
-    _actuals_uploader(page, space, "files")
+    _actuals_uploader(space, "files")
     if rivals := uploads.files("Add another model's file, to compare", "rivals"):
         dataset = Dataset([*space.dataset.sources, *rivals], space.dataset.actuals)
-        workspace.start(page, dataset, settings.changed(model=None))
+        space.open(dataset, settings.changed(model=None))
         st.rerun()

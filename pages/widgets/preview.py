@@ -12,8 +12,8 @@ from metrics.reading.tables import delimited
 from metrics.reading.tables.table import Table
 from metrics.settings import Settings
 
+from ..work.workspace import Workspace
 from . import controls, views
-from .workspace import Workspace
 
 _ROWS, _MOST_COLUMNS = 5, 12
 _NONE = ""
@@ -107,5 +107,5 @@ def _encodings(space: Workspace, used: str, place: str) -> None:
         list(samples).index(used),
         lambda name: f"{samples[name]}  ({name})",
         width=340,
-        **controls.bound(space, "encoding", tag=place),
+        **controls.bound(space, "encoding", place),
     )

@@ -54,7 +54,8 @@ def show(library: Library, report_id: str, *, presenting: bool) -> None:
 
 
 def _actions(library: Library, entry: Entry, report: Report, sign_offs: list[SignOff]) -> None:
-    if st.button("Sign off", type="primary"):
+    # Unlike a dialog, a popover is part of every run, so a half-filled form outlasts even a restart of the server.
+    with st.popover("Sign off", type="primary", key=f"sign-off:{entry.id}:{st.session_state.get('sign-offs', 0)}"):
         _sign_off(library, entry, report)
     st.button("Present", on_click=st.query_params.update, kwargs={"view": "present"})
     if st.button("Share"):
@@ -64,12 +65,11 @@ def _actions(library: Library, entry: Entry, report: Report, sign_offs: list[Sig
     st.button("All reports", on_click=st.query_params.clear, type="tertiary")
 
 
-@st.dialog("Sign off")
 def _sign_off(library: Library, entry: Entry, report: Report) -> None:
     saved = " · ".join(filter(None, [report.panel.heading, report.panel.setting]))
     views.say(f"You are signing off the report as it was saved: {saved}.", "notice")
-    verified = session.signed_name()
-    with st.form("sign-off", border=False, enter_to_submit=False):
+    verified, count = session.signed_name(), st.session_state.get("sign-offs", 0)
+    with st.form(f"sign-off-form:{entry.id}:{count}", border=False, enter_to_submit=False, width=400):
         decision = st.radio("Your decision", list(_DECISIONS), None, lambda key: _DECISIONS[key], horizontal=True)
         name = verified or st.text_input("Your name", max_chars=200)
         comment = st.text_area("Comment", max_chars=4000)
@@ -81,7 +81,7 @@ def _sign_off(library: Library, entry: Entry, report: Report) -> None:
             raise InputError("bad_sign_off", "Choose a decision.")
         if session.visitor().role is not None:
             library.sign_off(entry.id, decision, name[:200], comment, verified=bool(verified))
-            st.session_state["signed"] = True
+            st.session_state.update({"signed": True, "sign-offs": count + 1})
         st.rerun()
     except InputError as error:
         problems.show(error)

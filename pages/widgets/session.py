@@ -6,14 +6,23 @@ from urllib.parse import unquote
 import msgspec
 import streamlit as st
 from streamlit.navigation.page import Page
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from ..server import visitors
+from ..server import memory, visitors
+from ..work.desks import Desk
 from . import views
 
 
 def visitor() -> visitors.Visitor:
     """As the guard identified them. Without its word, nobody has a role."""
     return msgspec.json.decode(unquote(st.context.headers.get(visitors.HEADER) or "{}"), type=visitors.Visitor)
+
+
+def desk() -> Desk:
+    """This tab's work."""
+    context, found = get_script_run_ctx(), visitor()
+    assert context is not None
+    return memory.desks.of(found.browser and f"{found.browser}:{found.email}", context.session_id)
 
 
 def is_analyst() -> bool:
@@ -36,7 +45,11 @@ def signed_name() -> str:
 def sign_in() -> None:
     st.title("ModelReady")
     if email := visitor().email:
-        views.say(f"{email} has no role here. Ask whoever runs this server to add you.", "problem")
+        if visitor().is_unverified:
+            views.say(f"Your sign-in does not say that {email} is verified, so it has no role here.", "problem")
+            st.caption("If your provider never says so, whoever runs this server can set `trust_addresses`.")
+        else:
+            views.say(f"{email} has no role here. Ask whoever runs this server to add you.", "problem")
         st.button("Sign out", on_click=st.logout)
     else:
         st.button("Sign in", type="primary", on_click=st.login)

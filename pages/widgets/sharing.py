@@ -8,23 +8,24 @@ from metrics import export
 from metrics.errors import InputError
 from metrics.export import files
 from metrics.judging.evaluation import Evaluation
+from metrics.language import listed
 from metrics.report import snapshot
 from metrics.report.model import Report, SignOff
 from metrics.settings import Settings
 
 from ..server import place
-from . import problems, session, uploads, workspace
-from .workspace import Workspace
+from ..work.workspace import Workspace
+from . import problems, session, uploads, views
 
 _LABELS = {"html": "HTML, with the live slider", "pdf": "PDF", "pptx": "PowerPoint"}
 
 
 def _about(space: Workspace, evaluation: Evaluation) -> dict[str, str]:
     """The report's title and so on, shared by saving and exporting, and kept if either fails."""
-    about = space.about
+    about = space.step.about
 
     def field(widget: Callable[..., str | None], label: str, name: str, **options: object) -> None:
-        about[name] = widget(label, about.get(name, ""), key=f"about:{name}", **options) or ""
+        about[name] = widget(label, about.get(name, ""), key=f"about:{space.revision}:{name}", **options) or ""
 
     about.setdefault("title", snapshot.default_title(evaluation))
     field(st.text_input, "Title", "title", max_chars=200)
@@ -42,7 +43,16 @@ def _about(space: Workspace, evaluation: Evaluation) -> dict[str, str]:
         else:
             field(st.text_input, "Author", "author", max_chars=200)
     field(st.text_area, "Your recommendation", "recommendation", max_chars=4000)
+    _what_leaves(space, evaluation)
     return about
+
+
+def _what_leaves(space: Workspace, evaluation: Evaluation) -> None:
+    if "leaving" not in space.cache:
+        space.cache["leaving"] = snapshot.values_named(evaluation)
+    with st.expander("What leaves with the report: no rows or ids, and these values"):
+        for column, values in space.cache["leaving"].items():
+            views.say(f"{column}: {listed(values, 60, quoted=False)}")
 
 
 @st.dialog("Save to the library")
@@ -50,10 +60,6 @@ def save_dialog(space: Workspace, evaluation: Evaluation) -> None:
     session.require_analyst()
     with st.form("save", border=False, enter_to_submit=False):
         about = _about(space, evaluation)
-        st.caption(
-            "The report is frozen as it is now. It holds no rows or ids; of other columns, only the segments and"
-            " filters that you chose, and weak spots, without any label that could be a name."
-        )
         is_asked = st.form_submit_button("Save report", type="primary")
     if is_asked:
         try:
@@ -66,7 +72,7 @@ def save_dialog(space: Workspace, evaluation: Evaluation) -> None:
 
 
 @st.dialog("Export")
-def export_dialog(page: str, space: Workspace, evaluation: Evaluation) -> None:
+def export_dialog(space: Workspace, evaluation: Evaluation) -> None:
     report, settings = st.tabs(["Report", "Settings file"])
     with report:
         downloads(lambda about: snapshot.build(evaluation, about), lambda: _about(space, evaluation))
@@ -81,7 +87,7 @@ def export_dialog(page: str, space: Workspace, evaluation: Evaluation) -> None:
         )
         if found := uploads.files("Load settings", "settings", many=False):
             try:
-                workspace.start(page, space.dataset, Settings.from_toml(found[0].content))
+                space.open(space.dataset, Settings.from_toml(found[0].content))
                 st.rerun()
             except InputError as error:
                 problems.show(error)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from metrics.errors import InputError, Question
 from metrics.export import views as markup
+from metrics.expressions import parse_number
 from metrics.judging.evaluation import Evaluation
 from metrics.reading import features
 from metrics.report import outline
@@ -11,8 +12,8 @@ from metrics.report.audience import Audience
 from metrics.report.numerals import exact
 from metrics.report.wording import Wording
 
+from ..work.workspace import Workspace
 from . import controls, judging, problems, views
-from .workspace import Workspace
 
 
 def show(page: str, space: Workspace, evaluation: Evaluation) -> None:
@@ -24,7 +25,7 @@ def show(page: str, space: Workspace, evaluation: Evaluation) -> None:
         with tab:
             if spec.key in _CONTROLS:
                 _CONTROLS[spec.key](space, evaluation)
-            cached = space.tab_views
+            cached = space.cache
             try:
                 if spec.key not in cached:
                     with st.spinner("Computing"):
@@ -89,10 +90,14 @@ def _models(space: Workspace, evaluation: Evaluation) -> None:
             return
         if not space.settings.equal_workload:
             rival = st.selectbox("Other model", rivals, width=220) if len(rivals) > 1 else rivals[0]
-            tied = controls.bound(
-                space, "model_thresholds", lambda value: thresholds(**{rival: value}), tag=f"{rival}:{own[rival]}"
+            controls.field(
+                space,
+                f"threshold:{rival}",
+                "Other model's threshold",
+                exact(own[rival]),
+                lambda text: {"model_thresholds": thresholds(**{rival: parse_number(text, "model_thresholds")})},
+                width=200,
             )
-            st.number_input("Other model's threshold", value=own[rival], format="%g", width=200, **tied)
         st.toggle("Compare at equal workload", space.settings.equal_workload, **controls.bound(space, "equal_workload"))
 
 

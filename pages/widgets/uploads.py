@@ -9,10 +9,11 @@ from metrics import samples
 from metrics.errors import InputError
 from metrics.export import assets
 from metrics.reading.dataset import Dataset
+from metrics.reading.tables import limits
 from metrics.reading.tables.source import Source
 from metrics.settings import Settings
 
-from . import problems, session, workspace
+from . import problems, session
 
 _EXPORT_LINE = 'pd.DataFrame({"actual": y_test, "%s": model.%s}).to_csv("predictions.csv", index=False)'
 _EXPORT_LINES = {
@@ -39,7 +40,7 @@ def files(label: str, place: str, *, many: bool = True, **options: str) -> list[
 
 def predictions(
     page: str,
-    label: str = "Drop a file of predictions: CSV, Excel, Parquet or JSON Lines",
+    label: str = f"Drop a file of predictions: CSV, Excel, Parquet or JSON Lines, up to {limits.MOST_BYTES / 1e9:g} GB",
     settings: Settings | None = None,
     place: str = "page",
 ) -> bool:
@@ -54,7 +55,7 @@ def predictions(
         for source in sources:
             settings = settings if source in data else Settings.from_toml(source.content)
         if sources:
-            workspace.start(page, Dataset.of_uploads(data), settings or Settings())
+            session.desk().spaces[page].open(Dataset.of_uploads(data), settings)
     except InputError as error:
         problems.show(error)
         return False
@@ -72,7 +73,7 @@ def sample_cards(page: str | None = None) -> None:
 
 
 def open_sample(sample: samples.Example) -> None:
-    workspace.start(sample.page, sample.dataset(), Settings().changed(**sample.settings))
+    session.desk().spaces[sample.page].open(sample.dataset(), Settings().changed(**sample.settings))
     session.go(sample.page)
 
 

@@ -4,7 +4,6 @@ import hashlib
 import html
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
@@ -14,23 +13,11 @@ from metrics.export import assets, views
 from metrics.report.model import Block
 
 from ..server import routes
+from ..work.workspace import LivePanel
 
 
-@dataclass(frozen=True)
-class LivePanel:
-    view: str
-    stamp: str
-    """Changes with the view."""
-    topic: str
-    """Changes with the data or the model, after which a move of the old slider means nothing."""
-    shown: list[str]
-    at: str | None = None
-    heard: str | None = None
-    """The id of the last move that `at` allows for."""
-
-
-def say(text: str, tone: Literal["said", "notice", "problem"] = "said") -> None:
-    role = ' role="alert"' if tone == "problem" else ""
+def say(text: str, tone: Literal["said", "notice", "problem", "refusal"] = "said") -> None:
+    role = ' role="alert"' if tone in ("problem", "refusal") else ""
     st.html(f'<p class="mr-said mr-{tone}"{role}>{html.escape(text)}</p>')
 
 
@@ -65,7 +52,8 @@ def show(view: str, key: str, on_link: Callable[[str], None] | None = None) -> N
 
 def live(panel: LivePanel, key: str, hear: Callable[[Mapping[str, Any]], None]) -> None:
     """The panel whose slider and boxes speak to Python."""
-    state = {"topic": panel.topic, "live": {"at": panel.at, "heard": panel.heard}}
+    refusal = panel.refusal and {"text": panel.refusal.text, "typed": panel.refusal.typed}
+    state = {"topic": panel.topic, "live": {"at": panel.at, "heard": panel.heard, "refusal": refusal}}
     _mount(panel.view, key, panel.stamp, state, on_said_change=lambda: hear(st.session_state[key].get("said") or {}))
 
 

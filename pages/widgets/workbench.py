@@ -10,14 +10,14 @@ from metrics.report.audience import Audience
 from metrics.report.model import rows_read
 from metrics.report.sections import data
 
-from . import judging, mapping, session, sharing, tabs, uploads, views, workspace
-from .workspace import Workspace
+from ..work.workspace import Workspace
+from . import judging, mapping, session, sharing, tabs, uploads, views
 
 
 def show(page: str, title: str, invitation: str) -> None:
     session.require_analyst()
-    if (space := workspace.current(page)) is None:
-        _empty(page, title, invitation)
+    if (space := session.desk().spaces[page]).step.dataset is None:
+        _empty(page, space, title, invitation)
         return
     top = st.container()
     with top, st.spinner("Reading and evaluating", show_time=True):
@@ -52,10 +52,14 @@ def _overruling(space: Workspace, evaluation: Evaluation) -> None:
             )
 
 
-def _empty(page: str, title: str, invitation: str) -> None:
+def _empty(page: str, space: Workspace, title: str, invitation: str) -> None:
     with st.container(key="narrow"):
         st.title(title)
         st.markdown(invitation)
+        if files := space.step.files:
+            views.say(f"{files} had to be cleared from memory. Your settings are kept: drop the file again.", "notice")
+        if space.can_redo:
+            st.button("Redo", on_click=space.redo)
         if uploads.predictions(page):
             st.rerun()
         uploads.file_help(page)
@@ -66,9 +70,7 @@ def _empty(page: str, title: str, invitation: str) -> None:
 def _carry_to_its_page(page: str, space: Workspace, evaluation: Evaluation) -> None:
     home = evaluation.task.page
     if home != page:
-        workspace.put(page, space.replaced)
-        space.replaced = workspace.current(home)
-        workspace.put(home, space)
+        session.desk().spaces[home].take_over(space)
         session.go(home)
 
 
@@ -86,11 +88,14 @@ def _header(page: str, space: Workspace, evaluation: Evaluation) -> None:
         with st.container(width="stretch", key="title"):
             views.heading(snapshot.default_title(evaluation), " · ".join(details))
         with st.container(horizontal=True, width="content", gap="xsmall"):
+            if space.can_redo:
+                st.button("Redo", on_click=space.redo, type="tertiary")
+            st.button("Undo", on_click=space.undo, type="tertiary", disabled=space.previous is None)
             with st.popover("Targets", type="secondary" if evaluation.targets else "primary", key="targets"):
                 judging.targets(space, evaluation)
             if slider and slider.holding:
                 with st.popover("Tolerance", key="tolerance"):
-                    judging.tolerance(space, evaluation, slider)
+                    judging.tolerance(space, slider)
             elif slider and (offers := evaluation.task.goal_offers(evaluation)):
                 with st.popover("Suggest a threshold", key="suggest"):
                     judging.threshold(space, offers)
@@ -101,4 +106,4 @@ def _header(page: str, space: Workspace, evaluation: Evaluation) -> None:
             if st.button("Save"):
                 sharing.save_dialog(space, evaluation)
             if st.button("Export"):
-                sharing.export_dialog(page, space, evaluation)
+                sharing.export_dialog(space, evaluation)

@@ -48,13 +48,24 @@ def test_two_files_are_joined_and_the_skipped_rows_stay_in_view(visit, server):
     expect(page.get_by_role("group", name="Skipped rows")).to_contain_text("298, 299, 300, 301")
 
 
+def test_a_join_on_the_wrong_column_offers_the_others(visit, server):
+    page = visit(server.url)
+    scores = FRAME[["id", "score"]].assign(id=FRAME["id"] + 5000, site=["a", "b"] * 150)
+    upload(
+        page, saved(server, "scores.csv", scores), saved(server, "truth.csv", FRAME[["id", "actual"]].assign(site="a"))
+    )
+    page.get_by_role("combobox", name="Your answer").click()
+    expect(page.get_by_role("option")).to_have_text(["id", "site"])
+
+
 def test_a_bad_file_or_setting_loses_nothing(visit, server):
     page = visit(f"{server.url}/classification")
     upload(page, saved(server, "good.csv", FRAME))
     page.locator(".mr-slider .mr-typed").fill("high")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("not a number")
-    expect(page.locator(".mr-slider .mr-typed")).to_have_value("0.5")
+    expect(page.get_by_role("alert")).to_contain_text("still at 0.5")
+    expect(page.locator(".mr-slider .mr-typed")).to_have_value("high")
     click(page, "Change")
     page.get_by_role("tab", name="Files").click()
     upload(page, saved(server, "bad.csv", "actual,predicted\n1.5,2\n2.5,3\n3.5,oops\n"))

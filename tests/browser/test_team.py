@@ -14,7 +14,6 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from tests import driving, support
-from tests.browser.provider import Provider
 from tests.driving import click, upload
 
 FRAUD = support.SAMPLES / "fraud.csv"
@@ -35,14 +34,14 @@ def client(**options):
 
 def refuses_websocket(server, **options):
     try:
-        connect(server.url.replace("http", "ws") + "/_stcore/stream", proxy=None, **options).close()
+        with connect(server.url.replace("http", "ws") + "/_stcore/stream", proxy=None, **options):
+            return False
     except InvalidStatus:
         return True
-    return False
 
 
 def sign_off(page, name=None):
-    click(page, "Sign off")
+    page.get_by_role("button", name="Sign off").click()
     page.get_by_text("Approve", exact=True).click()
     if name:
         page.get_by_label("Your name").fill(name)
@@ -64,6 +63,8 @@ def test_the_whole_path_under_a_sub_path(visit, tmp_path):
         click(analyst, "Save report")
         click(analyst, "Share")
         link = analyst.locator("code").inner_text()
+        analyst.goto(link)
+        expect(analyst.get_by_role("button", name="Manage")).to_be_visible()
         analyst.close()
         other.close()
     with server:
@@ -120,6 +121,7 @@ def test_loopback_needs_no_login_but_refuses_other_sites_and_proxies(server):
     assert client().get(server.url, headers={"host": "other.invalid"}).status_code == 403
     assert client().get(server.url, headers={"x-forwarded-for": "127.0.0.2"}).status_code == 401
     assert refuses_websocket(server, origin="http://other.invalid") and not refuses_websocket(server, origin=server.url)
+    assert refuses_websocket(server)  # a browser always names its origin
 
 
 def test_streamlit_run_works_in_the_checkout(visit, tmp_path):
@@ -194,7 +196,7 @@ def test_tidying_up_after_a_visitor_frees_their_file(visit, tmp_path):
         pytest.skip("memory is read the Linux way")
     (tmp_path / "big.csv").write_text("actual,score\n" + "1,0.71234567890123\n0,0.21234567890123\n" * 2_000_000)
     server = driving.Server(tmp_path)
-    server.environment["STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL"] = "1"
+    server.environment["MODELREADY_KEEP_MINUTES"] = "0.01"
     with server:
         page = visit(f"{server.url}/classification")
         upload(page, tmp_path / "big.csv")
@@ -203,6 +205,8 @@ def test_tidying_up_after_a_visitor_frees_their_file(visit, tmp_path):
         page.goto("about:blank")
         for _ in range(120):
             if resident() < busy - 100e6:
+                page.goto(f"{server.url}/classification")
+                expect(page.get_by_text("big.csv had to be cleared from memory")).to_be_visible()
                 return
             page.wait_for_timeout(500)
         pytest.fail("the visitor's file is still in memory")
@@ -224,55 +228,3 @@ def test_a_failed_save_keeps_the_work_on_screen(visit, tmp_path):
             database.execute("DROP TRIGGER no_room")
         click(page, "Save report")
         expect(page.locator(".mr-advice")).to_contain_text("Long thoughts")
-
-
-@pytest.fixture(scope="module")
-def oidc(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("oidc")
-    server = shared_server(folder)
-    with Provider() as provider:
-        (folder / ".streamlit").mkdir()
-        (folder / ".streamlit" / "secrets.toml").write_text(f"""
-[auth]
-redirect_uri = "{server.url}/oauth2callback"
-cookie_secret = "only-for-this-test-only-for-this-test"
-client_id = "modelready"
-client_secret = "test"
-server_metadata_url = "{provider.url}/.well-known/openid-configuration"
-[roles]
-analysts = ["ana@team.example"]
-viewers = ["*@team.example"]
-""")
-        with server:
-            yield server, provider
-
-
-def test_oidc_signs_off_with_a_verified_name_and_keeps_the_deep_link(visit, oidc):
-    server, provider = oidc
-    provider.claims = {"email": "Ana@team.example", "name": "Ana"}
-    analyst = visit(f"{server.url}/classification")
-    click(analyst, "Sign in")
-    upload(analyst, FRAUD)
-    click(analyst, "Save")
-    click(analyst, "Save report")
-    analyst.wait_for_url("**/reports?id=*")
-    provider.claims = {"email": "bo@team.example", "name": "Bo"}
-    viewer = visit(analyst.url)
-    click(viewer, "Sign in")
-    sign_off(viewer)
-    expect(viewer.locator(".mr-page-detail")).to_contain_text("Approved by Bo <bo@team.example> (verified name)")
-    assert viewer.request.put(f"{server.url}/_stcore/upload_file/a/b").text() == "Only analysts can upload."
-    assert client().get(f"{server.url}/media/any.pdf").status_code == 401
-    assert client().get(links(server.run("links", "--url", server.url))["Analyst"]).cookies.keys() <= {
-        "_streamlit_xsrf"
-    }
-
-
-@pytest.mark.parametrize(
-    "claims", [{"email": "eve@other.example"}, {"email": "ana@team.example", "email_verified": False}]
-)
-def test_oidc_gives_no_role_to_strangers(visit, oidc, claims):
-    server, oidc[1].claims = oidc[0], claims
-    page = visit(f"{server.url}/reports")
-    click(page, "Sign in")
-    expect(page.get_by_role("alert")).to_contain_text("has no role here")

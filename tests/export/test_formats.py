@@ -6,6 +6,7 @@ import re
 import zipfile
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 import pptx
 import pypdf
@@ -15,7 +16,7 @@ from modelready import metrics
 from modelready.metrics import export
 from modelready.metrics.export import figures, files, pdf, tables, views
 from modelready.metrics.report import panel
-from modelready.metrics.report.model import Chart, SignOff, TableBlock
+from modelready.metrics.report.model import Chart, Report, SignOff, TableBlock
 
 from tests import support
 from tests.support import HOSTILE
@@ -141,8 +142,28 @@ def test_korean_prints_or_the_message_names_a_font(monkeypatch):
 
 def test_no_csv_cell_can_run_as_a_formula():
     cells = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =x", "\t=x", "a;=x", "−3.5", "-1,200", "plain"]
-    [_, row] = csv.reader(io.StringIO(tables.to_csv(TableBlock("", "", ["=h"], [cells])).decode("utf-8-sig")))
+    [_, row] = csv.reader(
+        io.StringIO(tables.to_csv(TableBlock("", "", ["=h"] * len(cells), [cells])).decode("utf-8-sig"))
+    )
     assert row == ["'=1+1", "'+A1", "'-2+3", "'@SUM(A1)", "' =x", "'\t'=x", "a;'=x", "-3.5", "-1,200", "plain"]
+
+
+def test_a_downloaded_table_holds_numbers_in_full():
+    frame = support.binary(700).assign(site=["a", "b"] * 350)
+    result = metrics.evaluate(frame, by="site", cost_miss=17.25, cost_review=1234)
+    report, expected = Report.from_json(result.report.to_json()), result.to_dict()
+    blocks = {
+        block.key: block for section in report.sections for block in section.blocks if isinstance(block, TableBlock)
+    }
+    segments, figures = (
+        pd.read_csv(io.BytesIO(tables.to_csv(t))) for t in (blocks["segments"], tables.figures(report))
+    )
+    worst = expected["segments"][0]["metrics"]["recall"]
+    assert segments.iloc[0, 2:5].tolist() == pytest.approx([worst[end] for end in ("value", "low", "high")], rel=1e-14)
+    assert figures.set_index("Metric").loc["Precision", "Value"] == pytest.approx(
+        result.metrics["precision"].value, rel=1e-14
+    )
+    assert "A miss costs $17.25, a false alarm $0, and reviewing any flag $1,234." in str(report)
 
 
 def test_writing_is_atomic_and_spares_the_input(tmp_path):

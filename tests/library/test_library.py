@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -65,6 +66,26 @@ def test_sign_offs_are_appended_and_the_list_shows_the_latest(library):
     for wrong in ((report_id, "approved", " "), (report_id, "maybe", "Ana"), ("none", "approved", "Ana")):
         with pytest.raises(metrics.InputError):
             library.sign_off(*wrong)
+
+
+@pytest.mark.skipif(not (os.environ.get("MODELREADY_TEST_POSTGRES") or os.environ.get("CI")), reason="no PostgreSQL")
+@pytest.mark.parametrize("url", ["postgresql"], indirect=True)
+@pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
+def test_a_database_in_another_encoding_keeps_the_text_or_says_why_not(encoding, url):
+    address = sa.make_url(url)
+    server = sa.create_engine(
+        address.set(drivername="postgresql+psycopg"), isolation_level="AUTOCOMMIT", poolclass=sa.NullPool
+    )
+    with server.connect() as connection:
+        connection.execute(
+            sa.text(f"CREATE DATABASE {address.database}_2 ENCODING '{encoding}' TEMPLATE template0 LOCALE 'C'")
+        )
+        try:
+            with Library.open(f"{url}_2") as library:
+                assert library.entry(library.save(REPORT)).title == REPORT.title
+        except metrics.InputError as error:
+            assert encoding == "LATIN1" and "UTF8" in str(error)
+        connection.execute(sa.text(f"DROP DATABASE {address.database}_2 WITH (FORCE)"))
 
 
 def test_archive_restore_and_delete(library):

@@ -123,6 +123,7 @@ def test_durations_are_seconds_however_they_are_saved():
         read(frame.to_parquet()),
         read(frame.to_csv(index=False)),
         read(saved(book)),
+        read(frame.to_json(orient="records", date_format="iso")),
     ):
         assert values(result) == pytest.approx(values(metrics.evaluate(seconds)))
 

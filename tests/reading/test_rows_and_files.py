@@ -38,6 +38,12 @@ def test_kaggle_files_name_both_columns_alike():
     )
 
 
+def test_a_predicted_label_may_share_its_name_with_the_actual_one():
+    scores = FRAME.assign(label=(FRAME["score"] >= 0.5) * 1, score=np.maximum(FRAME["score"], 1 - FRAME["score"]))
+    found = metrics.evaluate(scores[["id", "label", "score"]], actuals=ACTUALS.rename(columns={"actual": "label"}))
+    assert values(found) == CLEAN
+
+
 def test_unmatched_and_duplicate_ids_are_reported():
     found = metrics.evaluate(SCORES[SCORES["id"] >= 1003], actuals=pd.concat([ACTUALS[:-2], ACTUALS[10:11]])).to_dict()
     assert found["rows"] == {"used": 95, "skipped": 5}

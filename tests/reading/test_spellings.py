@@ -90,6 +90,7 @@ CONTAINERS = {
         for at, (a, p) in enumerate(FRAME.values.tolist())
     ),
     "json array": FRAME.to_json(orient="records"),
+    "json by column": FRAME.to_json(),
     "zip": zipped(TEXT),
     "excel": workbook(Notes=pd.DataFrame({"about": ["x"]}), Results=FRAME),
     "csv pasted into excel": workbook(Sheet=pd.DataFrame({"actual,predicted": TEXT.splitlines()[1:]})),

@@ -7,8 +7,8 @@ from ...language import N_, Message, listed
 from ...settings import Reading
 from ..tables.table import Table
 from ..vocabulary import ACTUAL_MARK, PREDICTED_MARK, has, stem, words
-from . import names
-from .names import FAINT, LIKELY
+from . import fits, names
+from .names import FAINT, LIKELY, SURE
 from .profiles import MOST_CODES
 from .proposals import CONFIRMED, Proposal, Proposals
 
@@ -93,16 +93,17 @@ def _outputs(found: Proposals, actuals: list[str], predictions: list[str], readi
 
 def _winner(found: Proposals, is_open: tuple[bool, bool]) -> Proposal:
     """`is_open` says whether the actual values, and the predictions, are still to be chosen."""
+    named = [name for name in found.actuals if names.as_actual(name) >= LIKELY]
     if not found.ranked:
         is_known = len(found.actuals) == 1 and (not is_open[0] or names.as_actual(found.actuals[0]) >= LIKELY)
-        named = [name for name in found.actuals if names.as_actual(name) >= LIKELY]
         raise _open_question(found, found.actuals[0] if is_known else named[0] if len(named) == 1 else None)
     best, profiles = found.ranked[0], found.profiles
     close = [other for other in found.ranked if other.points > best.points - CONFIRMED]
     if any(not profiles[other.actual].restates(profiles[best.actual]) for other in close) or not _is_actual(
         best, found
     ):
-        raise _open_question(found, None)
+        lacks_predictions = len(named) == 1 and not any(proposal.names_prediction for proposal in found.ranked)
+        raise _open_question(found, named[0] if lacks_predictions else None)
     # Of two spellings of the actual values, the one that the predictions share, or whose positive class is plain.
     twins = [other for other in close if other.columns == best.columns]
     best = max(twins, key=lambda twin: (twin.fit.form == "labels", set(profiles[twin.actual].keys) == {"0", "1"}))
@@ -113,18 +114,28 @@ def _winner(found: Proposals, is_open: tuple[bool, bool]) -> Proposal:
 
 
 def _is_actual(best: Proposal, found: Proposals) -> bool:
-    if best.names_actual:
+    """Many a file has no actual values at all, only the model's inputs and its own labels."""
+    own, theirs = found.profiles[best.actual], found.profiles[best.columns[0]]
+    if best.as_actual >= SURE:
         return True
-    if not best.fit.goes_with or not (best.names_prediction or best.fit.form == "scores"):
+    has_label = any(found.may_be_label(best.actual, name) for name in found.columns)
+    if best.fit.form == "scores" and not has_label and fits.is_own_label(own, theirs):
         return False
     others = [other for other in found.ranked if other.columns == best.columns and other.actual != best.actual]
-    if any(-other.fit.skill > best.fit.skill for other in others):
+    if best.names_actual:  # a sales target is no outcome, if another column is nearer
+        is_goal = best.fit.form == "amounts" and words(best.actual) == ("target",)
+        return not (is_goal and any(o.fit.goes_with and o.fit.skill > best.fit.skill for o in others))
+    if not best.fit.goes_with or any(-other.fit.skill > best.fit.skill for other in others):
         return False
-    if best.as_actual or not others or not found.profiles[best.actual].has_two_values:
-        return True
-    # A model follows its yes/no features too. Tools put the outcome beside the prediction.
-    order = [n for n in found.columns if n == best.columns[0] or not (names.says_predicted(n) or n in best.columns)]
-    return best.columns[0] in order and abs(order.index(best.actual) - order.index(best.columns[0])) == 1
+    if best.fit.form == "scores":
+        is_meant = fits.is_calibrated(own, theirs) if best.fit.is_alike else has(theirs.name, "score", "logit")
+    else:  # "predicted_spend" says what it predicts, and a method's name could be one of two models
+        is_of_another = best.fit.form == "amounts" and bool(stem(theirs.name)) and not best.pairing
+        is_meant = best.names_prediction and not (is_of_another and not names.is_plain_model(theirs.name))
+    # A model follows its yes/no inputs too, but tools put the outcome beside the prediction.
+    order = [n for n in found.columns if n in (best.actual, theirs.name) or not found.is_about_a_prediction(n)]
+    is_beside = abs(order.index(best.actual) - order.index(theirs.name)) == 1
+    return is_meant and (best.as_actual > 0 or is_beside or not own.has_two_values)
 
 
 def _is_prediction(best: Proposal, found: Proposals) -> bool:
@@ -231,7 +242,7 @@ def _open_question(found: Proposals, actual: str | None) -> InputError:
 
 
 def _question(found: Proposals, setting: str, columns: list[str], template: str, **blanks: str) -> Question:
-    examples = {name: found.excerpt.examples(name) for name in columns}
+    examples = {name: found.table.examples(name) for name in columns}
     choices = listed((f'"{name[:60]}" ({cells})' for name, cells in examples.items()), 8, quoted=False)
     remedy = Message("Choose with {option}: {choices}.", option=Option(setting), choices=choices)
     if setting == "actual":

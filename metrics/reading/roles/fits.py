@@ -94,7 +94,8 @@ def _of_amounts(actual: Array, predicted: Array) -> Fit:
     if len(y) < 2 or not (spread := float(y.std())) or not p.std():
         return Fit("amounts")
     error, plain_error = float(np.abs(y - p).mean()), float(np.abs(y - y.mean()).mean())
-    is_alike = bool(abs(y.mean() - p.mean()) <= spread and 0.2 <= p.std() / spread <= 3)
+    are_codes = not (p % 1).any() and len(np.unique(p)) < 5 and bool((y % 1).any())
+    is_alike = bool(abs(y.mean() - p.mean()) <= spread and 0.2 <= p.std() / spread <= 3) and not are_codes
     # Ranks, since one wild value would hide the rest. Being this close is no luck, however few the rows.
     ranks = np.array([np.searchsorted(np.sort(values), values) for values in (y, p)])
     noise = min(1 / math.sqrt(len(y) - 1), 0.2 if error < 0.5 * plain_error else 1)
@@ -110,3 +111,20 @@ def is_cut_from(label: Profile, score: Profile) -> bool:
     if min(len(low), len(high)) < 2 or len(np.unique(np.append(low, high))) < _FEWEST_FOR_A_CUT:
         return False
     return bool(low.max() <= high.min() or (label.has_words and high.max() <= low.min()))
+
+
+def is_own_label(label: Profile, score: Profile) -> bool:
+    """The model's label comes with its confidence, or is cut where scores are dense, as no perfect model's are."""
+    if score.numbers is None or not score.holds_chances or len(known := score.numbers[np.isfinite(score.numbers)]) < 30:
+        return False
+    if known.min() >= 0.5:
+        return of(label, score).is_chance or label.has_words
+    return is_cut_from(label, score) and int(np.sum(np.abs(known - 0.5) < 0.15)) >= max(5, 0.03 * len(known))
+
+
+def is_calibrated(actual: Profile, chances: Profile) -> bool:
+    """Roughly, for one class or the other: the chances are nearer to it than its share is."""
+    assert chances.numbers is not None
+    codes = actual.codes_in(sorted(set(actual.keys)))
+    known = (codes >= 0) & np.isfinite(chances.numbers)
+    return any(np.square(y - chances.numbers[known]).mean() < 1.15 * y.var() for y in (codes[known], 1 - codes[known]))

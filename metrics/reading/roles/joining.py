@@ -85,8 +85,9 @@ def _side_by_side(
             continue
         if twin:
             mine = columns.pop(twin)
-            is_copy = len(actuals.columns) > len(key) + 1 and mine.take(matched).equals(joined.take(matched))
-            if not (is_named or is_copy):
+            is_same = as_text(mine.take(matched)).equals(as_text(joined.take(matched)))
+            is_label = not is_same and vocabulary.has(name, "target")  # Hugging Face calls its prediction "label"
+            if is_label or not (is_named or (is_same and len(actuals.columns) > len(key) + 1)):
                 columns[twin + PREDICTED_MARK], name = mine, name + ACTUAL_MARK
             elif not vocabulary.has_role(name):
                 joined = _filled(joined, mine)

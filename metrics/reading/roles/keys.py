@@ -82,7 +82,9 @@ def _varies(table: Table, name: str) -> bool:
 def _is_label(table: Table, name: str) -> bool:
     """Fit to be matched with a column of another name. Mere numbers could match by chance."""
     is_text = not table.is_numeric(name) and not vocabulary.has_role(name)
-    return is_text or (vocabulary.is_id(name) and table.probe(name)[:2] not in (["0", "1"], ["1", "2"]))
+    cells = table.probe(name)
+    is_numbered = not vocabulary.has_role(name) and all(cell.isdecimal() and len(cell) > 3 for cell in cells)
+    return is_text or is_numbered or (vocabulary.is_id(name) and cells[:2] not in (["0", "1"], ["1", "2"]))
 
 
 def for_join(first: Table, second: Table, chosen: str | None) -> tuple[Key, list[Array]]:

@@ -45,6 +45,10 @@ def is_aside(name: str) -> bool:
     )
 
 
+def is_quantile(name: str) -> bool:
+    return bool(_QUANTILE.search(" ".join(words(name)))) and len(words(name)) > 1
+
+
 def _is_median(name: str) -> bool:
     quantile = _QUANTILE.search(" ".join(words(name)))
     return bool(quantile and quantile[1] in ("0 5", "0 50", "50") and words(name) != ("50",))
@@ -71,6 +75,11 @@ def names_a_model(name: str) -> bool:
     return has(name, "method") or "model" in words(name)
 
 
+def is_plain_model(name: str) -> bool:
+    """A prediction whose name says which model or quantile it is, and not what it predicts."""
+    return _is_median(name) or (says_predicted(name) and (names_a_model(name) or "".join(stem(name)).isdecimal()))
+
+
 def pairing(actual: str, prediction: str) -> int:
     """For a shared stem, as in "Sales" and "Predicted_Sales", or "churned" and "churn_probability"."""
     own, theirs = stem(actual), stem(prediction)
@@ -82,7 +91,7 @@ def pairing(actual: str, prediction: str) -> int:
         return 0
     if "".join(own) in ("".join(theirs) + ending for ending in ("", "ed", "d", "s")):
         return LIKELY
-    return FAINT if set(own) < set(theirs) else 0
+    return FAINT if set(own) < set(theirs) or (own[-1] == theirs[-1] and not own[-1].isdecimal()) else 0
 
 
 def is_never_a_role(table: Table, name: str) -> bool:
@@ -97,7 +106,8 @@ def by_habit(profiles: Mapping[str, Profile]) -> set[str]:
     plain = {" ".join(words(name)): name for name in profiles}
     if {"truth", "response"} <= set(plain):  # mlr3
         return {plain["response"]}
-    return _bounded(plain) | _label_of_a_pipeline(profiles, plain)
+    is_named = any(as_prediction(name) == SURE for name in profiles)  # Prophet's trend has bounds too
+    return (set() if is_named else _bounded(plain)) | _label_of_a_pipeline(profiles, plain)
 
 
 def _bounded(plain: Mapping[str, str]) -> set[str]:

@@ -60,7 +60,7 @@ def _kind(table: Table, name: str, actual: str, predicted: str) -> _Kind | None:
     if vocabulary.is_named(name, "model") and (is_even or len(sizes) <= _MOST_UNEVEN_MODELS):
         return "models"
     # The ranges allow for resamples and for cases that recur in time, so these are pooled.
-    is_pooled = table.is_date(name) or vocabulary.has(name, "resample", "split", "date", "period")
+    is_pooled = table.is_date(name) or vocabulary.has(name, "resample", "split", "date")
     if is_pooled or not is_even or sizes.min() < _FEWEST_CASES:
         return None
     return (

@@ -58,6 +58,7 @@ class Proposals:
             predictions,
             second_file,
         )
+        self.table = table
         self.profiles = {name: Profile(self.excerpt, name) for name in table.columns}
         self._habits = names.by_habit(self.profiles) - set(actuals)
         self._fits: dict[tuple[str, str], Fit] = {}
@@ -134,6 +135,13 @@ class Proposals:
             for owner in owners
         )
 
+    def is_about_a_prediction(self, name: str) -> bool:
+        is_bound = names.is_aside(name) or names.is_quantile(name)
+        is_score = names.as_prediction(name) >= LIKELY or (
+            names.as_prediction(name) and self.profiles[name].holds_chances
+        )
+        return bool(is_bound or is_score or name in (*self._habits, *self.cuts) or names.names_a_model(name))
+
     def may_be_label(self, actual: str, name: str) -> bool:
         is_named = name in self._habits or names.as_prediction(name) == SURE
         return (
@@ -178,14 +186,14 @@ class Proposals:
         """The likeliest first. In a wide table, one side at least must have a name to go by."""
         is_narrow = len(self.columns) <= _MOST_WITHOUT_NAMES
         named = [n for n in self.predictions if n in (*self._chosen, *self._habits) or names.as_prediction(n)]
-        found: list[Proposal] = []
+        found = [family for actual in self.actuals for family in self._by_class(actual)]
+        members = {
+            name for family in found if len(family.columns) > 2 and family.fit.goes_with for name in family.columns
+        }
         for place, actual in enumerate(sorted(self.actuals, key=lambda name: -self._as_actual(name))):
             is_named = self._as_actual(actual) > 0 and place < _MOST_NAMED
-            families = list(self._by_class(actual))
-            members = {name for family in families if len(family.columns) > 2 for name in family.columns}
             paired = [name for name in named if stem(name) and stem(name) == stem(actual)]
             tried = self.predictions if is_narrow or (is_named and place < 3) else [*named[:8], *paired]
-            found += families
             found += [self._single(actual, n) for n in dict.fromkeys(tried) if n != actual and n not in members]
         return sorted(filter(self._is_possible, found), key=lambda proposal: -proposal.points)
 
@@ -193,9 +201,8 @@ class Proposals:
         """A side that no name vouches for needs the right type, and must not be a by-product of the other."""
         actual, name, fit = proposal.actual, proposal.columns[0], proposal.fit
         if not proposal.names_actual:
-            is_a_model = names.as_prediction(actual) and self.profiles[actual].holds_chances
-            is_by_product = actual in self.cuts or has(actual, "outcome", "band") or names.names_a_model(actual)
-            if is_a_model or is_by_product or not (fit.is_alike or fit.form == "scores"):
+            is_an_input = has(actual, "outcome", "band", "earlier", "trait") and not proposal.as_actual
+            if is_an_input or self.is_about_a_prediction(actual) or not (fit.is_alike or fit.form == "scores"):
                 return False
         if proposal.as_prediction < LIKELY:
             if name in self.cuts or has(name, "outcome", "band") or not (fit.is_alike or fit.form == "scores"):

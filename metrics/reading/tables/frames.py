@@ -9,6 +9,10 @@ import pyarrow.compute as pc
 
 _DURATION = r"^(?:(?P<days>\d{1,5}) days?,? )?(?P<hours>\d{1,4}):(?P<minutes>[0-5]\d):(?P<seconds>[0-5]\d(?:\.\d+)?)$"
 
+_ISO = (
+    r"^P(?:(?P<days>\d{1,5})D)?T(?:(?P<hours>\d{1,5})H)?(?:(?P<minutes>\d{1,7})M)?(?:(?P<seconds>\d{1,9}(?:\.\d+)?)S)?$"
+)
+
 
 def arrow_column(values: Any) -> pa.ChunkedArray:
     """Typed where all values agree, else text."""
@@ -77,10 +81,10 @@ def in_seconds(column: pa.ChunkedArray) -> pa.ChunkedArray | None:
         ticks = {"s": 1.0, "ms": 1e3, "us": 1e6, "ns": 1e9}[column.type.unit]
         return pc.divide(column.cast(pa.int64()).cast(pa.float64(), safe=False), ticks)
     first = next((cell for cell in column[:20].to_pylist() if cell), None)
-    if not isinstance(first, str) or not re.match(_DURATION, first):
+    if not isinstance(first, str) or not (form := next((f for f in (_DURATION, _ISO) if re.match(f, first)), None)):
         return None
     texts = column.cast(pa.string())
-    parts, seconds = pc.extract_regex(texts, _DURATION), 0.0
+    parts, seconds = pc.extract_regex(texts, form), 0.0
     if parts.null_count > pc.sum(pc.is_in(texts, pa.array([None, "", "NaT", "NA"]))).as_py():
         return None
     for name, size in (("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0), ("seconds", 1.0)):

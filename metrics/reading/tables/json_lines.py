@@ -1,6 +1,7 @@
 """JSON Lines, and an array of records."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -22,6 +23,8 @@ def columns(text: bytes) -> list[tuple[str, pa.ChunkedArray]]:
     limits.check_depth(_depth(text))
     is_array = text[:1000].lstrip().startswith(b"[")
     limits.check_shape(0 if is_array else text.count(b"\n") - 1, 1)
+    if by_column := _by_column(text):
+        return by_column
     with suppress(pa.ArrowException):  # Arrow takes neither an array nor a field that comes late or changes its type
         return _like_the_first_lines(text)
     records = [_flat(record) for record in _records([text] if is_array else text.splitlines())]
@@ -32,6 +35,17 @@ def columns(text: bytes) -> list[tuple[str, pa.ChunkedArray]]:
     limits.check_shape(len(records), len(names))
     limits.check_cells(len(records) * len(names), len(text))
     return [(".".join(name), frames.arrow_column([record.get(name) for record in records])) for name in names]
+
+
+def _by_column(text: bytes) -> list[tuple[str, pa.ChunkedArray]]:
+    """pandas' default: one object, with a mapping from row to value for each column."""
+    if not re.match(rb'\s*\{\s*"[^"]*":\s*\{', text[:1000]) or b"}\n{" in text.replace(b"\r", b""):
+        return []
+    record = next(_records([text]))
+    rows = next(iter(record.values())).keys()
+    if not all(isinstance(column, dict) and column.keys() == rows for column in record.values()):
+        return []
+    return [(name, frames.arrow_column([column[row] for row in rows])) for name, column in record.items()]
 
 
 def _depth(text: bytes) -> int:

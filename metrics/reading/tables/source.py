@@ -21,6 +21,9 @@ class Source:
     """Bytes, the `Parts` of a folder, or a pandas frame."""
     path: Path | None = None
 
+    def __post_init__(self) -> None:
+        self.name = self.name.encode(errors="replace").decode()  # a name on disk need not be valid text
+
     @staticmethod
     def of(given: Any) -> "Source":
         if isinstance(given, Source):

@@ -93,9 +93,9 @@ class Table:
         return self.once(("excerpt", *self.columns), lambda: self.rows_at(starts, _EXCERPT_ROWS))
 
     def examples(self, name: str) -> str:
-        return ", ".join(
-            cell if len(cell) <= 12 else f"{cell[:11]}…" for cell in list(dict.fromkeys(self.probe(name)))[:3]
-        )
+        cells = list(dict.fromkeys(self.probe(name)))
+        cells = self.text(name).drop_null().unique()[:3].to_pylist() if len(cells) == 1 else cells  # a rare class
+        return ", ".join(cell if len(cell) <= 12 else f"{cell[:11]}…" for cell in cells[:3])
 
     def has(self, name: str) -> bool:
         return any(vocabulary.words(column.partition("[")[0]) == vocabulary.words(name) for column in self.columns)

@@ -46,7 +46,16 @@ def _finding(evaluation: Evaluation, trend: Trend, words: Wording) -> str:
 
 def blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
     trend, metric, name = evaluation.trend or evaluation.timed(), evaluation.focus, gettext(evaluation.focus.name)
-    periods, target, step = trend.periods, target_of(evaluation), _STEPS[trend.step]
+    periods, target, step = (
+        list(filter(words.audience.period, trend.periods)),
+        target_of(evaluation),
+        _STEPS[trend.step],
+    )
+    hidden = len(trend.periods) - len(periods)
+    one, many = N_("Left out here: {n:,} period of under 5 rows."), N_("Left out here: {n:,} periods of under 5 rows.")
+    notes: list[Block] = [Text(ngettext(one, many, hidden), "note")] if hidden else []
+    if not periods:
+        return [Text(_finding(evaluation, trend, words), "lead"), *notes]
     places = charts.coordinates(range(len(periods)))
     values, lows, highs = (charts.coordinates(getattr(p.figure, e) for p in periods) for e in ("value", "low", "high"))
     x = Axis("", -0.5, len(periods) - 0.5, labels=[period.start for period in periods])
@@ -80,4 +89,4 @@ def blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
     if trend.undated:
         one, many = N_("Left out here: {n:,} row without a date."), N_("Left out here: {n:,} rows without a date.")
         found.append(Text(ngettext(one, many, trend.undated), "note"))
-    return found
+    return found + notes

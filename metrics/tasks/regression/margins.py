@@ -38,9 +38,9 @@ def starting(sample: RegressionSample) -> float:
     return grids.rounded(margin, 1) if 0 < margin < math.inf else 1.0
 
 
-def holding(sample: RegressionSample, share: float, relative: bool) -> float:
+def holding(sample: RegressionSample, share: float, relative: bool, low: float | None = None) -> float:
     """Rounded up to three digits, so that it does hold the share."""
-    margin = sample.margin_holding(share, relative)
+    margin = sample.margin_holding(share, relative, low)
     if not 0 < margin < math.inf:
         return margin
     step = 10.0 ** (math.floor(math.log10(margin)) - 2)

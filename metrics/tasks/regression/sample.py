@@ -113,12 +113,15 @@ class RegressionSample(Sample):
         allowed = np.where(self.predicted >= self.actual, tolerance.at, tolerance.below)
         return self.needed_margins(tolerance.relative) <= allowed
 
-    def margin_holding(self, share: float, relative: bool) -> float:
-        """The smallest margin, the same on both sides, that holds this share of the cases."""
+    def margin_holding(self, share: float, relative: bool, low: float | None = None) -> float:
+        """The smallest margin that holds this share of the cases: on both sides, or beside a `low` one."""
         wanted = max(share * (1 - 1e-12), 1e-300) * self.weights.mass
 
         def held(margin: float) -> float:
-            return float(self.tallies(Tolerance(margin, relative))[0].mass)
+            return float(self.tallies(Tolerance(margin, relative, low))[0].mass)
+
+        if low is not None and not held(0.0) < wanted <= held(np.inf):
+            return 0.0 if wanted <= held(0.0) else np.inf
 
         sides = [side.values for side in self.sides(relative) if len(side)]
         places = (bisect_left(side, wanted, key=held) for side in sides)

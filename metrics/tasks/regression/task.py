@@ -74,7 +74,7 @@ class Regression(Task[RegressionSample, Tolerance]):
             in_percent=conditions.relative,
             in_units=not conditions.relative,
             describe=lambda at, words: margins.described(conditions.moved(at), words),
-            holding=lambda share, in_percent: margins.holding(sample, share, in_percent),
+            holding=lambda share, in_percent: margins.holding(sample, share, in_percent, conditions.low_margin),
             held=lambda: float(METRICS["within_tolerance"].estimate(sample, conditions).value),
         )
 

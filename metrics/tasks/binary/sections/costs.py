@@ -54,7 +54,7 @@ def _unit_costs(settings: Settings, words: Wording) -> str:
         )
     else:
         template = N_("A miss costs its “{column}”, a false alarm {alarm}, and reviewing any flag {review}.")
-    miss, alarm, review = map(words.money, (settings.cost_miss, settings.cost_false_alarm, settings.cost_review))
+    miss, alarm, review = map(words.price, (settings.cost_miss, settings.cost_false_alarm, settings.cost_review))
     return gettext(template, miss=miss, alarm=alarm, review=review, column=settings.amount)
 
 

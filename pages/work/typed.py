@@ -1,0 +1,73 @@
+"""From what is typed in a field to settings. `parse_number` reads every number."""
+
+from typing import Any
+
+from metrics.errors import InputError, Question
+from metrics.expressions import Requirement, parse_number
+from metrics.judging.evaluation import Evaluation
+from metrics.language import Message
+from metrics.report.numerals import exact, exact_percent
+from metrics.tasks.metric import Metric
+
+Changes = dict[str, Any]
+SIGNS = {"higher": ">=", "lower": "<=", "zero": "<="}
+
+
+def percent(text: str, option: str, *, asks_up_to: float = 0.0) -> str:
+    """A field in percent, where the sign may be left out. A number up to `asks_up_to` could be a fraction."""
+    if text.strip().endswith("%"):
+        return f"{exact_percent(parse_number(text, option))}%"
+    number = parse_number(text, option)
+    if 0 < number <= asks_up_to:
+        answers: dict[str, Changes] = {choice: {} for choice in (f"{exact_percent(number)}%", f"{exact(number)}%")}
+        first, second = answers
+        remedy = Message("Type it with its % sign.")
+        raise Question("which_share", "Do you mean {first} or {second}?", remedy, answers, first=first, second=second)
+    return f"{exact(number)}%"
+
+
+def target(metric: Metric, text: str, scope: str | None, sign: str | None = None) -> Requirement:
+    if not text.strip():
+        raise InputError("bad_target", "Type the value that the model must reach.")
+    if metric.unit == "share":
+        bound = percent(text, "targets", asks_up_to=1.0 if metric.better == "higher" else 0.999)
+    else:
+        bound = percent(text, "targets") if "%" in text else exact(parse_number(text, "targets"))
+    return Requirement(f"{metric.key}{sign or SIGNS[metric.better]}{bound}" + (f" in every {scope}" if scope else ""))
+
+
+def with_target(evaluation: Evaluation, new: Requirement, instead_of: Requirement | None = None) -> Changes:
+    """It takes the place of the one that was edited, or of one on the same metric and rows."""
+    wanted = evaluation.settings.targets
+
+    def is_replaced(old: Requirement) -> bool:
+        is_alike = (evaluation.task.find_metric(old.metric).key, old.column) == (new.metric, new.column)
+        return old == instead_of if instead_of else is_alike
+
+    kept = [new if is_replaced(old) else old for old in wanted]
+    return {"targets": list(dict.fromkeys([*kept, new]))}
+
+
+def margin_holding(evaluation: Evaluation, share: float, *, in_percent: bool) -> Changes:
+    slider = evaluation.lead.slider
+    assert slider is not None and slider.holding is not None
+    if not 0 < share <= 1:
+        raise InputError("bad_margin", "Type a share above 0% and up to 100%.")
+    if (margin := slider.holding(share, in_percent)) == float("inf"):
+        raise InputError("bad_margin", "No margin holds that many. Lower the share, or widen the limit for too low.")
+    return {"tolerance": f"{exact_percent(margin)}%" if in_percent else exact(margin)}
+
+
+def low_limit(evaluation: Evaluation, text: str) -> Changes:
+    """In the tolerance's own unit. A limit is a size, so its minus sign says nothing."""
+    slider, size = evaluation.lead.slider, text.strip().lstrip("-−")
+    if not size:
+        return {"tolerance_low": None}
+    if slider and slider.in_percent:
+        return {"tolerance_low": percent(size, "tolerance_low")}
+    if size.endswith("%"):
+        raise InputError("bad_margin", "The tolerance is in units. Switch it to percent first, or leave out the %.")
+    return {
+        "tolerance": evaluation.settings.tolerance or exact(evaluation.at),
+        "tolerance_low": exact(parse_number(size, "tolerance_low")),
+    }
