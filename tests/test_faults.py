@@ -1,4 +1,4 @@
-"""A fault of the machine or the library gets a clear message, an exit code that is no failed gate, and loses nothing."""
+"""A fault of the machine or the library gets a clear message, never reads as a failed gate, and loses nothing."""
 
 import json
 import os

@@ -18,7 +18,7 @@ from . import controls, views
 _ROWS, _MOST_COLUMNS = 5, 12
 _NONE = ""
 _ROLES = {
-    _NONE: "—",
+    _NONE: "No role",
     "actual": "Actual",
     "predicted": "Prediction",
     "time": "Date",

@@ -26,8 +26,8 @@ def heading(title: str, detail: str = "") -> None:
 
 
 def plain_label(text: str) -> str:
-    """For a label of Streamlit's own. Markdown takes any ASCII punctuation literally after a backslash."""
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+    """For a label of Streamlit's own. Markdown takes punctuation literally after a backslash."""
+    return re.sub(r"([!#$&(-+\-/:<->@\[-`{-~]|\.(?!\d))", r"\\\1", text)
 
 
 @cache

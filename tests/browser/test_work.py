@@ -67,7 +67,7 @@ def test_a_reload_and_back_return_to_the_same_work_and_a_sample_discards_nothing
     value = typed(page).input_value()
     page.reload()
     expect(typed(page)).to_have_value(value)
-    expect(page.locator('[data-slot="verdict.title"]')).to_have_text("Not ready")
+    expect(page.locator('[data-slot="verdict.reason"]')).to_contain_text("at least 90%")
     page.goto(server.url)
     expect(page.get_by_text("Open now: mine.csv")).to_be_visible()
     click(page, "See it live on a sample")

@@ -131,7 +131,8 @@ def _is_actual(best: Proposal, found: Proposals) -> bool:
         is_meant = fits.is_calibrated(own, theirs) if best.fit.is_alike else has(theirs.name, "score", "logit")
     else:  # "predicted_spend" says what it predicts, and a method's name could be one of two models
         is_of_another = best.fit.form == "amounts" and bool(stem(theirs.name)) and not best.pairing
-        is_meant = best.names_prediction and not (is_of_another and not names.is_plain_model(theirs.name))
+        is_free = names.is_plain_model(theirs.name) or not names.as_prediction(theirs.name)
+        is_meant = best.names_prediction and (is_free or not is_of_another)
     # A model follows its yes/no inputs too, but tools put the outcome beside the prediction.
     order = [n for n in found.columns if n in (best.actual, theirs.name) or not found.is_about_a_prediction(n)]
     is_beside = abs(order.index(best.actual) - order.index(theirs.name)) == 1
