@@ -30,6 +30,7 @@ class Dataset:
         if not sources:
             raise InputError("no_files", "Give at least one file of predictions.")
         self.sources, self.actuals = tuple(sources), actuals
+        self.files = (*self.sources, *filter(None, [actuals]))
         self._tables: tuple[object, list[tuple[Table, list[str] | None]]] | None = None
         self._predictions: tuple[Reading, Predictions] | None = None
 
@@ -37,8 +38,15 @@ class Dataset:
     def of_uploads(sources: Sequence[Source]) -> "Dataset":
         """Files dropped together are rival models, unless just one of them can only be the actual values."""
         sources = [source for source in sources if parts.holds_data(source.name)] or sources
-        if len(sources) > 1 and all(source.name.startswith("part-") for source in sources):
-            return Dataset([Source("parts", parts.Parts({source.name: source.content for source in sources}))])
+        if len(sources) > 1 and all(parts.is_part(source.name) for source in sources):
+            return Dataset(
+                [
+                    Source(
+                        "parts",
+                        parts.Parts({f"{at:05} {source.name}": source.content for at, source in enumerate(sources)}),
+                    )
+                ]
+            )
         if len(sources) < 2:
             return Dataset(sources)
         try:
@@ -61,7 +69,7 @@ class Dataset:
     def bytes_held(self) -> int:
         """Roughly: the files, their tables, and what is parsed and sorted from those."""
         tables = [table for table, _ in self._tables[1]] if self._tables else []
-        files = sum(len(source.content) for source in (*self.sources, *filter(None, [self.actuals])))
+        files = sum(len(source.content) for source in self.files)
         return files + sum(80 * len(table) + sum(c.nbytes for c in table.columns.values()) for table in tables)
 
     def tables(self, reading: Reading) -> list[tuple[Table, list[str] | None]]:
@@ -102,7 +110,7 @@ class Dataset:
             before, found = self._predictions
             if reading in (before, msgspec.structs.replace(before, task=found.task.key)):
                 return found
-        found = replace(self._read(reading), sources=(*self.sources, *filter(None, [self.actuals])))
+        found = replace(self._read(reading), sources=self.files)
         found = weighting.settle_doubts(found, reading)
         if reading.amount and "amount" in found.task.options:
             found = amounts.attached(found, reading.amount)
@@ -167,7 +175,10 @@ def _models(assembly: Assembly, reading: Reading) -> dict[str, Predictions]:
     table, keep, masks = assembly.table, filters.kept(assembly.table, reading), dict[str, Array | None]()
     if reading.model_column:
         groups = table.categories(table.find(reading.model_column, "model_column"))
-        codes, firsts = np.unique(groups.codes if keep is None else groups.codes[keep], return_index=True)
+        is_unmatched = np.any([np.zeros(len(table), dtype=bool), *table.unmatched.values()], axis=0) & (
+            groups.codes < 0
+        )
+        codes, firsts = np.unique(groups.codes[~is_unmatched & (keep is None or keep)], return_index=True)
         if len(codes) > _MOST_MODELS or codes[0] < 0:
             raise InputError(
                 "bad_model_column",
@@ -176,7 +187,8 @@ def _models(assembly: Assembly, reading: Reading) -> dict[str, Predictions]:
                 limit=_MOST_MODELS,
             )
         masks = {
-            groups.names[c]: (groups.codes == c) & (keep is None or keep) for c in codes[firsts.argsort()].tolist()
+            groups.names[c]: ((groups.codes == c) | is_unmatched) & (keep is None or keep)
+            for c in codes[firsts.argsort()].tolist()
         }
     notes = (
         []
@@ -184,4 +196,10 @@ def _models(assembly: Assembly, reading: Reading) -> dict[str, Predictions]:
         else [Message("The filters keep {kept:,} of {rows:,} rows.", kept=keep.sum(), rows=len(keep))]
     )
     found = {name: assembly.predictions(rows) for name, rows in (masks or {"": keep}).items()}
+    if keep is not None and len(orphans := filters.orphaned(table, reading, keep)):
+        reason, rows = Message("unmatched id in the file of actual values: no prediction for it"), table.take(orphans)
+        found = {
+            name: part.with_absent(reason, rows.without(list(part.table.columns.keys() - part.other_columns)))
+            for name, part in found.items()
+        }
     return {name: replace(part, notes=(*part.notes, *notes)) for name, part in found.items()}

@@ -112,20 +112,20 @@ class Predictions:
         gaps = {reason: rows for own in self.output_gaps.values() for reason, rows in own.items()}
         return replace(self, output_gaps={}).without(gaps)
 
-    def with_absent(self, reason: Message, row_numbers: Array) -> "Predictions":
+    def with_absent(self, reason: Message, rows: Table) -> "Predictions":
         """With skipped rows for cases that only another file has."""
-        if not (count := len(row_numbers)):
+        if not (count := len(rows)):
             return self
         weight, counts = (
             v if v is None else np.append(v, np.full(count, v.max())) for v in (self.weights.weight, self.weights.count)
         )
         return replace(
             self,
-            table=self.table.padded(row_numbers),
+            table=self.table.padded(rows),
             weights=Weights(len(self.table) + count, weight, counts),
             used=np.append(self.used, np.zeros(count, dtype=bool)),
             first_actuals=np.append(self.first_actuals, np.full(count, np.nan)),
-            skipped=(*self.skipped, Skipped.of(reason, row_numbers)),
+            skipped=(*self.skipped, Skipped.of(reason, rows.row_numbers)),
         )
 
     def gaps(self, model: str) -> Gaps:

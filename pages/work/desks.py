@@ -19,6 +19,8 @@ class Desk:
     owner: str
     session: str
     seen: float
+    is_taken: bool = False
+    """A later session has carried on from it."""
     spaces: dict[str, Workspace] = field(default_factory=lambda: {page: Workspace() for page in PAGES})
 
 
@@ -35,15 +37,17 @@ class Desks:
         with self._lock:
             if (desk := self._desks.get(session)) is None or desk.owner != owner:
                 own = [other for other in self._desks.values() if owner and other.owner == owner]
-                last = max(own, key=lambda other: (self._has_just_left(other), other.seen), default=None)
+                last = max(own, key=self._claim_on, default=None)
                 desk = self._desks[session] = Desk(owner, session, 0.0)
                 if last:
+                    last.is_taken = not self._is_connected(last.session)
                     desk.spaces = {page: space.copy() for page, space in last.spaces.items()}
-            desk.seen = self._clock()
+            desk.seen, desk.is_taken = self._clock(), False
             return desk
 
-    def _has_just_left(self, desk: Desk) -> bool:
-        return not self._is_connected(desk.session) and self._clock() - desk.seen < 30
+    def _claim_on(self, desk: Desk) -> tuple[bool, bool, float]:
+        has_work = any(space.step.files for space in desk.spaces.values())
+        return has_work, not (desk.is_taken or self._is_connected(desk.session)), desk.seen
 
     def has_lost_data(self, session: str) -> bool:
         steps = [space.step for space in self._desks[session].spaces.values()] if session in self._desks else []

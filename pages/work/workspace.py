@@ -94,6 +94,7 @@ class Workspace:
 
     def __init__(self, steps: list[Step] | None = None) -> None:
         self._steps, self._undone, self._result = steps or [Step()], list[Step](), _Result()
+        self._left: list[Step] = []
         self._requests: list[_Request] = []
         self._heard: dict[str, str] = {}
         self._removed_at = 0.0
@@ -190,7 +191,7 @@ class Workspace:
 
     def open(self, dataset: Dataset, kept: Settings | None = None) -> None:
         """`kept` settings are used as far as they fit."""
-        files = ", ".join(source.name for source in (*dataset.sources, *filter(None, [dataset.actuals])))
+        files = ", ".join(source.name for source in dataset.files)
         with self._lock:
             is_back = self.step.files == files and self.step.dataset is None
             about = (
@@ -217,7 +218,7 @@ class Workspace:
 
     def earlier_files(self) -> list[Step]:
         """The last step on each other data set that is still held, latest first."""
-        last = {id(step.dataset): step for step in (*self._steps, *self._undone[::-1]) if step.dataset}
+        last = {id(step.dataset): step for step in (*self._left, *self._steps, *self._undone[::-1]) if step.dataset}
         return [step for step in reversed(last.values()) if step.dataset is not self.step.dataset]
 
     def return_to(self, step: Step) -> None:
@@ -238,8 +239,8 @@ class Workspace:
 
     def _push(self, step: Step) -> None:
         # A file that was opened and undone can still be returned to.
-        left = [s for s in self._undone[:1] if s.dataset is not step.dataset and s.dataset is not self.step.dataset]
-        self._steps, self._undone = [*left, *self._steps[-_MOST_STEPS:], step], []
+        left = {s.dataset: s for s in (*self._left, *self._undone[::-1]) if s.dataset}
+        self._steps, self._undone, self._left = [*self._steps[-_MOST_STEPS:], step], [], list(left.values())
 
     def _restart(self, *, keeps_result: bool) -> None:
         self._result = _Result(self.evaluation, panel=self._result.panel) if keeps_result else _Result()
@@ -250,19 +251,21 @@ class Workspace:
     def copy(self) -> "Workspace":
         """For another tab, which must not change this one."""
         abouts = {id(step.about): dict(step.about) for step in self._steps}
-        return Workspace([replace(step, about=abouts[id(step.about)]) for step in self._steps])
+        other = Workspace([replace(step, about=abouts[id(step.about)]) for step in self._steps])
+        other._undone, other._left = list(self._undone), list(self._left)
+        return other
 
     def datasets(self) -> Iterator[Dataset]:
-        return (step.dataset for step in (*self._steps, *self._undone) if step.dataset)
+        return (step.dataset for step in (*self._left, *self._steps, *self._undone) if step.dataset)
 
     def let_go(self, dataset: Dataset) -> None:
         """Its settings stay."""
         with self._lock:
             if self.step.dataset is dataset:
                 self._restart(keeps_result=False)
-            self._steps, self._undone = (
+            self._steps, self._undone, self._left = (
                 [replace(step, dataset=None, suggestion=None) if step.dataset is dataset else step for step in steps]
-                for steps in (self._steps, self._undone)
+                for steps in (self._steps, self._undone, self._left)
             )
 
     # Evaluating

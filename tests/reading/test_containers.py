@@ -99,6 +99,17 @@ def test_a_folder_of_parts_on_disk_zipped_or_dropped(kind, tmp_path):
     assert Dataset.of_uploads([Source(*item) for item in files.items()]).predictions(Reading()).used_count == 40
 
 
+def test_files_that_are_no_parts_are_not_pooled(tmp_path):
+    for name in ("train", "lr=0.1"):
+        FRAME.to_parquet(tmp_path / f"{name}.parquet")
+    with pytest.raises(metrics.InputError, match="Choose one file"):
+        metrics.evaluate(tmp_path)
+    with pytest.raises(metrics.Question, match="sheet"):
+        read(workbook(train=FRAME, test=FRAME[:10]))
+    twins = [Source("part-0.parquet", part.to_parquet()) for part in (FRAME[:9], FRAME[9:])]
+    assert Dataset.of_uploads(twins).predictions(Reading()).used_count == 40
+
+
 def test_partitions_are_a_column(tmp_path):
     FRAME.assign(area=["N", "S"] * 20).to_parquet(tmp_path, partition_cols=["area"])
     assert metrics.evaluate(tmp_path, where="area=S").to_dict()["rows"]["used"] == 20
@@ -146,6 +157,8 @@ UNUSUAL = {
     "struct": pa.array([{"a": {"b": 1}}, None] * 20),
     "score_history": pa.array([[1.5], [2.5, 3.5]] * 20),
     "time": pa.array([1, 2] * 20, pa.time32("s")),
+    "country": pa.array(["PT"] * 40),
+    "sides": pa.array([{"left": [1], "right": [2]}] * 40),
     "null": pa.nulls(40),
     "half": pa.array(np.ones(40, np.float16)),
     "uuid": pa.array([b"0" * 16, b"1" * 16] * 20, pa.uuid()),

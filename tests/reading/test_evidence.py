@@ -209,6 +209,23 @@ def test_minus_one_is_the_negative_class_only_if_the_values_agree():
 def test_lists_of_steps_on_both_sides():
     lists = {name: [str(row) for row in x.reshape(-1, 4).tolist()] for name, x in (("seen", A), ("guess", F))}
     assert value(lists | {"a": "x", "b": 1}, "mae", actual="seen", predicted="guess") == pytest.approx(MAE)
+    gapped = {"actual": lists["seen"], "forecast": ["", *lists["guess"][1:]]}
+    assert value(gapped, "mae") == pytest.approx(np.abs(A - F)[4:].mean())
+    with pytest.raises(metrics.InputError):
+        evaluate(
+            {
+                name: [str(rows) for rows in x.reshape(-1, 2, 2).tolist()]
+                for name, x in (("actual", A), ("forecast", F))
+            },
+            task="regression",
+        )
+
+
+def test_a_filter_keeps_the_files_own_cut():
+    assert (
+        value({"actual": Y, "probability": S, "predicted": (S > 0.8) * 1, "low": S < 0.7}, "recall", where="low=True")
+        == 0
+    )
 
 
 @pytest.mark.parametrize(

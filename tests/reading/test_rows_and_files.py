@@ -96,6 +96,27 @@ def test_two_models_files_may_differ_in_names_and_rows():
         assert metrics.evaluate(files, **options).to_dict()["rows"] == {"used": 93, "skipped": 7}
 
 
+def test_a_date_alone_joins_no_other_stores_actual_values():
+    frame = support.regression(30).assign(date=pd.date_range("2026-01-01", periods=30), store="A")
+    forecasts = pd.concat([frame, frame.assign(store="B", predicted=1.5)]).drop(columns="actual")
+    assert metrics.evaluate(forecasts, actuals=frame.drop(columns="predicted")).to_dict()["rows"] == {
+        "used": 30,
+        "skipped": 30,
+    }
+
+
+def test_ids_that_only_another_model_has_predicted_are_skipped():
+    long = pd.concat([SCORES[:60].assign(model="a"), SCORES[:99].assign(model="b")])
+    for options in ({"where": "model=a"}, {"model_column": "model"}):
+        assert metrics.evaluate(long, actuals=ACTUALS, **options).to_dict()["rows"] == {"used": 60, "skipped": 40}
+
+
+def test_rows_that_the_first_file_lacks_keep_their_segment():
+    sites = {"site": ["a"] * 80 + ["b"] * 20}
+    with pytest.raises(metrics.InputError, match='"site" is "b" were skipped'):
+        metrics.evaluate([FRAME.assign(**sites)[:80], WORSE.assign(**sites)], targets=["recall>=1% in every site"])
+
+
 def test_a_question_names_its_file():
     unclear = FRAME.rename(columns={"score": "a"}).assign(b=WORSE["score"])
     with pytest.raises(metrics.Question, match=r"^second\.csv: Which column"):

@@ -205,6 +205,15 @@ def test_a_reload_returns_to_that_tabs_work_and_nobody_else_does():
     ] * 2
 
 
+def test_two_tabs_that_wake_as_new_sessions_each_get_one_desk():
+    world = World()
+    for session, threshold in (("a", 0.1), ("b", 0.2)):
+        opened(space=world.visit("ana", session), threshold=threshold)
+    world.connected.clear()
+    world.wait(900)
+    assert {world.visit("ana", session).evaluation.at for session in "cd"} == {0.1, 0.2}
+
+
 def test_data_goes_an_hour_after_its_visitor_and_the_settings_stay():
     world = World()
     opened(space=world.visit("ana", "first"), threshold=0.1)

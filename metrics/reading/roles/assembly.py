@@ -61,7 +61,7 @@ class Assembly:
         compared, notes = _compared(own_gaps, gaps, self._reading) if len(self._actuals) == 1 else (list(own_gaps), [])
         if len(self._actuals) == 1:
             gaps, own_gaps = gaps | {r: lost for name in compared for r, lost in own_gaps[name].items()}, {}
-        samples = {name: scores.started(draft, name) for name in compared}
+        samples = {name: scores.started(read.draft, draft, name) for name in compared}
         found = Predictions(
             draft.task,
             table,

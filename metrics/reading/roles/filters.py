@@ -1,5 +1,6 @@
 """Which rows the analyst wants."""
 
+import msgspec
 import numpy as np
 
 from ...errors import InputError, Question
@@ -8,6 +9,7 @@ from ...settings import Reading
 from ...stats.estimate import Array
 from ..tables import labels
 from ..tables.table import Table
+from . import keys
 
 _COMPARISONS = {">=": np.greater_equal, "<=": np.less_equal, ">": np.greater, "<": np.less}
 
@@ -37,8 +39,8 @@ def kept(table: Table, reading: Reading) -> Array | None:
                 ) from None
             continue
         found = table.categories(name)
-        keys = [*found.keys, ""]
-        if labels.key(value) not in keys:
+        known = [*found.keys, ""]
+        if labels.key(value) not in known:
             if sign == "!=":
                 continue
             raise InputError(
@@ -48,7 +50,7 @@ def kept(table: Table, reading: Reading) -> Array | None:
                 value=value,
                 names=listed(found.names, 12),
             )
-        code = keys.index(labels.key(value)) if value else -1
+        code = known.index(labels.key(value)) if value else -1
         if sign == "!=":
             matches.append((name, found.codes != code))
         else:
@@ -78,3 +80,19 @@ def _column(table: Table, name: str) -> str:
             name=name,
             names=listed(table.columns, 12),
         ) from None
+
+
+def orphaned(table: Table, reading: Reading, keep: Array) -> Array:
+    """In a long file that was joined: a row for each actual value that only the models left out have predicted."""
+    if not table.key:
+        return np.zeros(0, dtype=int)
+    cases = keys.codes([table], [list(table.key)])[0]
+
+    def separates_models(name: str) -> bool:
+        own = table.categories(_column(table, name)).codes
+        return len(np.unique(cases.astype(np.int64) * (own.max() + 2) + own)) > 1.1 * len(np.unique(cases))
+
+    of_cases = tuple(item for item in reading.where if item.sign in _COMPARISONS or not separates_models(item.column))
+    wanted = kept(table, msgspec.structs.replace(reading, where=of_cases))
+    rows = np.flatnonzero(~np.isin(cases, cases[keep]) & (wanted is None or wanted))
+    return rows[np.unique(cases[rows], return_index=True)[1]]

@@ -50,7 +50,9 @@ def join(predictions: Table, actuals: Table, chosen_id: str | None) -> tuple[Tab
     disputed = frozenset(
         name for name in theirs if name in predictions.columns and _disagree(predictions, actuals, name, matches)
     )
-    joined = replace(predictions, columns=columns, row_numbers=row_numbers, unmatched=unmatched, disputed=disputed)
+    joined = replace(
+        predictions, columns=columns, row_numbers=row_numbers, unmatched=unmatched, disputed=disputed, key=tuple(pairs)
+    )
     return joined.noted(*actuals.notes, *notes), theirs
 
 
@@ -69,7 +71,7 @@ def _side_by_side(
     predictions: Table, actuals: Table, key: keys.Key, from_right: Array
 ) -> tuple[dict[str, pa.ChunkedArray], list[str]]:
     """A column that both files have is kept once, unless it is the prediction in one and the actual in the other."""
-    columns = predictions.padded(from_right[len(predictions) :]).columns
+    columns = predictions.padded(actuals.take(from_right[len(predictions) :], [])).columns
     twins = {vocabulary.words(name): name for name in predictions.columns}
     their_names = {vocabulary.words(name) for name in actuals.columns}
     is_named = any(vocabulary.words(n) not in their_names and names.as_prediction(n) for n in predictions.columns)

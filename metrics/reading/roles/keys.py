@@ -44,7 +44,7 @@ def find(first: Table, second: Table, besides: str | None = None) -> tuple[Key, 
         theirs = np.bincount(right + 1, minlength=max(left.max(), right.max()) + 2)[1:]
         distinct, is_id = np.count_nonzero(theirs), any(map(vocabulary.is_id, key))
         matched = np.count_nonzero(theirs[left[left >= 0]]) / min(len(left), len(right))
-        if distinct == theirs.sum() and matched >= (1e-9 if is_id else 0.5):
+        if distinct == theirs.sum() and matched >= (1e-9 if is_id or len(key) > 1 else 0.5):
             return key, [left, right]
         if distinct >= _NEARLY_UNIQUE * theirs.sum() and (is_id or (len(key) == 1 and matched >= 0.5)):
             nearest = nearest or (key, [left, right])
@@ -54,7 +54,7 @@ def find(first: Table, second: Table, besides: str | None = None) -> tuple[Key, 
 def _candidates(first: Table, second: Table, besides: str | None) -> Iterator[Key]:
     """The likeliest first. Two files' own row numbers match whether or not their rows do, so they are none."""
     common = {name: other for name, other in shared(first, second).items() if name != besides}
-    usable = {n: o for n, o in common.items() if not (vocabulary.has_role(n) or _is_measure(first, n))}
+    usable = {n: o for n, o in common.items() if not (vocabulary.has_role(n) or first.has_decimals(n))}
     usable = {n: o for n, o in usable.items() if not vocabulary.is_named(n, "index")}
     ids = {name: other for name, other in common.items() if vocabulary.is_id(name) and name in usable}
     dated = {name: other for name, other in usable.items() if first.is_date(name)}
@@ -66,13 +66,10 @@ def _candidates(first: Table, second: Table, besides: str | None) -> Iterator[Ke
     )
     tried: list[Key] = []
     for key in (ids, ids | dated, *singles, ids | dated | described, usable, *({n: o} for n in own for o in theirs)):
+        key = key | described if key and key.keys() <= dated.keys() else key  # one day holds many cases
         if key and key not in tried:
             tried.append(key)
             yield key
-
-
-def _is_measure(table: Table, name: str) -> bool:
-    return table.is_numeric(name) and any("." in cell.removesuffix(".0") or "," in cell for cell in table.probe(name))
 
 
 def _varies(table: Table, name: str) -> bool:

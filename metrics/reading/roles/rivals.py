@@ -79,7 +79,12 @@ def aligned(parts: dict[str, Predictions], reading: Reading) -> Predictions:
     for (name, part), codes in zip(parts.items(), cases, strict=True):
         reason = Message('no prediction from "{first}" for a row of "{name}"', first=first_name, name=name)
         is_new = ~np.isin(codes, seen)
-        lead, seen = lead.with_absent(reason, part.table.row_numbers[is_new]), np.append(seen, codes[is_new])
+        seen, absent = np.append(seen, codes[is_new]), np.flatnonzero(is_new)
+        if not (part.weight_column or part.count_column):  # the first file has left out its rows of weight 0
+            absent = absent[first.weightless :]
+        lead = lead.with_absent(
+            reason, part.table.take(absent, [n for n in part.other_columns if n in lead.other_columns])
+        )
     return replace(lead, models=models, actual_columns=actual_columns, predicted_columns=predicted_columns, notes=notes)
 
 

@@ -1,6 +1,7 @@
 """What a two-class model's column of scores means, and where its own labels were cut."""
 
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 
@@ -130,15 +131,15 @@ def is_raw(column: str, values: Array, flags: Array | None, reading: Reading) ->
     )
 
 
-def started(draft: Draft, name: str) -> tuple[Sample, Message | None]:
-    """A model's sample, with its slider starting where its own labels were cut."""
+def started(whole: Draft, draft: Draft, name: str) -> tuple[Sample, Message | None]:
+    """A model's sample, whose slider starts where its labels were cut: in the whole file, or else in these rows."""
     sample = draft.models[name]
     if name not in draft.flags or not isinstance(sample, BinarySample):
         return sample, None
-    column, flags = draft.flags[name]
-    known = np.isfinite(sample.scores)
-    low = float(sample.scores.max(where=known & (flags == 0), initial=-np.inf))
-    high = float(sample.scores.min(where=known & (flags == 1), initial=np.inf))
+    low, high = next(
+        (ends for ends in (_cut(d, name) for d in (whole, draft)) if ends[0] <= ends[1]), (np.inf, -np.inf)
+    )
+    known, column = np.isfinite(sample.scores), draft.flags[name][0]
     if not known.any() or low <= (sample if known.all() else sample.take(known)).starting_threshold <= high:
         return sample, None
     if low > high or not np.isfinite(high):
@@ -148,3 +149,12 @@ def started(draft: Draft, name: str) -> tuple[Sample, Message | None]:
     own = grids.roundest_between(low, high)
     note = Message('The threshold starts at {threshold:g}, where "{label}" was cut.', threshold=own, label=column)
     return replace(sample, own_threshold=own), note
+
+
+def _cut(draft: Draft, name: str) -> tuple[float, float]:
+    """The highest score that is not flagged, and the lowest that is."""
+    scores, flags = cast(BinarySample, draft.models[name]).scores, draft.flags[name][1]
+    known = np.isfinite(scores)
+    return float(scores.max(where=known & (flags == 0), initial=-np.inf)), float(
+        scores.min(where=known & (flags == 1), initial=np.inf)
+    )

@@ -73,7 +73,13 @@ def _likely(sheets: dict[str, _Rows]) -> list[str]:
     found = {name: roles(rows) for name, rows in sheets.items()}
     longest = max(sheets, key=lambda name: len(sheets[name]))
     likely = [name for name in sheets if found[name] == max(found.values())]
-    summaries = [name for name in sheets if len(sheets[name]) <= min(_MOST_SUMMARY_ROWS, len(sheets[longest]) / 3)]
+    short = [name for name in sheets if len(sheets[name]) <= min(_MOST_SUMMARY_ROWS, len(sheets[longest]) / 3)]
+    # With the same columns and more than a few rows, it is another set of cases.
+    summaries = [
+        n
+        for n in short
+        if len(sheets[n]) <= 5 or next(iter(sheets[n].values())) != next(iter(sheets[longest].values()))
+    ]
     if longest not in likely and set(likely) <= set(summaries) and (found[longest] or max(found.values()) < 2):
         return [longest, *likely] if max(found.values()) == 2 or not found[longest] else [longest]
     return [name for name in likely if name not in summaries] or likely

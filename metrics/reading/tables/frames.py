@@ -66,7 +66,11 @@ def plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
         return plain(pa.chunked_array([chunk.storage for chunk in column.chunks], kind.storage_type))
     if pa.types.is_string_view(kind):
         return column.cast(pa.large_string())
-    if pa.types.is_struct(kind) and [field.name for field in kind] == ["left", "right"]:  # from pd.cut
+    if (
+        pa.types.is_struct(kind)
+        and [field.name for field in kind] == ["left", "right"]
+        and not kind.field(0).type.num_fields
+    ):  # from pd.cut
         ends = (pc.struct_field(column, end).cast(pa.string()) for end in ("left", "right"))
         return pc.binary_join_element_wise(*ends, " – ")
     is_unusual = pa.types.is_binary_view(kind) or pa.types.is_run_end_encoded(kind) or "view" in str(kind)
@@ -81,7 +85,9 @@ def in_seconds(column: pa.ChunkedArray) -> pa.ChunkedArray | None:
         ticks = {"s": 1.0, "ms": 1e3, "us": 1e6, "ns": 1e9}[column.type.unit]
         return pc.divide(column.cast(pa.int64()).cast(pa.float64(), safe=False), ticks)
     first = next((cell for cell in column[:20].to_pylist() if cell), None)
-    if not isinstance(first, str) or not (form := next((f for f in (_DURATION, _ISO) if re.match(f, first)), None)):
+    if not isinstance(first, str) or not (
+        form := next((f for f in (_DURATION, _ISO) if re.match(f, first) and first != "PT"), None)
+    ):
         return None
     texts = column.cast(pa.string())
     parts, seconds = pc.extract_regex(texts, form), 0.0

@@ -39,7 +39,7 @@ def columns(text: bytes) -> list[tuple[str, pa.ChunkedArray]]:
 
 def _by_column(text: bytes) -> list[tuple[str, pa.ChunkedArray]]:
     """pandas' default: one object, with a mapping from row to value for each column."""
-    if not re.match(rb'\s*\{\s*"[^"]*":\s*\{', text[:1000]) or b"}\n{" in text.replace(b"\r", b""):
+    if not re.match(rb'\s*\{\s*"[^"]*":\s*\{', text[:1000]) or re.search(rb"\}\s*\n\s*\{", text):
         return []
     record = next(_records([text]))
     rows = next(iter(record.values())).keys()

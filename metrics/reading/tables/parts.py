@@ -28,7 +28,11 @@ def holds_data(path: str) -> bool:
 
 
 def is_part(path: str) -> bool:
-    return bool(re.match(r"(?i)(part|data|chunk)[-._]?\d|\d{5,}", PurePosixPath(path).name)) or "=" in path
+    """By a name that a program gave it, or by a folder such as region=North."""
+    place = PurePosixPath(path)
+    return bool(re.match(r"part[-._]\d|\d{5,}_\d|[0-9a-f]{32}|data_\d+\.parquet", place.name)) or "=" in str(
+        place.parent
+    )
 
 
 def together(tables: dict[str, Table]) -> Table:

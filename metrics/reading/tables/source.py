@@ -92,7 +92,7 @@ def _from_folder(path: Path) -> Source:
         for file in path.rglob("*")
         if file.is_file() and parts.holds_data(name := file.relative_to(path).as_posix())
     ]
-    if len(names) > 1 and not all(parts.is_part(name) or name.endswith(".parquet") for name in names):
+    if len(names) > 1 and not all(map(parts.is_part, names)):
         raise InputError("several_files", "The folder holds {names}. Choose one file.", names=listed(sorted(names)))
     limits.check_size(sum((path / name).stat().st_size for name in names))
     return Source(path.resolve().name, parts.Parts({name: (path / name).read_bytes() for name in names}), path)

@@ -37,6 +37,8 @@ class Table:
     encoding: str | None = None
     unmatched: dict[Message, Array] = field(default_factory=dict)
     """After a join: by reason, the rows that lack their other half."""
+    key: tuple[str, ...] = ()
+    """After a join: the columns that it was made on."""
     disputed: frozenset[str] = frozenset()
     """After a join: the columns on which the two files disagree."""
     _parsed: dict[tuple[Any, ...], Any] = field(default_factory=dict, init=False)
@@ -79,11 +81,20 @@ class Table:
         rows = np.add.outer(starts.astype(int), np.arange(length)).ravel()
         return replace(self, columns=columns, row_numbers=self.row_numbers[rows], unmatched={})
 
-    def padded(self, row_numbers: Array) -> "Table":
-        """With blank rows at the end."""
-        count = len(row_numbers)
-        columns = {n: pa.chunked_array([*c.chunks, pa.nulls(count, c.type)]) for n, c in self.columns.items()}
-        return replace(self, columns=columns, row_numbers=np.append(self.row_numbers, row_numbers), unmatched={})
+    def padded(self, rows: "Table") -> "Table":
+        """With these rows at the end, blank in the columns that they lack."""
+
+        def longer(name: str, column: pa.ChunkedArray) -> pa.ChunkedArray:
+            added = rows.columns.get(name, pa.chunked_array([pa.nulls(len(rows), column.type)]))
+            parts = (
+                (column, added)
+                if added.type == column.type
+                else (as_text(c).cast(pa.string()) for c in (column, added))
+            )
+            return pa.chunked_array([chunk for part in parts for chunk in part.chunks])
+
+        columns = {name: longer(name, column) for name, column in self.columns.items()}
+        return replace(self, columns=columns, row_numbers=np.append(self.row_numbers, rows.row_numbers), unmatched={})
 
     def excerpt(self) -> "Table":
         """A few thousand rows from all over the table."""
@@ -143,6 +154,9 @@ class Table:
             return not self.is_date(name) and 2 * sum(map(numbers.looks_numeric, cells)) > len(cells)
 
         return self.once(("numeric", name), mostly)
+
+    def has_decimals(self, name: str) -> bool:
+        return self.is_numeric(name) and any("." in cell.removesuffix(".0") or "," in cell for cell in self.probe(name))
 
     def has_units(self, name: str) -> bool:
         """Amounts such as "10.4 min", as opposed to a few classes such as "3 stars"."""

@@ -16,7 +16,7 @@ from .. import vocabulary
 from . import limits
 from .table import Table, as_text, distinct_names
 
-_PRINTED = r"(?s)^[\w.]*\(?\[+\s*([-+0-9.][-+0-9.eE,;\s]*[0-9.]|[0-9])\s*\].*$"
+_PRINTED = r"(?s)^[\w.]*\(?\[+\s*([-+0-9.][-+0-9.eE,;\s]*[0-9.]|[0-9])\s*\][^\[]*$"
 _FEW_COLUMNS = 3
 
 
@@ -66,7 +66,8 @@ def _steps(table: Table, lists: dict[str, pa.ChunkedArray]) -> dict[str, pa.Chun
     first = next((name for name in found if not vocabulary.has(name, "predicted", "score")), None)
     if first is None or _holds_flags(found[first]):
         return {}
-    found = {name: each for name, each in found.items() if np.array_equal(_lengths(each), _lengths(found[first]))}
+    steps = _lengths(found[first])
+    found = {n: each for n, each in found.items() if ((own := _lengths(each)) == steps)[(own > 0) & (steps > 0)].all()}
     return found if len(found) > 1 and _lengths(found[first]).max() > 1 else {}
 
 
@@ -76,8 +77,17 @@ def _holds_flags(lists: pa.ChunkedArray) -> bool:
     return False
 
 
+def _flattened(lists: pa.ChunkedArray, rows: Array) -> pa.ChunkedArray:
+    """A value for each step, whose row is in `rows`. A blank list gives blank steps."""
+    is_filled = (_lengths(lists) > 0)[rows]
+    return pc.list_flatten(lists).take(pa.array(np.cumsum(is_filled) - 1, mask=~is_filled))
+
+
 def _by_step(table: Table, steps: dict[str, pa.ChunkedArray]) -> Table:
-    lengths, others = _lengths(next(iter(steps.values()))), [name for name in table.columns if name not in steps]
+    lengths, others = (
+        np.max([_lengths(each) for each in steps.values()], axis=0),
+        [name for name in table.columns if name not in steps],
+    )
     limits.check_shape(int(lengths.sum()), len(table.columns))
     rows = np.repeat(np.arange(len(table)), lengths)
     repeated = table.take(rows, [])
@@ -90,7 +100,7 @@ def _by_step(table: Table, steps: dict[str, pa.ChunkedArray]) -> Table:
     }
     added = repeated.row_numbers, np.arange(len(rows)) - (np.cumsum(lengths) - lengths)[rows] + 1
     names = distinct_names([*table.columns, "row", "horizon"])[-2:]
-    columns = {name: pc.list_flatten(steps[name]) if name in steps else kept[name] for name in table.columns}
+    columns = {name: _flattened(steps[name], rows) if name in steps else kept[name] for name in table.columns}
     columns |= {name: pa.chunked_array([values]) for name, values in zip(names, added, strict=True)}
     note = Message("Each step of the lists in {names} counts as a row.", names=listed(steps))
     return replace(repeated, columns=columns).noted(note)
