@@ -118,6 +118,8 @@ def evaluate(
     """
     if output is not None:
         export.format_of(os.fspath(output))
+    if isinstance(options.get("baseline"), os.PathLike):
+        options["baseline"] = os.fspath(options["baseline"])
     if "target" in options:
         options["targets"] = options.pop("target")
     settings = read_settings(config) if config else Settings()
@@ -125,6 +127,13 @@ def evaluate(
         settings = settings.changed(threshold=None, goal=None)  # either one overrides both in the file
     settings = settings.changed(**options)
     sources = [Source.of(item) for item in (data if isinstance(data, list | tuple) else [data])]
+    if (
+        (today := settings.baseline)
+        and len(today) < 250
+        and Path(today).is_file()
+        and Path(today).name not in (s.name for s in sources)
+    ):
+        sources.append(Source.of(today))
     dataset = Dataset(sources, None if actuals is None else Source.of(actuals))
     dataset.tables(settings.reading)
     for source in sources:

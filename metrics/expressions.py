@@ -80,7 +80,11 @@ class Filter(Expression):
 class Requirement(Expression):
     """recall>=80%, or mae<=5 in every region: a target, before its metric and column are looked up."""
 
-    _FORM = re.compile(r"([^<>=≥≤]+?)\s*(>=?|<=?|≥|≤)\s*(\S+(?:\s*%)?)(?:\s+in every\s+(.+))?", re.DOTALL)
+    factor: float | None
+    """For mae<=0.8*baseline or recall>=baseline+5%: the bound is added to this many times today's value."""
+
+    _FORM = re.compile(r"([^<>=≥≤]+?)\s*(>=?|<=?|≥|≤)\s*(.+?)(?:\s+in every\s+(.+))?", re.DOTALL)
+    _RELATIVE = re.compile(r"(?i)(?:(\S+?)\s*[*×]\s*)?baseline\s*(?:([-+−])\s*(.+))?")
 
     def __init__(self, text: str, option: str = "targets") -> None:
         super().__init__(text)
@@ -91,7 +95,10 @@ class Requirement(Expression):
                 text=text,
             )
         self.metric, self.is_floor = match[1], match[2][0] in ">≥"
-        self.bound, self.in_percent = parse_number(match[3], option), match[3].endswith("%")
+        bound, self.written_bound, self.factor = match[3], match[3], None
+        if relative := self._RELATIVE.fullmatch(bound):
+            bound, self.factor = f"{relative[2] or ''}{relative[3] or 0}", parse_number(relative[1] or "1", option)
+        self.bound, self.in_percent = parse_number(bound, option), bound.endswith("%")
         self.column: str | None = match[4]
 
 

@@ -30,6 +30,8 @@ TASK_OPTIONS = (
     "cost_low",
 )
 """Those that only some tasks take."""
+LAST_PERIOD = "last-period"
+"""For `baseline`."""
 ALL_COLUMNS = "all"
 """For `independent`."""
 
@@ -43,6 +45,9 @@ class Reading(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, for
 
     actual: Annotated[Names, _help("column of actual values; repeat for several regression outputs")] = ()
     predicted: Annotated[Names, _help("column of predictions; repeat for several models")] = ()
+    baseline: Annotated[
+        str | None, _help("the column, file or model in use today; or last-period, for the previous actual value")
+    ] = None
     task: Annotated[TaskKey | None, _help("the kind of prediction")] = None
     positive: Annotated[str | None, _help("the class to detect")] = None
     scores: Annotated[
@@ -123,7 +128,7 @@ class Settings(Reading, frozen=True, kw_only=True):
 
     def for_another_file(self) -> "Settings":
         """Without what holds for this file alone."""
-        own = (name for name in Reading.__struct_fields__ if name not in ("positive", "amount"))
+        own = (name for name in Reading.__struct_fields__ if name not in ("positive", "amount", "baseline"))
         return self.changed(**dict.fromkeys([*own, "model", "model_thresholds"]))
 
     def _check(self) -> None:
@@ -207,7 +212,7 @@ def _spelled(name: str, value: Any, *, is_list: bool) -> Any:
         return value if isinstance(value, list | tuple) else [value]
     if name == "id" and isinstance(value, list | tuple):
         return ",".join(value)
-    if name in ("positive", "flagged_as", "sheet"):
+    if name in ("positive", "flagged_as", "sheet", "baseline"):
         return str(value)
     kind = get_args(_FIELDS[name].type)[0]
     if not isinstance(value, str) or {float, int}.isdisjoint((kind, *get_args(kind))):

@@ -42,7 +42,7 @@ def render(report: Report, sign_offs: Sequence[SignOff]) -> bytes:
                 None,
                 [
                     panel.setting and f"{panel.setting}.",
-                    *map(panel.text, ("no_slider", "summary", "workload", "money")),
+                    *map(panel.text, ("no_slider", "summary", "switch", "workload", "money")),
                 ],
             )
         ),

@@ -151,7 +151,7 @@ class _Deck:
         banner.text_frame.vertical_anchor = MSO_ANCHOR.MIDDLE
         banner.fill.solid()
         banner.fill.fore_color.rgb = rgb(COLOURS[TONES[report.status]], 0.14)
-        said = [text for slot in ("no_slider", "summary", "workload", "money") if (text := panel.text(slot))]
+        said = [text for slot in ("no_slider", "summary", "switch", "workload", "money") if (text := panel.text(slot))]
         self.text(slide, said, (_LEFT, 210 + 2 * extra, _FULL, 112 - extra), 17)
         if panel.targets:
             self.table(slide, tables.targets(self.report), (_LEFT, 330 + extra, _FULL, 140 - extra))

@@ -66,7 +66,7 @@ def figures(report: Report) -> TableBlock:
         gettext("Value"),
         gettext("95% range"),
         gettext("Meaning"),
-        gettext("Without a model"),
+        gettext(N_("Against today") if report.result.get("baseline") else N_("Without a model")),
     ]
     return TableBlock("metrics", gettext("All metrics"), columns, rows, [0, 3, 4])
 

@@ -29,7 +29,11 @@ def render(report: Report, spell: Spelling, *, details: bool = True) -> str:
     if panel.slider and panel.slider.unset_option:
         template = N_("{setting} (a starting value; choose yours with {option})")
         setting = gettext(template, setting=setting, option=spell(Option(panel.slider.unset_option)))
-    for sentence in (setting, report.suggestion, *map(panel.text, ("no_slider", "summary", "workload", "money"))):
+    for sentence in (
+        setting,
+        report.suggestion,
+        *map(panel.text, ("no_slider", "summary", "switch", "workload", "money")),
+    ):
         lines += _wrapped(sentence)
     for caution in dict.fromkeys([*panel.cautions, *report.result["cautions"]]):
         if caution != report.suggestion:

@@ -19,6 +19,7 @@ from ..tasks.metric import Metric
 from ..tasks.task import C, Finding, Risk, S, Task
 from . import comparison, targets
 from . import risks as risk_search
+from .baseline import Today
 from .model import Model, Suggestion
 from .segments import Gap, Part, Segment, gap, rank
 from .subject import Study, Subject
@@ -42,7 +43,14 @@ class Evaluation(Generic[S, C]):
         subject = study.find(settings.model) if settings.model else next(iter(study.subjects.values()))
         self.predictions = subject.predictions
         threshold = self._own_thresholds.get(subject.name) if settings.threshold is None else settings.threshold
+        if subject.name == study.predictions.baseline:
+            raise InputError(
+                "bad_baseline",
+                "The baseline cannot be the model that is judged. Change {option}.",
+                option=Option("model"),
+            )
         lead = self._model(subject, threshold)
+        lead = replace(lead, today=self._today(lead))
         lead = replace(lead, targets=[self._target(wanted, lead) for wanted in settings.targets], suggestion=suggestion)
         self.lead = lead.aimed_at(settings.goal) if settings.goal else lead
         self.name, self.sample, self.conditions, self.at = subject.name, lead.sample, self.lead.conditions, self.lead.at
@@ -54,9 +62,22 @@ class Evaluation(Generic[S, C]):
     def _model(self, subject: Subject, threshold: float | None) -> Model[S, C]:
         return Model(self.task, subject, self.task.conditions(cast(S, subject.sample), self.settings, threshold))
 
+    def _today(self, lead: Model[S, C]) -> Today | None:
+        """It starts at the model's threshold, where that means the same to it, and no goal moves it."""
+        if (name := self.predictions.baseline) is None:
+            return None
+        subject, own = self.study.subjects[name], self._own_thresholds.get(name)
+        at = self._model(subject, self.task.shared_threshold(lead, cast(S, subject.sample)) if own is None else own).at
+        return Today(name, lead.subject.pair(), None if lead.slider and not lead.slider.is_per_model else at)
+
     def _target(self, wanted: Requirement, lead: Model[S, C]) -> targets.Target:
         target = targets.resolve(wanted, self.task)
         target.metric.require(lead.sample, lead.conditions)
+        if target.factor and lead.today is None:
+            template = N_('The target "{text}" needs the model in use today. Set {option}.')
+            raise InputError("needs_baseline", template, text=wanted, option=Option("baseline"))
+        if target.factor and lead.today:
+            target.metric.require(lead.today.pair.old, lead.conditions)
         if target.metric.unit == "money" and not self.settings.monthly_cases:
             raise InputError(
                 "needs_volume",
@@ -108,10 +129,18 @@ class Evaluation(Generic[S, C]):
     def figures(self) -> dict[str, Figure]:
         return self.lead.figures
 
+    def gain(self, key: str) -> Figure:
+        """Against today if there is a baseline, and else the figure itself."""
+        today = self.lead.today
+        return today.difference(self.metrics[key], self.conditions).figure() if today else self.figures[key]
+
     def settings_without_goal(self) -> Settings:
-        """The goal replaced by the threshold that it gave each model."""
+        """The goal replaced by the threshold that it gave each model. The baseline's is fixed where it stands."""
         if not self.settings.goal:
-            return self.settings
+            today = self.lead.today and self.models[self.lead.today.name]
+            if not today or today.threshold is None or today.name in self._own_thresholds:
+                return self.settings
+            return self.settings.changed(model_thresholds=self._own_thresholds | {today.name: today.threshold})
         own = {name: m.threshold for name, m in self.models.items() if m is not self.lead and m.threshold is not None}
         return self.settings.changed(goal=None, threshold=self.at, model_thresholds=own)
 
@@ -240,11 +269,15 @@ class Evaluation(Generic[S, C]):
 
     def _rival(self, subject: Subject) -> Model[S, C]:
         sample, own = cast(S, subject.sample), self._own_thresholds.get(subject.name)
-        fitting = [target for target in self.targets if not target.metric.lacks(sample, self.conditions)]
+        today = self.lead.today
+        rival = replace(today, pair=subject.pair()) if today and subject.name != today.name else None
+        fitting = [t for t in self.targets if not t.metric.lacks(sample, self.conditions) and (rival or not t.factor)]
 
         def at(threshold: float | None) -> Model[S, C]:
-            return replace(self._model(subject, threshold), targets=fitting)
+            return replace(self._model(subject, threshold), targets=fitting, today=rival)
 
+        if today and subject.name == today.name:
+            return at(today.threshold if self._model(subject, None).threshold is not None else None)
         if self.settings.equal_workload:
             return at(self.task.threshold_at_equal_workload(self.lead, sample))
         if own is None and self.settings.goal:

@@ -9,6 +9,7 @@ from ..expressions import Goal
 from ..stats.estimate import Estimate, Figure, pick
 from ..tasks.metric import Metric
 from ..tasks.task import C, S, SliderSpec, Task
+from .baseline import Today
 from .subject import Subject
 from .targets import Target
 from .verdict import Scope, Verdict, Verdicts
@@ -48,6 +49,7 @@ class Model(Generic[S, C]):
     targets: Sequence[Target] = ()
     suggestion: Suggestion | None = None
     """How the slider's position was chosen, if by a goal."""
+    today: Today | None = None
 
     @property
     def name(self) -> str:
@@ -89,12 +91,16 @@ class Model(Generic[S, C]):
         """The rows that a target must hold on. After a real decline, that is the recent stretch too."""
 
         def of(subject: Subject) -> list[Scope]:
+            today = self.today if target.factor else None
+            if target.in_every_class and today:
+                return [replace(s, today=replace(today, pair=pair)) for s, pair in subject.class_pairs(target.metric)]
             if target.in_every_class:
                 return subject.class_scopes(target.metric)
-            return [
+            scopes = [
                 Scope(subject.sample, subject.worst_cases),
                 *(subject.scopes(target.column) if target.column else ()),
             ]
+            return [replace(s, today=replace(today, pair=subject.pair(s.part))) for s in scopes] if today else scopes
 
         found = list(of(self.subject))
         for decline in self.subject.declines(self.metrics[target.metric.key], conditions):

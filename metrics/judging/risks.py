@@ -5,17 +5,24 @@ from typing import Any
 
 import numpy as np
 
-from ..stats.estimate import pick
+from ..reading import features
+from ..stats.estimate import Array, pick
+from ..stats.intervals import stricter_z
 from ..tasks.metric import Metric
 from ..tasks.sample import Conditions
 from ..tasks.task import Risk
 from . import contrast, segments
+from .baseline import Pair
 from .model import Model
 from .trend import Decline
+from .weak_spots import FEWEST_CASES
 
-KINDS = ("no_better_than_guessing", "loses_money", "decline", "missed_class", "weak_segment")
+KINDS = ("no_better_than_guessing", "loses_money", "worse_than_baseline", "decline", "missed_class", "weak_segment")
 """From the gravest down."""
 _MOST_SEGMENTS = 3
+_RISK = 0.02
+_Place = tuple[Metric, Pair, Conditions, Conditions, dict[str, Any]]
+"""Some rows, the conditions for the model and for today's, and the facts that name them."""
 
 
 def find(
@@ -23,6 +30,7 @@ def find(
 ) -> list[Risk]:
     """`watched` are the metrics that the analyst cares about, and `columns` those chosen as segments."""
     found = [*_of_the_whole(model, conditions), *model.task.risks(model.sample, conditions, model.subject.class_names)]
+    found += _worse_than_today(model, watched, columns, conditions)
     looks = sum(len(model.subject.parts(column)) for column in columns)
     for place, metric in enumerate(watched):
         found += [_decline(each, metric, conditions, {}) for each in model.subject.declines(metric, conditions)]
@@ -73,6 +81,48 @@ def _of_the_whole(model: Model[Any, Any], conditions: Conditions) -> Iterator[Ri
         if metric.unit == "money":
             saving = metric.estimate(model.sample, conditions)
             yield Risk("loses_money", metric, saving, 0.0, np.asarray(saving.value) < -1e-9)
+
+
+def _worse_than_today(
+    model: Model[Any, Any], watched: Sequence[Metric], columns: Sequence[str], conditions: Conditions
+) -> Iterator[Risk]:
+    """Overall, in a class, or in a segment of a chosen column or of one that plainly lists things."""
+    if (today := model.today) is None:
+        return
+    subject, theirs = model.subject, today.conditions(conditions)
+    overall = {metric.key: metric for metric in (*watched, model.skill.metric)}.values()
+    listing = [name for name in features.listing_columns(subject.predictions) if name not in columns]
+    parts = [
+        p for c in (*columns, *listing) for p in subject.parts(c) if c in columns or p.sample.cases >= FEWEST_CASES
+    ]
+    places: list[_Place] = [
+        (metric, subject.pair(p), conditions, theirs, {"column": p.column, "part": p})
+        for p in parts
+        for metric in watched
+    ]
+    if model.task.by_class and (metric := model.task.class_metric(model.metrics[model.task.by_class])):
+        views = ((scope.view, pair) for scope, pair in subject.class_pairs(metric) if scope.view)
+        places += [
+            (metric, pair, v.conditions(conditions), v.conditions(theirs), {"class": v.name}) for v, pair in views
+        ]
+    whole: list[_Place] = [(m, today.pair, conditions, theirs, {}) for m in overall]
+    is_worse_overall: Array | bool = False
+    for each in (whole, places):
+        for metric, pair, own, old, facts in each:
+            gap = pair.difference(metric, own, old, stricter_z(len(each), _RISK))
+            holds = np.asarray(gap.high < 0 if metric.better == "higher" else gap.low > 0)
+            if (holds := holds & (not facts or ~np.asarray(is_worse_overall))).any():
+                now, before = metric.estimate(pair.new, own), metric.estimate(pair.old, old).value
+                is_worse_overall = is_worse_overall if facts else is_worse_overall | holds
+                yield Risk(
+                    "worse_than_baseline",
+                    metric,
+                    now,
+                    before,
+                    holds,
+                    contrast.severity(metric, now.value, before),
+                    facts,
+                )
 
 
 def _decline(decline: Decline, metric: Metric, conditions: Conditions, facts: dict[str, Any]) -> Risk:

@@ -17,6 +17,7 @@ from ..tasks.metric import Metric
 from ..tasks.sample import Conditions, Sample
 from ..tasks.task import ClassView
 from . import weak_spots
+from .baseline import Pair
 from .segments import Part
 from .trend import Decline, Timeline
 from .verdict import Scope
@@ -36,6 +37,8 @@ class Subject:
         if kept is not None:
             self.sample, self._gaps = self.sample.take(kept[self._used]), self._gaps.take(kept[self._skipped])
             self._used, self._skipped = self._used & kept, self._skipped & kept
+        self._kept, self._pairs = kept, dict[Part | None, Pair]()
+        self._class_pairs: dict[str, list[tuple[Scope, Pair]]] = {}
         self._parts: dict[str, list[Part]] = {}
         self._scopes: dict[str, list[Scope]] = {}
         self._classes: dict[str, list[Scope]] = {}
@@ -86,12 +89,36 @@ class Subject:
     def class_scopes(self, metric: Metric) -> list[Scope]:
         """Each class that occurs, against the rest."""
         if metric.key not in self._classes:
-            predictions, column = self.predictions, self.predictions.actual_columns[self.name]
-            self._classes[metric.key] = [
-                Scope(view.sample, view.worst_cases, Part(column, view.name, view.sample), view=view)
-                for view in predictions.task.class_views(self.sample, self.worst_cases, metric, self.class_names)
-            ]
+            views = self.predictions.task.class_views(self.sample, self.worst_cases, metric, self.class_names)
+            self._classes[metric.key] = list(map(self._scope, views))
         return self._classes[metric.key]
+
+    @cached_property
+    def _today(self) -> "Subject":
+        assert self.predictions.baseline is not None
+        return Subject(self.predictions, self.predictions.baseline, self._kept)
+
+    def pair(self, part: Part | None = None) -> Pair:
+        """These rows, or those of one part, with the baseline's."""
+        if part not in self._pairs:
+            old = self._today.sample
+            self._pairs[part] = (
+                Pair(self.sample, old) if part is None or part.rows is None else Pair(part.sample, old.take(part.rows))
+            )
+        return self._pairs[part]
+
+    def class_pairs(self, metric: Metric) -> list[tuple[Scope, Pair]]:
+        """Each class against the rest, on rows that serve both models."""
+        if metric.key not in self._class_pairs:
+            new, old, views = self.sample, self._today.sample, self.predictions.task.class_views
+            theirs = {view.name: view.sample for view in views(old, (), metric, self.class_names, new)}
+            own = (view for view in views(new, self.worst_cases, metric, self.class_names, old) if view.name in theirs)
+            self._class_pairs[metric.key] = [(self._scope(view), Pair(view.sample, theirs[view.name])) for view in own]
+        return self._class_pairs[metric.key]
+
+    def _scope(self, view: ClassView) -> Scope:
+        part = Part(self.predictions.actual_columns[self.name], view.name, view.sample)
+        return Scope(view.sample, view.worst_cases, part, view=view)
 
     def timeline(self, step: str | None = None) -> Timeline:
         """Raises if the dates cannot be read."""

@@ -24,10 +24,16 @@ class Target:
     """The target must hold in every segment of this column."""
     in_every_class: bool = False
     """Then `metric` is that of one class against the rest."""
+    factor: float | None = None
+    """If given, the ends bound the metric less this many times today's."""
 
     @property
     def bound(self) -> float:
         return self.highest if math.isfinite(self.highest) else self.lowest
+
+    def badness(self, value: Numbers) -> Numbers:
+        """A difference from today has a side, even that of a lean."""
+        return value if self.factor and self.metric.better == "zero" else self.metric.badness(value)
 
     def holds(self, low: Numbers, high: Numbers) -> Array:
         """Whether all of a range is on the right side."""
@@ -43,7 +49,9 @@ def resolve(wanted: Requirement, task: Task[Any, Any]) -> Target:
     if template := _fault(wanted, metric):
         raise InputError("bad_target", template, name=Message(metric.name), key=metric.key, text=wanted, bound=bound)
     if wanted.is_floor:
-        return Target(wanted.text, metric, bound, math.inf, wanted.column)
+        return Target(wanted.text, metric, bound, math.inf, wanted.column, factor=wanted.factor)
+    if wanted.factor is not None:
+        return Target(wanted.text, metric, -math.inf, bound, wanted.column, factor=wanted.factor)
     # "At most 2" for a lean means within ±2: a model that runs 50 too low must not pass.
     lowest = -bound if metric.better == "zero" and bound > 0 else -math.inf
     return Target(wanted.text, metric, lowest, bound, wanted.column)
@@ -57,7 +65,9 @@ def _fault(wanted: Requirement, metric: Metric) -> str | None:
     if wanted.in_percent and metric.unit not in ("share", "number"):
         return N_('{name} is not a percentage: write the target "{text}" without the % sign.')
     lacks_percent = metric.unit == "share" and not wanted.in_percent and abs(wanted.bound) > 1
-    if lacks_percent or not metric.span[0] <= wanted.bound <= metric.span[1]:
+    if wanted.factor is not None and (wanted.factor <= 0 or (wanted.is_floor and metric.better == "zero")):
+        return N_('The target "{text}" cannot be judged. Write it like {key}<=0.8*baseline.')
+    if lacks_percent or not (wanted.factor or metric.span[0] <= wanted.bound <= metric.span[1]):
         if 1 < wanted.bound <= 100 and not wanted.in_percent:
             return N_('The target "{text}" lies outside the range of {name}. For {bound:g} percent, write {bound:g}%.')
         return N_('The target "{text}" lies outside the range of {name}.')

@@ -12,11 +12,12 @@ import numpy as np
 from scipy import special
 
 from ..stats.dependence import Dependence
-from ..stats.estimate import Array, Estimate, Figure, pick
+from ..stats.estimate import Array, Estimate, Figure, Numbers, pick
 from ..stats.groups import BLANK
 from ..stats.intervals import FEWEST_ROWS_FOR_MEAN, Z95, stricter_z
 from ..tasks.sample import Conditions, Sample
 from ..tasks.task import ClassView
+from .baseline import Today
 from .segments import Part
 from .targets import Target
 
@@ -63,6 +64,8 @@ class Scope:
     """For the recent stretch after a decline: its first period."""
     applies: Array | bool = True
     """At which stops of the slider."""
+    today: Today | None = None
+    """For a target against the baseline: on these same rows."""
 
 
 @dataclass(frozen=True)
@@ -126,8 +129,31 @@ class Trial:
 
     def _at(self, z: float) -> Estimate:
         if z not in self._by_z:
-            self._by_z[z] = self.target.metric.estimate(self.sample, self._own_conditions, z)
+            metric, today = self.target.metric, self.scope.today
+            if today and self.target.factor:
+                self._by_z[z] = today.pair.difference(
+                    metric, self._own_conditions, self._of_today, z, self.target.factor
+                )
+            else:
+                self._by_z[z] = metric.estimate(self.sample, self._own_conditions, z)
         return self._by_z[z]
+
+    @cached_property
+    def _of_today(self) -> Conditions:
+        assert self.scope.today is not None
+        if self.scope.today.threshold is None:
+            return self._own_conditions
+        found = self.scope.today.conditions(self.conditions)
+        return self.scope.view.conditions(found) if self.scope.view else found
+
+    def _with_gaps(self, case: Sample) -> Numbers:
+        """The value with the skipped rows as mistakes. Against today, they are the model's mistakes alone."""
+        metric, conditions = self.target.metric, self._own_conditions
+        worst = metric.estimate(case, case.conditions_like(self.sample, conditions), inflation=1.0).value
+        if not self.target.factor:
+            return worst
+        plain = metric.estimate(self.sample, conditions, inflation=1.0).value
+        return self.estimate.value + (np.abs(worst) - np.abs(plain) if metric.better == "zero" else worst - plain)
 
     @property
     def estimate(self) -> Estimate:
@@ -154,8 +180,8 @@ class Trial:
         target, estimate, tuned = self.target, self.estimate, self._at(self._tuning_z)
         value, disproof, overturned = estimate.value, self.disproof, np.asarray(False)
         for case in self.scope.worst_cases:
-            worst = target.metric.estimate(case, case.conditions_like(self.sample, self._own_conditions), inflation=1.0)
-            overturned = overturned | ~target.holds(worst.value, worst.value)
+            worst = self._with_gaps(case)
+            overturned = overturned | ~target.holds(worst, worst)
         in_full = value if estimate.with_left_out is None else estimate.with_left_out
         steps: dict[int, Array] = {
             Outcome.UNDEFINED: np.asarray(~np.isfinite(value)),
@@ -237,7 +263,7 @@ class Verdicts:
         chosen = []
         for trials in self._trials:
             outcomes = np.array([np.where(trial.counts, trial.outcomes, -1) for trial in trials])
-            values = [np.broadcast_to(t.target.metric.badness(t.estimate.value), self._shape) for t in trials]
+            values = [np.broadcast_to(t.target.badness(t.estimate.value), self._shape) for t in trials]
             ranks = np.where(outcomes == outcomes.max(axis=0), np.nan_to_num(values, nan=0.0), -np.inf)
             is_part = np.array([trial.scope.part is not None for trial in trials])
             if is_part.any():  # name a segment whenever one is as bad as the whole

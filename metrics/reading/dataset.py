@@ -9,7 +9,7 @@ from pathlib import PurePath
 import msgspec
 import numpy as np
 
-from ..errors import InputError, Question
+from ..errors import InputError, Option, Question, ask
 from ..language import Message
 from ..settings import Reading, Settings
 from ..stats.estimate import Array
@@ -111,7 +111,7 @@ class Dataset:
             if reading in (before, msgspec.structs.replace(before, task=found.task.key)):
                 return found
         found = replace(self._read(reading), sources=self.files)
-        found = weighting.settle_doubts(found, reading)
+        found = weighting.settle_doubts(_with_baseline(found, reading), reading)
         if reading.amount and "amount" in found.task.options:
             found = amounts.attached(found, reading.amount)
         found = links.attached(replace(found, contenders=self._contenders(found, reading)), reading)
@@ -134,12 +134,17 @@ class Dataset:
                 count = max(count, 1 if some.has_outputs else len(some.models) + len(some.left_out))
         for name in {table.find(item.column, "where") for item in reading.where if item.sign == "="}:
             count = max(count, table.spellings(name)) if vocabulary.is_named(name, "model") else count
-        return count
+        return max(count - bool(found.baseline), 1)
 
     def _read(self, reading: Reading) -> Predictions:
         found: dict[str, Predictions] = {}
         titles, tables = distinct_names(PurePath(source.name).stem for source in self.sources), self.tables(reading)
-        for title, source, (table, theirs) in zip(titles, self.sources, tables, strict=True):
+        is_today = [
+            vocabulary.words(title) == vocabulary.words(PurePath(reading.baseline or "").stem) for title in titles
+        ]
+        for _, title, source, (table, theirs) in sorted(
+            zip(is_today, titles, self.sources, tables, strict=True), key=lambda f: f[0]
+        ):
             try:
                 own = _for_one_of(table, [other for other, _ in tables], reading)
                 for model, part in _models(Assembly(table, own, theirs), own).items():
@@ -159,6 +164,24 @@ class Dataset:
             if isinstance(error, Question) and (role := error.code.removeprefix("which_")) in _COLUMN_ROLES:
                 earlier = getattr(reading, role)
                 error.answers = {label: {role: (*earlier, *answer[role])} for label, answer in error.answers.items()}
+
+
+def _with_baseline(found: Predictions, reading: Reading) -> Predictions:
+    """It is a column, a file or a model of a long file, and comes last among the models."""
+    if not reading.baseline:
+        return found
+    spellings = {vocabulary.words(name) for name in (reading.baseline, PurePath(reading.baseline).stem)}
+    named = [n for n in found.models if spellings & {vocabulary.words(part) for part in (n, *n.split(": "))}]
+    if (name := found.baseline if found.baseline in found.models else next(iter(named), None)) is None:
+        raise ask(
+            "no_such_model", 'There is no model or column "{name}".', "baseline", found.models, name=reading.baseline
+        )
+    if len(found.models) < 2:
+        raise InputError(
+            "bad_baseline", "{option} names the only model. Give the new one too.", option=Option("baseline")
+        )
+    others = {own: sample for own, sample in found.models.items() if own != name}
+    return replace(found, baseline=name, models=others | {name: found.models[name]})
 
 
 def _for_one_of(table: Table, tables: list[Table], reading: Reading) -> Reading:

@@ -169,6 +169,13 @@ def searched_columns(predictions: Predictions) -> list[str]:
     ][:_MOST_SEARCHED]
 
 
+def listing_columns(predictions: Predictions) -> list[str]:
+    """The first few whose labels are few, and surely no people's."""
+    table = predictions.table
+    few = (name for name in searched_columns(predictions) if len(set(table.probe(name))) <= 20)
+    return [name for name in few if names_things(table, name) and not _is_measure(table, name)][:3]
+
+
 def _names_a_batch(name: str) -> bool:
     """ "patient" says who it is, and "patient_age" only something about them."""
     return vocabulary.has(name, "batch") and set(vocabulary.words(name)) <= _WHO

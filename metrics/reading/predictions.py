@@ -62,6 +62,8 @@ class Predictions:
     weightless: int = 0
     """Rows of the file with a weight or count of 0. The table does not hold them."""
     missing_amounts: int = 0
+    baseline: str | None = None
+    """The model in use today."""
     contenders: int = 1
     """The models in the data, whether or not they are all evaluated."""
     independent: tuple[str, ...] = ()

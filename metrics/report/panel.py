@@ -13,7 +13,7 @@ from ..language import N_, gettext
 from ..stats.estimate import Array, Estimate, Figure, pick
 from ..tasks.metric import Metric
 from ..tasks.task import C, Finding, S, SliderSpec
-from . import risks, sentences, verdicts
+from . import baseline, risks, sentences, verdicts
 from .model import Card, Panel, Slider
 from .numerals import DASH, exact, exact_percent, percent
 from .wording import Wording
@@ -31,6 +31,9 @@ class Frames(Generic[S, C]):
         """The usual stops, and the analyst's own value among them."""
         self.conditions = evaluation.conditions.moved(self.stops)
         self.estimates = {key: m.estimate(self.sample, self.conditions) for key, m in evaluation.metrics.items()}
+        today = evaluation.lead.today
+        self.gains = {k: today.difference(m, self.conditions) for k, m in evaluation.metrics.items()} if today else {}
+        """Each metric's difference from today."""
         self._slots: dict[str, list[str]] = {}
 
     def set(self, slot: str, texts: list[str]) -> None:
@@ -58,6 +61,9 @@ class Frames(Generic[S, C]):
         for key, metric in evaluation.metrics.items():
             self._card(metric, self.estimates[key], cautions.get(key))
         evaluation.task.fill(self)
+        if today := evaluation.lead.today:
+            cells = today.pair.switches(self.conditions, today.conditions(self.conditions))
+            self.fill("switch", lambda stop: self.counted(evaluation.task.switch(cells[stop], self.words)))
         if slider is None:
             why = N_(
                 "This file has predicted labels but no scores, so there is no threshold to move and no curves to draw."
@@ -101,9 +107,10 @@ class Frames(Generic[S, C]):
             names = [verdicts.scope_name(check.scope, words) for check in checks]
             self.set(f"{slot}.standing", [check.outcome.standing for check in checks])
             self.set(f"{slot}.result", [gettext(verdicts.STANDINGS[check.outcome.standing]) for check in checks])
-            self.set(f"{slot}.value", [words.value(target.metric, check.figure.value) for check in checks])
+            values, ranges = zip(*(words.measured(target, check.figure) for check in checks), strict=True)
+            self.set(f"{slot}.value", list(values))
             self.set(f"{slot}.segment", [" " + gettext("(worst: {name})", name=name) if name else "" for name in names])
-            self.set(f"{slot}.range", [words.interval(target.metric, check.figure) for check in checks])
+            self.set(f"{slot}.range", list(ranges))
 
     def _risks(self) -> None:
         found = self.evaluation.risks_at(self.conditions)
@@ -123,11 +130,14 @@ class Frames(Generic[S, C]):
         self.set(f"{key}.sentence", [words.sentence(metric, figures[stop], self.stops[stop]) for stop in stops])
         self.set(f"{key}.unit", [words.unit if metric.unit == "units" else ""])
         self.set(f"{key}.note", [self._note(metric, figure) for figure in figures])
-        if metric.no_model is None or all(figure.value is None for figure in figures):
+        if self.gains:
+            lines = [baseline.card_line(metric, self.gains[key].figure(stop), words) for stop in stops]
+        elif metric.no_model is None or all(figure.value is None for figure in figures):
             return
-        rule, values = gettext(metric.no_model.name), metric.no_model.value(self.sample, self.conditions)
-        texts = [words.value(metric, pick(values, stop)) for stop in stops]
-        lines = ["" if text == DASH else gettext("{name}: {value}", name=rule, value=text) for text in texts]
+        else:
+            rule, values = gettext(metric.no_model.name), metric.no_model.value(self.sample, self.conditions)
+            texts = [words.value(metric, pick(values, stop)) for stop in stops]
+            lines = ["" if text == DASH else gettext("{name}: {value}", name=rule, value=text) for text in texts]
         if caution and lines[0]:
             warning = sentences.finding(self.evaluation, caution, words)
             holds = np.broadcast_to(caution.holds, len(self.stops))

@@ -9,7 +9,7 @@ from ..judging.verdict import Check, Verdict
 from ..language import gettext
 from ..stats.estimate import Figure
 from ..tasks.sample import Sample
-from . import risks, sentences, verdicts
+from . import baseline, risks, sentences, verdicts
 from .wording import Wording
 
 _WORST_ROWS = 20
@@ -30,6 +30,7 @@ def as_dict(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
             "skipped": [vars(item) | {"reason": str(item.reason)} for item in predictions.skipped],
         },
         **_model(evaluation, lead, evaluation.verdict, words),
+        "baseline": baseline.as_dict(evaluation),
         "risks": [risks.as_dict(evaluation, *pair, words) for pair in evaluation.risks],
         **_cautions(evaluation, words),
         "independent_rows": round(evaluation.independent_rows),

@@ -12,6 +12,7 @@ from .wording import Wording
 _SENTENCES = {
     "no_better_than_guessing": N_("The model does not clearly beat {rule}: {term} is {value}, against {against}."),
     "loses_money": N_("The model loses about {size}, against using none."),
+    "worse_than_baseline": N_("The model is worse than the one in use today: {term} is {value}, against {against}."),
     "decline": N_("The model is getting worse: {term} is {value} since {since}, against {against} before."),
     "missed_class": N_("The model misses the class “{name}”: it finds {value} of its cases."),
     "weak_segment": N_("Really worse where {place}: {term} is {value}, against {against} elsewhere."),
@@ -22,7 +23,15 @@ _CLASS_DECLINE = N_(
 )
 
 
+_WORSE_THAN_TODAY = {
+    "part": N_("Worse than today where {place}: {term} is {value}, against {against}."),
+    "class": N_("Worse than today on the class “{name}”: {term} is {value}, against {against}."),
+}
+
+
 def _template(risk: Risk) -> str:
+    if risk.kind == "worse_than_baseline" and risk.facts.keys() & _WORSE_THAN_TODAY:
+        return _WORSE_THAN_TODAY["part" if "part" in risk.facts else "class"]
     if risk.kind == "decline" and "class" in risk.facts:
         return _CLASS_DECLINE
     return _WORSE_THAN_GUESSING if risk.facts.get("is_worse") else _SENTENCES[risk.kind]

@@ -78,7 +78,9 @@ def _key_figure(evaluation: Evaluation, words: Wording) -> str:
     return gettext(
         N_("{name} {value} in {segment}, target {target}") if segment else N_("{name} {value}, target {target}"),
         name=gettext(metric.name),
-        value=words.with_unit(metric, check.figure.value),
+        value=words.measured(check.target, check.figure)[0]
+        if check.target.factor
+        else words.with_unit(metric, check.figure.value),
         segment=segment,
         target=words.target(check.target),
     )

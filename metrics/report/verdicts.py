@@ -130,11 +130,24 @@ def _of_check(evaluation: Evaluation, check: Check, words: Wording, at: float) -
     else:
         more = N_("About {rows:,} more rows there should settle it.")
     return paragraph(
-        _placed(evaluation, check, words, words.sentence(metric, figure, at)),
+        _placed(evaluation, check, words, _finding(check, words, at)),
         gettext(goal, term=gettext(metric.term), bound=words.target(check.target)),
         judgement,
         gettext(lean) if leans else "",
         gettext(more, rows=check.more_rows, column=check.linked_by) if check.more_rows else "",
+    )
+
+
+def _finding(check: Check, words: Wording, at: float) -> str:
+    target = check.target
+    if not target.factor:
+        return words.sentence(target.metric, check.figure, at)
+    change = words.measured(target, check.figure)[0]
+    return gettext(
+        "{name} is {change} against {today}.",
+        name=gettext(target.metric.name),
+        change=change,
+        today=words.today(target),
     )
 
 
@@ -162,5 +175,5 @@ def _judgement(evaluation: Evaluation, check: Check, words: Wording) -> tuple[st
         template, leans = N_("Its range ({range}) misses that, but so narrowly that it could be chance."), True
     else:
         template, leans = N_("Its range ({range}) misses that, but among so many segments one could by chance."), False
-    interval = words.interval(check.target.metric, check.figure)
+    interval = words.measured(check.target, check.figure)[1]
     return gettext(template, range=interval, models=evaluation.predictions.contenders), leans

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..judging.evaluation import Evaluation
 from ..judging.targets import Target
@@ -33,7 +33,7 @@ class Wording:
     def of(evaluation: Evaluation, audience: Audience | None = None) -> "Wording":
         settings, predictions, positive = evaluation.settings, evaluation.predictions, evaluation.predictions.positive
         landmarks: dict[str, list[float]] = {}
-        for target in evaluation.targets:
+        for target in (target for target in evaluation.targets if not target.factor):
             ends = [end for end in (target.lowest, target.highest) if math.isfinite(end)]
             landmarks.setdefault(target.metric.key, []).extend(ends)
         in_file = gettext("on {count} cases", count=count(evaluation.sample.weights.mass))
@@ -105,9 +105,63 @@ class Wording:
         text = gettext("{low} to {high}", low=self.value(metric, figure.low), high=self.value(metric, figure.high))
         return shown(text, figure.low, figure.high)
 
+    def change(self, metric: Metric, value: float, landmarks: Sequence[float] = (), *, is_bare: bool = False) -> str:
+        """A difference, with its sign. That of two shares is in points."""
+        marks = [0.0, *landmarks]
+        if metric.unit == "share":
+            text = fixed(100 * value, 1, [100 * mark for mark in marks])
+        else:
+            text = replace(self, landmarks={metric.key: marks}).value(metric, value)
+        text = f"+{text}" if value > 0 else text
+        if not is_bare:
+            text = (
+                gettext("{size} points", size=text)
+                if metric.unit == "share"
+                else self.in_units(text)
+                if metric.unit == "units"
+                else text
+            )
+        return shown(text, value)
+
+    def change_range(self, metric: Metric, figure: Figure, landmarks: Sequence[float] = ()) -> str:
+        if figure.low is None or figure.high is None:
+            return ""
+        low, high = (self.change(metric, end, landmarks, is_bare=True) for end in (figure.low, figure.high))
+        return shown(gettext("{low} to {high}", low=low, high=high), figure.low, figure.high)
+
+    def measured(self, target: Target, figure: Figure) -> tuple[str, str]:
+        """The value that a target is judged on, and its range."""
+        if not target.factor or figure.value is None:
+            return self.value(target.metric, figure.value), self.interval(target.metric, figure)
+        return self.change(target.metric, figure.value, [target.bound]), self.change_range(
+            target.metric, figure, [target.bound]
+        )
+
+    def today(self, target: Target) -> str:
+        """What a relative target is measured from."""
+        return (
+            gettext("today's")
+            if target.factor == 1
+            else gettext("{factor} times today's", factor=exact(target.factor or 1))
+        )
+
     def target(self, target: Target) -> str:
         """ "at least 80%", with every digit that was asked for."""
         unit = target.metric.unit
+        if target.factor:
+            size = abs(target.bound)
+            amount = (
+                gettext("{size} points", size=exact_percent(size))
+                if unit == "share"
+                else self.price(size)
+                if unit == "money"
+                else self.in_units(exact(size))
+                if unit == "units"
+                else exact(size)
+            )
+            template = N_("{today} plus {amount}") if target.bound > 0 else N_("{today} less {amount}")
+            bound = gettext(template, today=self.today(target), amount=amount) if size else self.today(target)
+            return gettext(N_("at least {bound}") if math.isinf(target.highest) else N_("at most {bound}"), bound=bound)
         bound = f"{exact_percent(target.bound)}%" if unit == "share" else f"{target.bound:,.12g}"
         if unit == "money":
             bound = self._in_currency(bound)

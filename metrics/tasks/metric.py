@@ -14,6 +14,7 @@ from ..stats.contribution import Contribution
 from ..stats.dependence import Dependence
 from ..stats.estimate import Array, Estimate, Figure, Numbers
 from ..stats.intervals import Z95, Level
+from ..stats.stepwise import Stepwise
 from .sample import Conditions, Sample
 
 Unit = Literal["share", "number", "units", "squared", "money"]
@@ -28,6 +29,8 @@ class Measure:
     estimate: Callable[[Any, Any, Level], Estimate]
     contribution: Callable[[Any, Any], Contribution] | None
     """At one setting, and only where the metric is defined. None for a metric that single rows decide."""
+    stepwise: Callable[[Any, Any], Stepwise] | None = None
+    """The same at an array of stops, for a metric that moves with the slider."""
 
 
 @dataclass(frozen=True)
@@ -110,14 +113,21 @@ class Metric:
     def influences(self, sample: Sample, conditions: Conditions, probed: Sample | None = None) -> Iterator[Array]:
         """Each row's pull on the metric, at each of the probes of the sample, or of the one that it was drawn from."""
         for at in (probed or sample).probes(conditions) if self.moves else [0.0]:
-            probe = conditions.moved(at)
-            value = float(self.estimate(sample, probe, inflation=1.0).value)
-            if np.isfinite(value) and (contribution := self.contribution(sample, probe)):
-                with np.errstate(all="ignore"):
-                    influence = contribution.influence(sample.weights)
-                if np.isfinite(influence).all():
-                    rounding = 1e-10 * (1 if self.unit in ("share", "number") else abs(value))
-                    yield np.multiply(influence, np.abs(influence) > rounding, out=influence)
+            if (influence := self.influence(sample, conditions.moved(at))) is not None:
+                yield influence
+
+    def influence(self, sample: Sample, conditions: Conditions) -> Array | None:
+        value = float(self.estimate(sample, conditions, inflation=1.0).value)
+        if not (np.isfinite(value) and (contribution := self.contribution(sample, conditions))):
+            return None
+        with np.errstate(all="ignore"):
+            influence = contribution.influence(sample.weights)
+        rounding = 1e-10 * (1 if self.unit in ("share", "number") else abs(value))
+        return (
+            np.multiply(influence, np.abs(influence) > rounding, out=influence)
+            if np.isfinite(influence).all()
+            else None
+        )
 
     def dependence(self, sample: Sample, conditions: Conditions) -> Dependence:
         """By how much dependent rows widen this metric's interval, and along which column."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..stats import dependence
 from ..stats.estimate import Array, Numbers
+from ..stats.stepwise import Steps
 from ..stats.weights import Weights
 
 T = TypeVar("T")
@@ -113,6 +114,10 @@ class Sample(ABC):
         """The actual values in a form that is the same in every file."""
         return self.actual
 
+    def in_classes_of(self, other: Self) -> Self:
+        """Coded as the other model's rows are."""
+        return self
+
     def conditions_like(self, other: Self, conditions: Any) -> Any:
         """The conditions that mean for these rows what the given ones mean for `other`."""
         return conditions
@@ -128,6 +133,10 @@ class Sample(ABC):
     @abstractmethod
     def probes(self, conditions: Any) -> list[float]:
         """Telling positions of the slider. What is found at them holds at every stop, so ranges do not jump."""
+
+    @abstractmethod
+    def steps(self, conditions: Any) -> Steps:
+        """Where rising stops of the slider pass each row."""
 
     @property
     @abstractmethod

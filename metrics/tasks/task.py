@@ -130,6 +130,8 @@ class Task(ABC, Generic[S, C]):
     """The metric that segments and the trend are judged on, unless the analyst names one."""
     beside_segments: ClassVar[tuple[str, ...]]
     beside_models: ClassVar[tuple[str, ...]]
+    by_class: ClassVar[str | None] = None
+    """The metric on which each class is set against today, where the slider does not trade one for another."""
     gap_metrics: ClassVar[tuple[str, ...]] = ()
     """Shares whose gaps between groups are reported."""
     no_model: ClassVar[str]
@@ -189,8 +191,10 @@ class Task(ABC, Generic[S, C]):
         """What a target on this metric means in every class, if anything."""
         return None
 
-    def class_views(self, sample: S, worst_cases: Sequence[S], metric: Metric, names: ClassNames) -> list[ClassView]:
-        """`metric` is from `class_metric`."""
+    def class_views(
+        self, sample: S, worst_cases: Sequence[S], metric: Metric, names: ClassNames, beside: S | None = None
+    ) -> list[ClassView]:
+        """`metric` is from `class_metric`. The views hold the same rows as those of the model `beside` would."""
         return []
 
     def card_cautions(self, sample: S, conditions: C) -> dict[str, Finding]:
@@ -198,6 +202,10 @@ class Task(ABC, Generic[S, C]):
         return {}
 
     # Words
+
+    @abstractmethod
+    def switch(self, cells: Array, words: Wording) -> str:
+        """Who is affected by a switch. `cells` has the mass by the model's kind and side, and by today's."""
 
     def class_names(self, sample: S) -> Sequence[str]:
         """The classes that can each be set against the rest."""

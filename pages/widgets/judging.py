@@ -8,9 +8,11 @@ import streamlit as st
 from metrics.expressions import Requirement, parse_number
 from metrics.judging.evaluation import Evaluation
 from metrics.judging.targets import Target
-from metrics.reading import features
+from metrics.reading import features, vocabulary
+from metrics.reading.roles import baselines
 from metrics.report.numerals import exact, exact_percent
 from metrics.report.wording import Wording
+from metrics.settings import LAST_PERIOD
 from metrics.tasks.metric import Metric
 from metrics.tasks.task import GoalOffer, SliderSpec
 
@@ -21,6 +23,7 @@ from ..work.workspace import Workspace
 from . import controls, views
 
 _BOUNDS = {"higher": "At least", "lower": "At most", "zero": "Within ±"}
+_WAYS = {"": "Against a fixed value", "better": "Better than today", "no worse": "No worse than today"}
 _WIDTH = 380
 
 
@@ -36,9 +39,26 @@ def _bound_label(metric: Metric) -> str:
 
 def targets(space: Workspace, evaluation: Evaluation) -> None:
     with st.container(width=_WIDTH):
+        _baseline(space, evaluation)
         for target, wanted in dict(zip(evaluation.targets, space.settings.targets, strict=True)).items():
             _target(space, target, wanted, Wording.of(evaluation))
         _new_target(space, evaluation)
+
+
+def _baseline(space: Workspace, evaluation: Evaluation) -> None:
+    predictions = evaluation.predictions
+    if not (offered := baselines.offered(predictions, evaluation.name, space.settings.reading)):
+        return
+
+    def worded(name: str | None) -> str:
+        if name == LAST_PERIOD:
+            return "The last period's actual value"
+        return "Nothing" if name is None else f"{name} (suggested)" if vocabulary.has(name, "today") else name
+
+    hint = "Cards, money and targets are then stated against it. It keeps its threshold while the slider moves."
+    controls.choice(
+        space, LABELS["baseline"], "baseline", [None, *offered], predictions.baseline, format_func=worded, help=hint
+    )
 
 
 def _target(space: Workspace, target: Target, wanted: Requirement, words: Wording) -> None:
@@ -47,6 +67,7 @@ def _target(space: Workspace, target: Target, wanted: Requirement, words: Wordin
         return typed.with_target(_latest(space), new, instead_of=wanted)
 
     shown = f"{exact_percent(target.bound)}%" if target.metric.unit == "share" else exact(target.bound)
+    shown = wanted.written_bound if target.factor else shown
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         controls.field(space, f"target:{wanted}", views.plain_label(words.target_title(target)), shown, edited)
         st.button("Remove", f"remove:{wanted}", on_click=space.remove_target, args=(wanted,), type="tertiary")
@@ -59,15 +80,22 @@ def _new_target(space: Workspace, evaluation: Evaluation) -> None:
     slider, form = evaluation.lead.slider, f"new:{space.revision}:{space.settings.targets}"
     uses_margin = slider is not None and metric.need is not None and metric.need.option == slider.option
 
+    way = (
+        st.selectbox("Judged", list(_WAYS), format_func=_WAYS.__getitem__, key="target:way")
+        if evaluation.lead.today
+        else ""
+    )
+    by = "By (points)" if metric.unit == "share" else "By (an amount, or such as 20%)"
+
     def added(text: str) -> Changes:
-        latest = _latest(space)
+        latest, text = _latest(space), typed.against_today(metric, way, text) if way else text
         changes = typed.with_target(latest, typed.target(metric, text, state.get(f"{form}:column")))
         if slider and uses_margin and not getattr(latest.settings, slider.option):
             changes[slider.option] = state.get(f"{form}:margin", "").strip() or exact(latest.at)
         return changes
 
     with st.form("target", border=False):
-        st.text_input(_bound_label(metric), key=f"{form}:value")
+        st.text_input(by if way else _bound_label(metric), key=f"{form}:value")
         if slider and uses_margin and not slider.is_chosen:
             st.text_input("Of a margin of", key=f"{form}:margin", placeholder=f"{exact(evaluation.at)}, or such as 10%")
         if uses_margin:

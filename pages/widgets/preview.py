@@ -21,6 +21,7 @@ _ROLES = {
     _NONE: "No role",
     "actual": "Actual",
     "predicted": "Prediction",
+    "baseline": "In use today",
     "time": "Date",
     "weight": "Weight",
     "count": "Count",

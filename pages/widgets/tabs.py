@@ -83,7 +83,13 @@ def _models(space: Workspace, evaluation: Evaluation) -> None:
         # The model that leaves the panel keeps its threshold, and the one that enters brings its own.
         swap = {"threshold": None, "model_thresholds": [f"{name}={exact(at)}" for name, at in own.items()]}
         controls.choice(
-            space, "In the live panel", "model", evaluation.study.subjects, evaluation.name, swap, width=260
+            space,
+            "In the live panel",
+            "model",
+            [name for name in evaluation.study.subjects if name != evaluation.predictions.baseline],
+            evaluation.name,
+            swap,
+            width=260,
         )
         rivals = [name for name in own if name != evaluation.name]
         if "equal_workload" not in evaluation.task.options or not rivals:

@@ -6,6 +6,7 @@ LABELS = {
     "actual": "Actual values",
     "actuals": "Add a file of actual values",
     "predicted": "Predictions",
+    "baseline": "In use today",
     "task": "Task",
     "positive": "Positive class",
     "scores": "Scores are",

@@ -29,11 +29,24 @@ def percent(text: str, option: str, *, asks_up_to: float = 0.0) -> str:
 def target(metric: Metric, text: str, scope: str | None, sign: str | None = None) -> Requirement:
     if not text.strip():
         raise InputError("bad_target", "Type the value that the model must reach.")
-    if metric.unit == "share":
+    if "baseline" in text.casefold():
+        bound = text.strip()
+    elif metric.unit == "share":
         bound = percent(text, "targets", asks_up_to=1.0 if metric.better == "higher" else 0.999)
     else:
         bound = percent(text, "targets") if "%" in text else exact(parse_number(text, "targets"))
     return Requirement(f"{metric.key}{sign or SIGNS[metric.better]}{bound}" + (f" in every {scope}" if scope else ""))
+
+
+def against_today(metric: Metric, way: str, text: str) -> str:
+    """The bound for being better, or no worse, by so much. For an amount, a percentage is of today's value."""
+    is_up = (way == "better") == (metric.better == "higher")
+    if metric.unit != "share" and text.strip().endswith("%"):
+        return f"{1 + abs(parse_number(text, 'targets')) * (1 if is_up else -1):.12g}*baseline"
+    size = abs(parse_number(text.strip().removesuffix("%") or "0", "targets"))
+    return (
+        f"baseline{'+' if is_up else '-'}{exact(size)}{'%' if metric.unit == 'share' else ''}" if size else "baseline"
+    )
 
 
 def with_target(evaluation: Evaluation, new: Requirement, instead_of: Requirement | None = None) -> Changes:
@@ -41,7 +54,11 @@ def with_target(evaluation: Evaluation, new: Requirement, instead_of: Requiremen
     wanted = evaluation.settings.targets
 
     def is_replaced(old: Requirement) -> bool:
-        is_alike = (evaluation.task.find_metric(old.metric).key, old.column) == (new.metric, new.column)
+        is_alike = (evaluation.task.find_metric(old.metric).key, old.column, not old.factor) == (
+            new.metric,
+            new.column,
+            not new.factor,
+        )
         return old == instead_of if instead_of else is_alike
 
     kept = [new if is_replaced(old) else old for old in wanted]

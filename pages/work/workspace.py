@@ -325,6 +325,8 @@ class Workspace:
         if settings.goal:
             message = sentences.suggestion(evaluation, Wording.of(evaluation))
             evaluation = Evaluation(study, evaluation.settings_without_goal(), evaluation.lead.suggestion)
+        elif (fixed := evaluation.settings_without_goal()) != settings:
+            evaluation = Evaluation(study, fixed, step.suggestion if changes is None or "baseline" in changes else None)
         elif before and is_same and changes is not None and before.conditions == evaluation.conditions:
             # How the threshold was chosen stays known until it moves, or the targets that it was chosen for do.
             found = before.lead.suggestion
@@ -354,6 +356,13 @@ class Workspace:
             )
             stays = {"model": before.settings.model} if before.name in after.models else {}
             return put_aside.get((after.task.key, after.positive), fresh | stays)
+        if after.baseline != old.baseline:
+            is_same = before.name in after.models and before.name != after.baseline
+            targets = [target for target in before.settings.targets if after.baseline or not target.factor]
+            own = [own for own in before.settings.model_thresholds if own.model in after.models]
+            return {"targets": targets, "model_thresholds": own} | (
+                {} if is_same else {"model": None, "threshold": None}
+            )
         if list(after.models) == list(old.models):
             return {}
         keeps_lead = next(iter(after.models)) == before.name

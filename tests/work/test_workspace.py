@@ -135,6 +135,17 @@ def test_the_second_model_has_its_own_worst_rows():
     assert changed(space, model="b_score").cache == {} and space.evaluation.worst_rows(5).tolist() != first
 
 
+def test_the_baseline_stays_where_it_was_while_the_slider_moves():
+    space = changed(opened(BINARY.assign(old_score=BINARY["score"] ** 2), threshold=0.3), baseline="old_score")
+    slid(space, "0.7")
+    assert (changed(space).evaluation.at, space.evaluation.lead.today.threshold) == (0.7, 0.3)
+    changed(space, targets=[f"recall>={typed.against_today(space.evaluation.metrics['recall'], 'no worse', '2')}"])
+    assert (space.settings.targets[0].text, changed(space, baseline=None).settings.targets) == (
+        "recall>=baseline-2%",
+        (),
+    )
+
+
 def test_every_change_and_every_file_can_be_undone_and_redone():
     space = changed(opened(targets=["recall>=50%"]), goal="best-f1")
     chosen = space.evaluation.at

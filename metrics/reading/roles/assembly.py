@@ -3,18 +3,19 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import msgspec
 import numpy as np
 
-from ...errors import InputError
+from ...errors import InputError, Option
 from ...language import N_, Message, Plural, gettext
-from ...settings import Reading
+from ...settings import LAST_PERIOD, Reading
 from ...stats.estimate import Array
 from ...tasks.regression.sample import LARGEST, RegressionSample
 from ...tasks.regression.task import REGRESSION
 from .. import vocabulary
 from ..predictions import Predictions
 from ..tables.table import Table
-from . import choice, classification, models, pooling, scores, shapes, times, value_kind, weighting
+from . import baselines, choice, classification, models, pooling, scores, shapes, times, value_kind, weighting
 from .drafts import Draft
 from .profiles import IGNORED
 
@@ -36,13 +37,34 @@ class Assembly:
         self.table, second_file = shapes.reshaped(table, reading, second_file)
         self._reading, self._weighting = reading, weighting.columns(self.table, reading)
         unweighted = self.table.without(list(self._weighting.values()))
-        self._roles = choice.choose(unweighted, reading, second_file)
+        today = baselines.column(unweighted, reading)
+        others = tuple(n for n in reading.predicted if vocabulary.words(n) != vocabulary.words(reading.baseline or ""))
+        self._roles = choice.choose(
+            unweighted.without([today] if today else []),
+            msgspec.structs.replace(reading, predicted=others),
+            second_file,
+        )
         self._predicted, self._actuals = list(self._roles.actuals), list(dict.fromkeys(self._roles.actuals.values()))
         for name in (*self._actuals, self._predicted[0]):
             if not self.table.probe(name):
                 template = N_('Every value in "{name}" is missing. Choose another column, or export it again.')
                 raise InputError("empty_column", template, name=name)
         self._time = times.trend_column(unweighted, reading, [*self._actuals, *self._predicted])
+        if reading.baseline == LAST_PERIOD and not today:
+            table, has_one = baselines.with_last_period(self.table, reading, self._actuals[0], self._time)
+            self.table, today = table.take(has_one), LAST_PERIOD
+        self._today = today
+        if today:
+            if len(self._actuals) > 1:
+                raise InputError(
+                    "bad_baseline",
+                    "{option} takes one output at a time. Choose it with {actual}.",
+                    option=Option("baseline"),
+                    actual=Option("actual"),
+                )
+            self._roles = replace(
+                self._roles, actuals=self._roles.actuals | {today: self._actuals[0]}, free=[*self._roles.free, today]
+            )
 
     def predictions(self, keep: Array | None = None) -> Predictions:
         """Of the rows that `keep` marks, or of all."""
@@ -58,7 +80,10 @@ class Assembly:
             **({} if len(self._actuals) > 1 else {_gap(self._actuals[0]): np.isnan(draft.actual)}),
         }
         own_gaps = {name: {_gap(column): lost for column, lost in each.items()} for name, each in draft.gaps.items()}
-        compared, notes = _compared(own_gaps, gaps, self._reading) if len(self._actuals) == 1 else (list(own_gaps), [])
+        today = next((name for name, columns in draft.columns.items() if self._today in columns), None)
+        compared, notes = (
+            _compared(own_gaps, gaps, self._reading, today) if len(self._actuals) == 1 else (list(own_gaps), [])
+        )
         if len(self._actuals) == 1:
             gaps, own_gaps = gaps | {r: lost for name in compared for r, lost in own_gaps[name].items()}, {}
         samples = {name: scores.started(read.draft, draft, name) for name in compared}
@@ -87,6 +112,7 @@ class Assembly:
             may_be_amounts=read.kind.has_classes
             and value_kind.may_be_amounts(table, self._actuals[0], self._predicted),
             left_out=tuple(name for name in draft.models if name not in compared),
+            baseline=today,
             output_gaps=own_gaps,
             time_column=self._time,
             is_time_numbered=bool(self._time and times.is_numbered(table, self._time, is_chosen=True)),
@@ -143,7 +169,7 @@ class Assembly:
                 classes, models.group(table, self._reading, classes, self._roles), self._reading
             )
         else:
-            draft = _regression(table, self._roles.actuals, is_chosen=bool(self._reading.predicted))
+            draft = _regression(table, self._roles.actuals, is_chosen=bool(self._reading.predicted), today=self._today)
         return _Read(weighted, draft, kind, weighted.is_case, weighted.is_weightless)
 
 
@@ -152,14 +178,16 @@ def _gap(column: str) -> Message:
 
 
 def _compared(
-    own_gaps: dict[str, dict[Message, Array]], gaps: dict[Message, Array], reading: Reading
+    own_gaps: dict[str, dict[Message, Array]], gaps: dict[Message, Array], reading: Reading, today: str | None
 ) -> tuple[list[str], list[Message]]:
     """A rival that nobody asked for must not cost the first model rows, so it is left out instead."""
     lead, *rivals = own_gaps
     if reading.predicted or not rivals:
         return list(own_gaps), []
     lost = np.any([*gaps.values(), *own_gaps[lead].values()], axis=0)
-    extra = {name: int((np.any(list(own_gaps[name].values()), axis=0) & ~lost).sum()) for name in rivals}
+    extra = {
+        name: int((np.any(list(own_gaps[name].values()), axis=0) & ~lost).sum()) for name in rivals if name != today
+    }
     notes = [
         Message(
             '"{name}" lacks {count:,} predictions and is not compared. Choose it as a prediction to compare on'
@@ -173,8 +201,8 @@ def _compared(
     return [name for name in own_gaps if not extra.get(name)], notes
 
 
-def _regression(table: Table, actuals: dict[str, str], *, is_chosen: bool) -> Draft:
-    names = list(actuals)
+def _regression(table: Table, actuals: dict[str, str], *, is_chosen: bool, today: str | None) -> Draft:
+    names = [name for name in actuals if name != today]
     if not is_chosen:  # beside a predicted amount, a probability or a score is something else
         names = [name for name in names if table.is_numeric(name)] or names[:1]
         is_other = {
@@ -182,7 +210,7 @@ def _regression(table: Table, actuals: dict[str, str], *, is_chosen: bool) -> Dr
         }
         names = [name for name in names if name not in is_other or "model" in vocabulary.words(name)] or names
     draft = Draft(REGRESSION, table.numbers(actuals[names[0]]))
-    for name in names:
+    for name in (*names, *filter(None, [today])):
         values = {column: table.numbers(column) for column in (actuals[name], name)}
         for column, numbers in values.items():
             if (huge := np.abs(numbers) > LARGEST).any():

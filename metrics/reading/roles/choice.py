@@ -193,7 +193,14 @@ def _models(proposals: list[Proposal], found: Proposals) -> list[str]:
         is_plain = not stem(name) or proposal.pairing == LIKELY
         is_off_scale = proposal.fit.form == "amounts" and not proposal.fit.is_alike
         is_doubtful = names.is_doubtful(name) and proposal.as_prediction <= LIKELY
-        return is_doubtful, not is_plain, has(name, "earlier"), is_off_scale, -proposal.as_prediction, order.index(name)
+        return (
+            is_doubtful,
+            not is_plain,
+            has(name, "earlier", "today"),
+            is_off_scale,
+            -proposal.as_prediction,
+            order.index(name),
+        )
 
     columns = [name for proposal in sorted(named, key=plainness) for name in proposal.columns]
     # A column with no telling name is still the score that the predicted labels were cut from.

@@ -127,6 +127,7 @@ def group(table: Table, reading: Reading, classes: Classes, roles: Roles) -> lis
             models.append(ModelColumns(stem(name), label=name))
     order = {name: place for place, name in enumerate(predictions)}
     models.sort(key=lambda model: _rank(model, order, is_chosen=bool(reading.predicted)))
+    models.sort(key=lambda model: reading.baseline is not None and words(reading.baseline) in map(words, model.columns))
     if not reading.scores:
         _ask_if_confidence(table, classes, models[0])
     return models

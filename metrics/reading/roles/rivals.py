@@ -60,7 +60,7 @@ def aligned(parts: dict[str, Predictions], reading: Reading) -> Predictions:
         for column, sample in part.models.items():
             title = name if len(part.models) == 1 else f"{name}: {column}"
             own = sample.take(places[name][lead.used])
-            models[title] = replace(own, weight=reference.weight, count=reference.count)
+            models[title] = replace(own.in_classes_of(reference), weight=reference.weight, count=reference.count)
             actual_columns[title] = next(iter(first.actual_columns.values()))
             predicted_columns[title] = part.predicted_columns[column]
             if (differs := _differs(own, reference)).any():

@@ -26,6 +26,7 @@ def mapping(evaluation: Evaluation) -> list[tuple[str, str]]:
         (N_("actual"), predictions.actual_columns[name]),
         (evaluation.task.prediction_role(evaluation.sample), str(listed(columns, 4, quoted=False))),
         (N_("model"), name if name not in columns and len(predictions.models) > 1 else None),
+        (N_("today"), predictions.baseline),
         (N_("positive"), predictions.positive),
         (N_("weight"), predictions.weight_column),
         (N_("count"), predictions.count_column),
@@ -46,6 +47,8 @@ def scope(evaluation: Evaluation, audience: Audience) -> list[str]:
     """Which model and which rows a report is about, and how they count."""
     predictions = evaluation.predictions
     found = [gettext("model: {name}", name=evaluation.name)] if len(predictions.models) > 1 else []
+    if predictions.baseline:
+        found.append(gettext("today: {name}", name=predictions.baseline))
     found += filters(evaluation, audience)
     if predictions.weight_column:
         found.append(gettext("weighted by {column}", column=predictions.weight_column))

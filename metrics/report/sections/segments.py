@@ -17,7 +17,9 @@ _SPOT_COLUMNS = (N_("Where"), N_("Metric"), N_("There"), N_("95% range"), N_("El
 
 
 def target_of(evaluation: Evaluation) -> float | None:
-    return next((target.bound for target in evaluation.targets if target.metric is evaluation.focus), None)
+    return next(
+        (target.bound for target in evaluation.targets if target.metric is evaluation.focus and not target.factor), None
+    )
 
 
 def _finding(evaluation: Evaluation, segments: list[Segment], words: Wording) -> str:

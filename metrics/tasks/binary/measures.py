@@ -13,6 +13,7 @@ from ...stats.contribution import Contribution
 from ...stats.estimate import Array, Estimate, Numbers, ratio, undefined
 from ...stats.intervals import Level
 from ...stats.moments import Moments
+from ...stats.stepwise import Stepwise
 from ..metric import Measure
 from .sample import BinarySample, Cells, Confusion, Cut
 
@@ -43,6 +44,21 @@ def _by_slopes(formula: Formula, sample: BinarySample, cut: Cut) -> Contribution
     return at_production_rate(sample.by_cell(cut, Cells(*slopes)), sample, cut)
 
 
+def by_side(values: Cells[Numbers], sample: BinarySample, cut: Cut) -> Array:
+    """What a row of each cell contributes, by stop, class and side of the threshold."""
+    tp, fp, fn, tn = np.broadcast_arrays(*values, np.asarray(cut.at))[:4]
+    negatives = np.array([fp, tn]) * (cut.negative_weight or 1)
+    return np.array([negatives, [tp, fn]]).transpose(2, 0, 1) * (sample.weights.mass / sample.mass(cut))
+
+
+def _stepwise(formula: Formula) -> Callable[[BinarySample, Cut], Stepwise]:
+    def by_step(sample: BinarySample, cut: Cut) -> Stepwise:
+        steps: Array = np.array(sample.mix(cut))[:, None] + 1e-30j * np.eye(4)[:, :, None]
+        return Stepwise(by_side(Cells(*np.asarray(formula(Cells(*steps))).imag * 1e30), sample, cut))
+
+    return by_step
+
+
 def _share(hits: set[str], misses: set[str], reason: str) -> Measure:
     """Some cells as a share of those and some more. Across both classes, a production rate restates it."""
     counted = hits | misses
@@ -67,7 +83,7 @@ def _share(hits: set[str], misses: set[str], reason: str) -> Measure:
         values = sample.by_cell(cut, Cells(*(float(cell in hits) for cell in Cells._fields)))
         return Contribution(values, rows, are_hits=True)
 
-    return Measure(estimate, contribution)
+    return Measure(estimate, contribution, _stepwise(formula))
 
 
 RECALL = _share({"tp"}, {"fn"}, N_("There are no actual positives."))
@@ -146,11 +162,13 @@ F1 = Measure(
         lambda overlap: 2 * overlap / (1 + overlap)
     ),
     lambda sample, cut: _by_slopes(f1, sample, cut),
+    _stepwise(f1),
 )
-MCC = Measure(_mcc, lambda sample, cut: _by_slopes(_correlation, sample, cut))
+MCC = Measure(_mcc, lambda sample, cut: _by_slopes(_correlation, sample, cut), _stepwise(_correlation))
 BALANCED_ACCURACY = Measure(
     lambda sample, cut, level: _from_both_classes(_balance, sample, cut, level, ONE_CLASS),
     lambda sample, cut: replace(_by_slopes(_balance, sample, cut), stratum=sample.actual, test=N_("Paired z")),
+    _stepwise(_balance),
 )
 
 

@@ -8,9 +8,10 @@ from ...stats import intervals
 from ...stats.contribution import Contribution
 from ...stats.estimate import Array, Estimate, Numbers, ratio, undefined
 from ...stats.intervals import FEWEST_ROWS_FOR_MEAN, Level
+from ...stats.stepwise import Stepwise
 from ...stats.weights import Tally
 from ..metric import Measure
-from .measures import ONE_CLASS, at_production_rate, from_cells
+from .measures import ONE_CLASS, at_production_rate, by_side, from_cells
 from .sample import BinarySample, Cells, Confusion, Costs, Cut
 
 
@@ -79,11 +80,20 @@ def _mean_amount(sample: BinarySample, cut: Cut, taken: Tally, level: Level, *, 
     return Estimate(value, np.maximum(low, 0), high)
 
 
-def _saved_by_row(sample: BinarySample, cut: Cut) -> Contribution:
-    costs, (nothing, everything) = cut.costs or Costs(), blanket_costs(sample, cut)
+def _if_flagged(sample: BinarySample, cut: Cut) -> Array:
+    """What flagging each row saves."""
+    costs = cut.costs or Costs()
     at_stake = costs.miss + (0.0 if sample.amounts is None else sample.amounts)
-    if_flagged = np.where(sample.actual, at_stake, -costs.false_alarm) - costs.review
+    return np.where(sample.actual, at_stake, -costs.false_alarm) - costs.review
+
+
+def _saved_by_row(sample: BinarySample, cut: Cut) -> Contribution:
+    (nothing, everything), if_flagged = blanket_costs(sample, cut), _if_flagged(sample, cut)
     return at_production_rate((sample.flags(cut) - float(everything < nothing)) * if_flagged * cut.volume, sample, cut)
 
 
-SAVING = Measure(_saving, _saved_by_row)
+def _saved_by_step(sample: BinarySample, cut: Cut) -> Stepwise:
+    return Stepwise(by_side(Cells(cut.volume, cut.volume, 0.0, 0.0), sample, cut), _if_flagged(sample, cut))
+
+
+SAVING = Measure(_saving, _saved_by_row, _saved_by_step)

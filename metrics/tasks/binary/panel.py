@@ -34,16 +34,14 @@ def fill(frames: Frames[BinarySample, Cut]) -> None:
         frames.set(f"{cell}.shade", [f"{share:.2f}" for share in np.nan_to_num(shares).tolist()])
     if cut.costs is not None:
         saving, precision, costs = (
-            frames.estimates["saving"],
+            (frames.gains or frames.estimates)["saving"],
             frames.estimates["precision"],
             money.total_cost(sample, cut),
         )
-        nothing = sentences.flags_nothing_without_model(sample, cut)
+        rule = sentences.rule(frames.evaluation)
         frames.fill(
             "money",
-            lambda s: sentences.saving(
-                saving.figure(s), pick(costs, s), precision.figure(s).value, words, flags_nothing=nothing
-            ),
+            lambda s: sentences.saving(saving.figure(s), pick(costs, s), precision.figure(s).value, words, rule),
         )
 
 

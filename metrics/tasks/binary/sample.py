@@ -9,6 +9,7 @@ import numpy as np
 
 from ...stats.estimate import Array, Numbers
 from ...stats.moments import Moments
+from ...stats.stepwise import Steps
 from ...stats.weights import Ordered, Tally
 from ..sample import Conditions, Gaps, Sample
 from .ranking import Ranking
@@ -195,6 +196,10 @@ class BinarySample(Sample):
             return [0.5]
         shares = zip((self.positives, self.negatives), (0.5, 0.9), strict=True)
         return sorted({self._cut_at(side, share) for side, share in shares if len(side)})
+
+    def steps(self, conditions: Cut) -> Steps:
+        """A row that has been passed is not flagged."""
+        return Steps(self.actual, np.searchsorted(conditions.at, self.scores, "left" if conditions.strict else "right"))
 
     def _cut_at(self, side: Ordered, share: float) -> float:
         """Between two scores, so that either rule flags the same rows, and with some of the class on each side."""

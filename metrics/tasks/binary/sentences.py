@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ...judging.evaluation import Evaluation
 from ...language import N_, gettext, ngettext
 from ...report import sentences
 from ...report.numerals import count, exact_percent, percent
@@ -65,14 +66,16 @@ def workload(settings: Settings, mix: Cells[float]) -> str:
     return gettext(template, rate=exact_percent(settings.rate or 0), cases=volume, outcomes=outcomes)
 
 
-def flags_nothing_without_model(sample: BinarySample, cut: Cut) -> bool:
-    nothing, everything = money.blanket_costs(sample, cut)
-    return nothing <= everything
+def rule(evaluation: Evaluation[BinarySample, Cut]) -> str:
+    """What money is stated against."""
+    if evaluation.lead.today:
+        return gettext("today")
+    nothing, everything = money.blanket_costs(evaluation.sample, evaluation.conditions)
+    return gettext("flagging nothing") if nothing <= everything else gettext("checking every case")
 
 
-def saving(figure: Figure, cost: float, precision: float | None, words: Wording, *, flags_nothing: bool) -> str:
-    rule = gettext("flagging nothing") if flags_nothing else gettext("checking every case")
-    return sentences.saving(figure, words, rule, cost, "" if precision is None else _false_alerts(1 - precision))
+def saving(figure: Figure, cost: float, precision: float | None, words: Wording, against: str) -> str:
+    return sentences.saving(figure, words, against, cost, "" if precision is None else _false_alerts(1 - precision))
 
 
 def _false_alerts(share: float) -> str:

@@ -12,8 +12,10 @@ from ...judging.model import Model, Suggestion
 from ...language import N_, gettext
 from ...reading.tables import labels
 from ...report.model import Chart
+from ...report.numerals import count
 from ...report.panel import Frames
 from ...report.sections import SectionSpec, money_section
+from ...report.wording import Wording
 from ...settings import Settings
 from ...stats import chances
 from ...stats.estimate import Array
@@ -168,6 +170,7 @@ class Binary(Task[BinarySample, Cut]):
         worst_cases: Sequence[BinarySample],
         metric: Metric,
         names: ClassNames,
+        beside: BinarySample | None = None,
     ) -> list[ClassView]:
         return [
             ClassView(str(names[1]), sample, worst_cases, lambda cut: cut),
@@ -178,6 +181,17 @@ class Binary(Task[BinarySample, Cut]):
 
     def card_cautions(self, sample: BinarySample, conditions: Cut) -> dict[str, Finding]:
         return {"accuracy": checks.hollow_accuracy(METRICS["accuracy"], sample, conditions)}
+
+    def switch(self, cells: Array, words: Wording) -> str:
+        return gettext(
+            "Against today: {caught} {positive} cases newly caught and {missed} newly missed; {alarms} new false"
+            " alarms, and {cleared} that go away.",
+            caught=count(cells[1, 0, 1, 1]),
+            missed=count(cells[1, 1, 1, 0]),
+            alarms=count(cells[0, 0, 0, 1]),
+            cleared=count(cells[0, 1, 0, 0]),
+            positive=words.positive,
+        )
 
     def prediction_role(self, sample: BinarySample) -> str:
         return N_("score") if sample.has_scores else N_("predicted")

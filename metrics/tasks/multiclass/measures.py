@@ -221,6 +221,7 @@ def _of_decisions(measure: Measure, reason: str) -> Measure:
     return Measure(
         lambda sample, cut, level: replace(measure.estimate(_decisions(sample), cut, level), reason=reason),
         contribution,
+        measure.stepwise and (lambda sample, cut: measure.stepwise(_decisions(sample), cut)),  # type: ignore[misc]
     )
 
 

@@ -1,13 +1,14 @@
 """Classes are held as codes into `classes`. The slider is the confidence needed to decide without a person."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from ...stats.estimate import Array
+from ...stats.stepwise import Steps
 from ...stats.weights import Tally
 from ..binary.ranking import Summary
 from ..binary.sample import BinarySample, Cut
@@ -77,13 +78,29 @@ class MulticlassSample(Sample):
             return self.by_label(code)
         return self._two_classes(self.actual == code, np.ascontiguousarray(self.probabilities[:, code]))
 
-    def by_label(self, code: int) -> BinarySample:
+    def by_label(self, code: int, beside: Self | None = None) -> BinarySample:
         """Just the rows that are in a class or taken for it, which are all that its recall and precision rest on."""
         actual, predicted = self.actual == code, self.predicted == code
-        return self._two_classes(actual, predicted * 1.0, has_scores=False).take(self.involving(code))
+        return self._two_classes(actual, predicted * 1.0, has_scores=False).take(self.involving(code, beside))
 
-    def involving(self, code: int) -> Array:
-        return np.flatnonzero((self.actual == code) | (self.predicted == code))
+    def involving(self, code: int, beside: Self | None = None) -> Array:
+        return np.flatnonzero((self.actual == code) | (self.predicted == code) | ((beside or self).predicted == code))
+
+    def in_classes_of(self, other: Self) -> Self:
+        """Two files can number their classes differently. The other's come first, and keep their codes."""
+        places = {name.casefold(): place for place, name in enumerate(other.classes)}
+        codes = np.array([places.setdefault(name.casefold(), len(places)) for name in self.classes])
+        if (codes == np.arange(len(codes))).all():
+            return self
+        is_whole = self.probabilities is not None and len(codes) == len(places)
+        chances = self.probabilities[:, np.argsort(codes)] if self.probabilities is not None and is_whole else None
+        classes = (
+            *other.classes,
+            *(name for name, code in zip(self.classes, codes, strict=True) if code >= len(other.classes)),
+        )
+        return replace(
+            self, actual=codes[self.actual], predicted=codes[self.predicted], classes=classes, probabilities=chances
+        )
 
     @cached_property
     def rankings(self) -> dict[int, dict[str, Summary]]:
@@ -132,6 +149,10 @@ class MulticlassSample(Sample):
 
     def probes(self, conditions: Cut) -> list[float]:
         return self.decisions.probes(conditions) if self.decisions else [0.5]
+
+    def steps(self, conditions: Cut) -> Steps:
+        unsure = Steps(self.actual == self.predicted, np.zeros(len(self), dtype=int))
+        return self.decisions.steps(conditions) if self.decisions else unsure
 
     @property
     def fingerprint(self) -> tuple[Array, Array]:

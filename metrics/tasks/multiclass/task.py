@@ -11,8 +11,10 @@ from ...judging.model import Model
 from ...language import N_, gettext
 from ...reading.tables import limits
 from ...report.model import Chart
+from ...report.numerals import count
 from ...report.panel import Frames
 from ...report.sections import SectionSpec
+from ...report.wording import Wording
 from ...settings import Settings
 from ...stats.chances import of_scores
 from ...stats.estimate import Array, Estimate, pick
@@ -20,7 +22,7 @@ from ...stats.intervals import FEWEST_CASES, Level, share, stricter_z
 from ..binary import checks, curves, sentences
 from ..binary.metrics import BY_CLASS
 from ..binary.metrics import METRICS as BY_TWO
-from ..binary.sample import Cut
+from ..binary.sample import BinarySample, Cut
 from ..binary.task import threshold_for, wrong_classes
 from ..metric import Metric
 from ..pair import Pair
@@ -42,6 +44,7 @@ class Multiclass(Task[MulticlassSample, Cut]):
     options = ("threshold", "model_thresholds")
     focus = "accuracy"
     beside_segments = ("accuracy",)
+    by_class = "recall"
     beside_models = ("f1",)
     no_model = N_("always naming the commonest class")
     sentences = sentences.FINDINGS
@@ -108,8 +111,10 @@ class Multiclass(Task[MulticlassSample, Cut]):
         worst_cases: Sequence[MulticlassSample],
         metric: Metric,
         names: ClassNames,
+        beside: MulticlassSample | None = None,
     ) -> list[ClassView]:
-        view = MulticlassSample.by_label if metric.moves else MulticlassSample.against_rest
+        def view(own: MulticlassSample, code: int) -> BinarySample:
+            return own.by_label(code, beside if own is sample else None) if metric.moves else own.against_rest(code)
 
         def as_labelled(cut: Cut) -> Cut:
             """The confidence needed changes no predicted class."""
@@ -122,10 +127,14 @@ class Multiclass(Task[MulticlassSample, Cut]):
                 view(sample, code),
                 [view(case, code) for case in worst_cases],
                 as_labelled,
-                sample.involving(code) if metric.moves else slice(None),
+                sample.involving(code, beside) if metric.moves else slice(None),
             )
             for code in np.flatnonzero(sizes).tolist()
         ]
+
+    def switch(self, cells: Array, words: Wording) -> str:
+        template = N_("Against today: {right} cases newly right, and {wrong} newly wrong.")
+        return gettext(template, right=count(cells[1, :, 0].sum()), wrong=count(cells[0, :, 1].sum()))
 
     def class_names(self, sample: MulticlassSample) -> Sequence[str]:
         return sample.classes

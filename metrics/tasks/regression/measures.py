@@ -12,6 +12,7 @@ from ...stats.contribution import Contribution
 from ...stats.estimate import Array, Estimate, undefined
 from ...stats.intervals import Z95, Level
 from ...stats.moments import Moments
+from ...stats.stepwise import Stepwise
 from ..metric import NOT_NEGATIVE, Measure
 from .sample import Costs, RegressionSample, Tolerance
 
@@ -120,8 +121,13 @@ def _within(sample: RegressionSample, tolerance: Tolerance, level: Level) -> Est
     return intervals.share(inside.expecting(unseen), (too_high + too_low).expecting(unseen), level)
 
 
+def _within_by_step(sample: RegressionSample, tolerance: Tolerance) -> Stepwise:
+    held = np.asarray(sample.tallies(tolerance)[0].mass) / sample.weights.mass
+    return Stepwise(np.array([[0.0, 1.0]] * 2) - held[:, None, None])
+
+
 WITHIN_TOLERANCE = Measure(
-    _within, lambda sample, tolerance: Contribution(sample.rows_within(tolerance) * 1.0, are_hits=True)
+    _within, lambda sample, tolerance: Contribution(sample.rows_within(tolerance) * 1.0, are_hits=True), _within_by_step
 )
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...judging.evaluation import Evaluation
 from ...language import gettext, ngettext
 from ...report import charts, sentences
 from ...report.model import Axis, Chart
@@ -9,12 +10,12 @@ from ...report.numerals import count, percent
 from ...report.panel import Frames
 from ...report.wording import Wording
 from ...stats import grids, histograms
-from ...stats.estimate import Figure, Numbers, pick, ratio
+from ...stats.estimate import Numbers, pick, ratio
 from .sample import RegressionSample, Tolerance
 
 
 def fill(frames: Frames[RegressionSample, Tolerance]) -> None:
-    sample, words, tallies = frames.sample, frames.words, frames.sample.tallies(frames.conditions)
+    words, tallies = frames.words, frames.sample.tallies(frames.conditions)
 
     def summary(stop: int) -> str:
         inside, too_high, too_low = (pick(tally.mass, stop) for tally in tallies)
@@ -32,11 +33,12 @@ def fill(frames: Frames[RegressionSample, Tolerance]) -> None:
 
     frames.fill("summary", summary)
     if frames.conditions.costs is not None:
-        frames.set("money", [saving(frames.estimates["saving"].figure(), sample, frames.conditions, words)])
+        frames.set("money", [saving(frames.evaluation, words)])
 
 
-def saving(figure: Figure, sample: RegressionSample, tolerance: Tolerance, words: Wording) -> str:
-    return sentences.saving(figure, words, gettext("always predicting the mean"), sample.total_cost(tolerance))
+def saving(evaluation: Evaluation[RegressionSample, Tolerance], words: Wording) -> str:
+    rule = gettext("today") if evaluation.lead.today else gettext("always predicting the mean")
+    return sentences.saving(evaluation.gain("saving"), words, rule, evaluation.sample.total_cost(evaluation.conditions))
 
 
 def live_charts(frames: Frames[RegressionSample, Tolerance]) -> list[Chart]:

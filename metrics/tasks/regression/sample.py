@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from ...stats.estimate import Array, Numbers
+from ...stats.stepwise import Steps
 from ...stats.weights import Ordered, Tally
 from ..sample import Conditions, Gaps, Sample
 
@@ -141,6 +142,13 @@ class RegressionSample(Sample):
 
     def probes(self, conditions: Tolerance) -> list[float]:
         return [self.margin_holding(0.6, conditions.relative)]
+
+    def steps(self, conditions: Tolerance) -> Steps:
+        """A row that has been passed is within the margin."""
+        needed, low = self.needed_margins(conditions.relative), conditions.low_margin
+        if low is not None:
+            needed = np.where(self.predicted >= self.actual, needed, np.where(needed <= low, -np.inf, np.inf))
+        return Steps(np.zeros(len(self), dtype=bool), np.searchsorted(conditions.at, needed))
 
     @property
     def fingerprint(self) -> tuple[Array, Array]:

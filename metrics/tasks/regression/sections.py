@@ -67,13 +67,14 @@ def costs(evaluation: _Evaluation, words: Wording) -> list[Block]:
     for name, model in (
         (gettext("With the model"), sample),
         (gettext("Always predicting the mean"), sample.mean_model),
+        *([(gettext("Today"), evaluation.models[today.name].sample)] if (today := evaluation.lead.today) else []),
     ):
         each = model.error_costs(tolerance) * tolerance.volume
         high, low = (model.weights.mean(each * side) for side in (model.errors > 0, model.errors < 0))
         rows.append([name, *map(words.money, (high, low, high + low))])
     columns = [gettext("Policy"), gettext("Too high"), gettext("Too low"), gettext("Total")]
     return [
-        Text(panel.saving(evaluation.figures["saving"], sample, tolerance, words), "lead"),
+        Text(panel.saving(evaluation, words), "lead"),
         TableBlock("total_costs", gettext("Cost of errors, {per}", per=words.per), columns, rows, marked=[0]),
     ]
 

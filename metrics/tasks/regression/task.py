@@ -9,11 +9,12 @@ import numpy as np
 from ...errors import InputError
 from ...judging.evaluation import Evaluation
 from ...judging.model import Model
-from ...language import N_
+from ...language import N_, gettext
 from ...report.model import Chart
-from ...report.numerals import significant
+from ...report.numerals import count, significant
 from ...report.panel import Frames
 from ...report.sections import SectionSpec, money_section
+from ...report.wording import Wording
 from ...settings import Settings
 from ...stats.estimate import Array
 from ..pair import Pair
@@ -104,6 +105,10 @@ class Regression(Task[RegressionSample, Tolerance]):
         if evaluation.predictions.has_outputs:
             found.append(SectionSpec("outputs", "finding", N_("Outputs"), sections.outputs, is_late=True))
         return found
+
+    def switch(self, cells: Array, words: Wording) -> str:
+        template = N_("Against today: {inside} predictions newly within the margin, and {outside} newly outside it.")
+        return gettext(template, inside=count(cells[0, 1, 0, 0]), outside=count(cells[0, 0, 0, 1]))
 
     def mistakes(self, sample: RegressionSample, rows: Array) -> Mistakes:
         return Mistakes(

@@ -22,7 +22,12 @@ def blocks(evaluation: Evaluation[BinarySample, Cut], words: Wording) -> list[Bl
         (gettext("Flagging nothing"), nothing),
         (gettext("Checking every case"), everything),
     ]
-    lead = sentences.saving(figures["saving"], total, figures["precision"].value, words, flags_nothing=flags_nothing)
+    if today := evaluation.lead.today:
+        old = evaluation.models[today.name]
+        totals.append((gettext("Today"), float(money.total_cost(old.sample, old.conditions))))
+    lead = sentences.saving(
+        evaluation.gain("saving"), total, figures["precision"].value, words, sentences.rule(evaluation)
+    )
     tp, fp, fn, tn = (words.money(float(cost)) for cost in cells)
     negative, positive = class_headings(evaluation)
     return [

@@ -1,0 +1,85 @@
+"""The baseline's column: one of the file's, or the last period's actual value."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from ...errors import InputError, Option
+from ...language import Message
+from ...settings import LAST_PERIOD, Reading
+from ...stats.estimate import Array
+from .. import vocabulary
+from ..predictions import Predictions
+from ..tables.table import Table
+from . import keys, times
+from .proposals import Proposals
+
+_MOST_OFFERED_ROWS = 2_000_000
+
+
+def column(table: Table, reading: Reading) -> str | None:
+    """None if the baseline is a file, or a model of a long file."""
+    is_column = reading.baseline and (reading.baseline in table.columns or table.has(reading.baseline))
+    return table.find(reading.baseline, "baseline") if reading.baseline and is_column else None
+
+
+def with_last_period(table: Table, reading: Reading, actual: str, time: str | None) -> tuple[Table, Array]:
+    """With each item's previous actual value as a column, and the rows that have one."""
+    if time is None or (found := _in_order(table, reading, actual, time)) is None:
+        raise InputError(
+            "no_last_period",
+            "{option} needs a date column, and one row for each item and date. Name the item's column with {id}.",
+            option=Option("baseline", LAST_PERIOD),
+            id=Option("id"),
+        )
+    (order, is_same), values = found, np.full(len(table), np.nan)
+    values[order[1:][is_same]] = table.numbers(actual)[order[:-1][is_same]]
+    note = Message("Left out {count:,} rows with no actual value in the period before.", count=np.isnan(values).sum())
+    return replace(table, columns=table.columns | {LAST_PERIOD: pa.chunked_array([values])}).noted(note), np.isfinite(
+        values
+    )
+
+
+def _in_order(table: Table, reading: Reading, actual: str, time: str) -> tuple[Array, Array] | None:
+    """The rows by item and time, and whether each after the first is of the same item as the one before."""
+    is_numbered = times.is_numbered(table, time, is_chosen=True)
+    when = table.numbers(time) if is_numbered else table.dates(time, reading.date_order).astype(float)
+    named = [
+        n for n in table.columns if n not in (actual, time) and not (table.has_decimals(n) or vocabulary.has_role(n))
+    ]
+    named = [name for name in named[:12] if not table.is_date(name) and table.spellings(name) <= len(table) / 2]
+    labels = [n for n in named if not table.is_numeric(n) or vocabulary.is_id(n) or vocabulary.has(n, "entity", "code")]
+    chosen = [[name for name in table.find_key(reading.id) if name != time]] if reading.id else []
+    for key in chosen or [[], *([name] for name in labels), labels]:
+        items = keys.codes([table], [key])[0] if key else np.zeros(len(table), dtype=int)
+        order = np.lexsort((when, items))
+        is_same = np.diff(items[order]) == 0
+        if (np.diff(when[order])[is_same] > 0).all() and is_same.any():
+            return order, is_same
+    return None
+
+
+def offered(predictions: Predictions, lead: str, reading: Reading) -> list[str]:
+    """What could be the baseline: other models, columns like them, and the last period. The likeliest come first."""
+    table, actual = predictions.table, predictions.actual_columns[lead]
+    if predictions.has_outputs:
+        return []
+    return table.once(("baselines", lead, actual, reading.id), lambda: _offered(predictions, lead, reading))
+
+
+def _offered(predictions: Predictions, lead: str, reading: Reading) -> list[str]:
+    table, actual = predictions.table, predictions.actual_columns[lead]
+    proposals = Proposals(table, [actual], [], None).ranked
+    like = [
+        p.columns[0] for p in proposals if p.fit.is_alike and (p.fit.goes_with or vocabulary.has(p.columns[0], "today"))
+    ]
+    unused = [name for name in like if name in predictions.other_columns and not vocabulary.has(name, "aside")]
+    found = [name for name in dict.fromkeys([*predictions.models, *predictions.left_out, *unused]) if name != lead]
+    with suppress(InputError):
+        time = predictions.time_column
+        is_series = time and not predictions.task.has_classes and len(table) <= _MOST_OFFERED_ROWS
+        if time and is_series and _in_order(table, reading, actual, time):
+            found.append(LAST_PERIOD)
+    return sorted(dict.fromkeys(found), key=lambda name: not vocabulary.has(name, "today") or name == LAST_PERIOD)

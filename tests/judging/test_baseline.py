@@ -1,0 +1,155 @@
+"""A model against the one in use today."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from modelready import metrics
+from modelready.metrics import export
+from scipy.special import expit, logit
+from sklearn import metrics as sk
+
+from tests import support
+
+RANDOM = np.random.default_rng(11)
+NEW = support.binary(1500, gap=2.4)
+BINARY = NEW.assign(
+    xq=expit(logit(NEW["score"]) + RANDOM.normal(0, 1.2, 1500)).round(4),
+    plan=RANDOM.choice(["a", "b"], 1500),
+    amount=RANDOM.lognormal(3, 0.5, 1500),
+)
+AMOUNTS = support.regression(1500).assign(planner=lambda f: f["predicted"] + RANDOM.normal(60, 300, 1500))
+MANY = support.multiclass(900)
+LABELS = pd.DataFrame({"actual": MANY["actual"], "predicted": MANY.iloc[:, 1:].idxmax(axis=1).str[5:]})
+LABELS["rule"] = LABELS["predicted"].where(RANDOM.random(900) < 0.7, "cat")
+CASES = {
+    "binary": (BINARY, {"baseline": "xq", "threshold": 0.4, "cost_false_alarm": 9, "amount": "amount"}),
+    "weighted": (
+        BINARY.assign(sample_weight=RANDOM.integers(1, 6, 1500)),
+        {"baseline": "xq", "model_thresholds": {"xq": 0.6}},
+    ),
+    "regression": (AMOUNTS, {"baseline": "planner", "tolerance": 400}),
+    "multiclass": (LABELS, {"baseline": "rule"}),
+}
+
+
+@pytest.mark.parametrize("kind", CASES)
+def test_paired_ranges_agree_with_a_bootstrap(kind):
+    frame, options = CASES[kind]
+    result = metrics.evaluate(frame, **options)
+    found, (new, old) = result.to_dict()["baseline"]["metrics"], result.evaluation.models.values()
+    keys = [key for key, item in found.items() if item["low"] is not None and new.metrics[key].better != "zero"]
+    draws = []
+    for rows in np.random.default_rng(0).integers(0, len(frame), (250, len(frame))):
+        samples = [(model.sample.take(rows), model.conditions) for model in (new, old)]
+        draws.append(
+            [np.subtract(*(new.metrics[key].estimate(*each, inflation=1.0).value for each in samples)) for key in keys]
+        )
+    widths = np.array([found[key]["high"] - found[key]["low"] for key in keys]) / (2 * 1.96 * np.std(draws, axis=0))
+    assert (
+        len(keys) > 5 and {key: width for key, width in zip(keys, widths, strict=True) if not 0.85 < width < 1.45} == {}
+    )
+
+
+def test_differences_and_switches_are_those_of_scikit_learn_and_of_counting():
+    result, y = (
+        metrics.evaluate(BINARY, baseline="xq", threshold=0.4, cost_miss=10, cost_false_alarm=1),
+        BINARY["actual"],
+    )
+    new, old, found = BINARY["score"] >= 0.4, BINARY["xq"] >= 0.4, result.to_dict()["baseline"]["metrics"]
+    assert found["precision"]["difference"] == pytest.approx(sk.precision_score(y, new) - sk.precision_score(y, old))
+    costs = [10 * (y & ~flags).sum() + (flags & ~(y == 1)).sum() for flags in (old, new)]
+    assert found["saving"]["difference"] == pytest.approx(costs[0] - costs[1])
+    assert (
+        f"{(y & new & ~old).sum()} positive cases newly caught and {(y & old & ~new).sum()} newly missed"
+        in result.report.panel.text("switch")
+    )
+    assert "against today" in result.report.panel.text("money")
+    assert all(export.render(result.report, kind) for kind in export.FORMATS)
+
+
+@pytest.mark.parametrize(
+    ("frame", "options", "option"),
+    [
+        (
+            BINARY,
+            {
+                "baseline": "xq",
+                "model_thresholds": {"xq": 0.5},
+                "targets": ["recall>=baseline-2% in every plan", "precision>=baseline in every class"],
+            },
+            "threshold",
+        ),
+        (AMOUNTS, {"baseline": "planner", "tolerance": 400, "targets": ["within_tolerance>=baseline+5%"]}, "tolerance"),
+    ],
+)
+def test_every_frame_equals_a_fresh_evaluation(frame, options, option):
+    panel = metrics.evaluate(frame, **options).report.panel
+    assert any(panel.slider.ready) and not all(panel.slider.ready)
+    for stop in range(3, len(panel.slider.stops), 37):
+        fresh = metrics.evaluate(frame, **options | {option: panel.slider.stops[stop]}).report.panel
+        assert {slot: texts[min(stop, len(texts) - 1)] for slot, texts in panel.slots.items()} == {
+            slot: fresh.text(slot) for slot in panel.slots
+        }
+
+
+@pytest.mark.parametrize(
+    ("target", "status"),
+    [
+        ("mae<=baseline", "ready"),
+        ("mae<=0.9*baseline", "ready"),
+        ("mae<=0.5*baseline", "not_ready"),
+        ("mae<=baseline-500", "not_ready"),
+        ("mean_error<=baseline+50", "ready"),
+    ],
+)
+def test_relative_targets(target, status):
+    assert metrics.evaluate(AMOUNTS, baseline="planner", targets=[target]).verdict == status
+
+
+def test_a_relative_target_needs_a_baseline_and_the_baseline_is_never_judged():
+    with pytest.raises(metrics.InputError, match="baseline"):
+        metrics.evaluate(AMOUNTS, targets=["mae<=baseline"])
+    assert (
+        metrics.evaluate(AMOUNTS.rename(columns={"planner": "b_pred"}), baseline="predicted").evaluation.name
+        == "b_pred"
+    )
+
+
+def test_a_column_a_file_and_a_model_of_a_long_file_agree(tmp_path):
+    new, old = (
+        BINARY[["actual", name]].set_axis(["actual", "score"], axis=1).assign(id=range(1500))
+        for name in ("score", "xq")
+    )
+    old[::-1].to_csv(tmp_path / "old.csv", index=False)
+    long = pd.concat([old.assign(model="old"), new.assign(model="new")])
+    results = [
+        metrics.evaluate(BINARY, baseline="xq"),
+        metrics.evaluate(new, baseline=tmp_path / "old.csv"),
+        metrics.evaluate(long, model_column="model", baseline="old"),
+    ]
+    first, *others = (result.to_dict()["baseline"]["metrics"]["roc_auc"] for result in results)
+    assert others == [pytest.approx(first)] * 2
+
+
+def test_the_last_period_is_each_items_own():
+    frame = support.regression(60).assign(
+        item=["a", "b", "c"] * 20, date=np.repeat(pd.date_range("2026-01-01", periods=20), 3)
+    )
+    found = metrics.evaluate(frame.sample(frac=1, random_state=0), baseline="last-period").to_dict()
+    assert found["rows"] == {"used": 57, "skipped": 0}
+    assert found["baseline"]["metrics"]["mae"]["value"] == pytest.approx(frame["actual"].diff(3).abs().mean())
+
+
+def worse(frame, **options):
+    return [
+        risk for risk in metrics.evaluate(frame, **options).to_dict()["risks"] if risk["kind"] == "worse_than_baseline"
+    ]
+
+
+def test_worse_than_today_is_a_risk_overall_in_a_segment_or_in_a_class():
+    assert worse(BINARY, baseline="xq") == []
+    assert worse(BINARY, baseline="score", predicted="xq")[0]["metric"] in ("roc_auc", "recall")
+    area = np.where(np.arange(1500) < 100, "north", "south")
+    frame = AMOUNTS.assign(area=area, predicted=AMOUNTS["predicted"] + 500 * (area == "north"))
+    assert [risk["segment"] for risk in worse(frame, baseline="planner")] == ["north"]
+    assert [risk["class"] for risk in worse(LABELS, baseline="rule")] == ["cat"]
