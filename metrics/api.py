@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import export
-from .errors import InputError, Spelling, as_keyword
+from .errors import InputError, Option, Spelling, as_keyword
 from .export import files, text
 from .judging.evaluation import Evaluation
 from .judging.subject import Study
 from .reading.dataset import Dataset
 from .reading.tables.source import Source
-from .report import results, snapshot
+from .report import history, results, snapshot
 from .report.audience import Audience
 from .report.model import Report
 from .report.wording import Wording
@@ -29,8 +29,13 @@ FilePath = str | os.PathLike[str]
 class Result:
     """An evaluated model. Each part is computed when it is first used."""
 
-    def __init__(self, evaluation: Evaluation, **about: str) -> None:
-        self.evaluation, self._about = evaluation, about
+    def __init__(self, evaluation: Evaluation, previous: tuple[str, Report] | None = None, **about: str) -> None:
+        self.evaluation, self._previous, self._about = evaluation, previous, about
+
+    def _compared(self, report: Report) -> Report:
+        return (
+            snapshot.with_previous(report, *self._previous, self.evaluation.task.metrics) if self._previous else report
+        )
 
     @property
     def metrics(self) -> dict[str, Figure]:
@@ -44,11 +49,14 @@ class Result:
     @cached_property
     def report(self) -> Report:
         """What is saved and exported."""
-        return snapshot.build(self.evaluation, self._about)
+        return self._compared(snapshot.build(self.evaluation, self._about))
 
     def to_dict(self) -> dict[str, Any]:
         """What `modelready evaluate --json` prints."""
-        return results.as_dict(self.evaluation, Wording.of(self.evaluation))
+        found = results.as_dict(self.evaluation, Wording.of(self.evaluation))
+        if self._previous:
+            found["previous"] = history.as_dict(found, *self._previous, self.evaluation.task.metrics)
+        return found
 
     def worst_rows(self, count: int = 100) -> "pd.DataFrame":
         """The largest errors or most confident mistakes with all their columns, indexed by row number."""
@@ -73,7 +81,7 @@ class Result:
 
     def summary(self, spell: Spelling = as_keyword) -> str:
         """For a terminal. Unlike a report that is sent, it names ids and weak spots."""
-        return text.render(snapshot.build(self.evaluation, {}, Audience(), text.KINDS), spell)
+        return text.render(self._compared(snapshot.build(self.evaluation, {}, Audience(), text.KINDS)), spell)
 
     def __str__(self) -> str:
         return self.summary()
@@ -98,6 +106,22 @@ def read_settings(path: FilePath) -> Settings:
         ) from None
 
 
+def _previous(wanted: str, project: str) -> tuple[str, Report] | None:
+    """A project's first version has no latest one before it, and that is no fault."""
+    from .library import Library
+
+    if wanted == "latest" and not project:
+        raise InputError(
+            "needs_project",
+            "{previous} needs {project}.",
+            previous=Option("previous", "latest"),
+            project=Option("project"),
+        )
+    with Library.open() as library:
+        found = [entry.id for entry in library.versions(project)[:1]] if wanted == "latest" else [wanted]
+        return (found[0], library.report(found[0])) if found else None
+
+
 def evaluate(
     data: Any,
     *,
@@ -107,6 +131,7 @@ def evaluate(
     project: str = "",
     author: str = "",
     recommendation: str = "",
+    previous: str | None = None,
     output: FilePath | None = None,
     save: bool = False,
     **options: Any,
@@ -141,6 +166,7 @@ def evaluate(
     predictions = dataset.predictions_for(settings)
     result = Result(
         Evaluation(Study(predictions), settings),
+        _previous(previous, project or title) if previous else None,
         title=title,
         project=project,
         author=author,

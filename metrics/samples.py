@@ -14,8 +14,6 @@ from .reading.tables.source import Source
 from .report import snapshot
 from .settings import Settings
 
-_ADDED = "samples_added"
-
 
 @dataclass(frozen=True)
 class Example:
@@ -39,7 +37,7 @@ def available() -> list[Example]:
 
 def add_reports(library: Library) -> None:
     """Once for each library, so that deleted samples stay deleted."""
-    if library.option(_ADDED):
+    if library.option(store.SAMPLES_ADDED):
         return
     reports = {}
     for sample in reversed(available()):
@@ -50,8 +48,8 @@ def add_reports(library: Library) -> None:
             about = {"title": entry["title"], "project": sample.title, "recommendation": entry["recommendation"]}
             reports[f"sample-{sample.file.removesuffix('.csv')}-{version}"] = snapshot.build(evaluation, about)
     with database.transaction(library.engine, write=True) as connection:
-        if not store.read_option(connection, _ADDED):
+        if not store.read_option(connection, store.SAMPLES_ADDED):
             for report_id, report in reports.items():
                 if not store.exists(connection, report_id):
                     store.insert(connection, report_id, report, report.to_json(), sample=True)
-            connection.execute(schema.options.insert().values(name=_ADDED, value="yes"))
+            connection.execute(schema.options.insert().values(name=store.SAMPLES_ADDED, value="yes"))

@@ -2,6 +2,15 @@
 
 const shared = (window.modelready ??= {});
 
+shared.watches ??= !document.addEventListener(
+  "click",
+  ({ target }) => {
+    const link = target.closest?.("a[data-testid$=NavLink]");
+    if (link?.pathname === location.pathname && location.search && shared.leave?.root.isConnected) shared.leave.go("?");
+  },
+  true,
+);
+
 function loadPlotly(url) {
   shared.plotly ??= new Promise((resolve, reject) => {
     const script = Object.assign(document.createElement("script"), { src: url });
@@ -69,13 +78,19 @@ export default function ({ parentElement, data, setStateValue, setTriggerValue }
     if (target.dataset.option) root.say(target.dataset.option, { text: target.value });
     rest();
   };
+  const go = (link) => {
+    document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
+    setTriggerValue("link", link);
+  };
   // A plain link would start a new session, and lose an unsaved upload.
   root.onclick = (event) => {
     const link = event.target.closest("a[data-open]");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    setTriggerValue("link", link.getAttribute("href"));
+    go(link.getAttribute("href"));
   };
+  // Streamlit takes a click on the current page's name for no change, even on another view of that page.
+  if (data.links) shared.leave = { root, go };
   follow();
   return () => {
     root.mounted?.remove();

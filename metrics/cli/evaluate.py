@@ -42,6 +42,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     output.add_argument(
         "--output", metavar="FILE", action="append", default=[], help="write an .html, .pdf or .pptx report; repeatable"
     )
+    output.add_argument("--previous", metavar="ID", help="a saved report to compare with, or latest of --project")
     output.add_argument("--save", action="store_true", help="add the report to the library")
     output.add_argument("--save-config", metavar="FILE", help="write these settings to a TOML file")
     output.add_argument("--gate", action="store_true", help="exit 1 unless the verdict is Ready")
@@ -56,7 +57,7 @@ def run(options: argparse.Namespace) -> int:
     for name in options.output:
         export.format_of(name)
     given = {name: value for name in Settings.__struct_fields__ if (value := getattr(options, name)) is not None}
-    about = {name: getattr(options, name) for name in _ABOUT}
+    about = {name: getattr(options, name) for name in (*_ABOUT, "previous")}
     if sys.stderr.isatty():
         print("Reading and evaluating…", end="\r", file=sys.stderr, flush=True)
     result = api.evaluate(options.files, actuals=options.actuals, config=options.config, **about, **given)

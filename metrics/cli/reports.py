@@ -38,11 +38,8 @@ def _list(options: argparse.Namespace) -> int:
     from ..report.verdicts import TITLES
 
     for entry in entries:
-        print(
-            printable(
-                f"{entry.id}  {entry.created[:10]}  {TITLES[entry.verdict]:<14}  {entry.title}  ({entry.key_figure})"
-            )
-        )
+        day, verdict = f"{entry.created[:10]} UTC", TITLES[entry.verdict]
+        print(printable(f"{entry.id}  {day}  {verdict:<14}  {entry.title}  ({entry.key_figure})"))
     if not entries:
         print("No reports. Save one with: modelready evaluate FILE --save")
     return 0
@@ -55,7 +52,7 @@ def _write(options: argparse.Namespace) -> int:
 
     kind = export.format_of(options.file.name)
     with Library.open() as library:
-        files.write(options.file, export.render(library.report(options.id), kind, library.sign_offs(options.id)))
+        files.write(options.file, export.render(library.for_export(options.id), kind, library.sign_offs(options.id)))
     return 0
 
 

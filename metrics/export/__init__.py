@@ -5,6 +5,7 @@ from importlib import import_module
 
 from ..errors import InputError
 from ..report.model import Report, SignOff
+from ..report.sign_offs import lines
 
 FORMATS = {
     "html": "text/html",
@@ -25,4 +26,4 @@ def format_of(file_name: str) -> str:
 
 
 def render(report: Report, kind: str, sign_offs: Sequence[SignOff] = ()) -> bytes:
-    return import_module(f".{kind}", __name__).render(report, sign_offs)
+    return import_module(f".{kind}", __name__).render(report, lines(sign_offs))

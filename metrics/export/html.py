@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from ..report.model import Report, SignOff
+from ..report.model import Report
 from . import assets, tables, views
 
 
-def render(report: Report, sign_offs: Sequence[SignOff]) -> bytes:
+def render(report: Report, sign_offs: Sequence[str]) -> bytes:
     charts = views.Charts(report.panel.start)
     page = (
         views.environment()

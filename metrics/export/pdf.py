@@ -9,7 +9,7 @@ from typing import Any
 import typst
 
 from ..errors import InputError
-from ..report.model import COLOURS, TONES, Block, Chart, Report, SignOff, TableBlock, Text
+from ..report.model import COLOURS, TONES, Block, Chart, Report, TableBlock, Text
 from . import assets, figures, svg, tables
 
 _FONTS = ("Segoe UI", "Helvetica Neue", "Arial", "Noto Sans", "Liberation Sans", "DejaVu Sans", "Libertinus Serif")
@@ -21,7 +21,7 @@ def _fonts() -> typst.Fonts:
     return typst.Fonts()
 
 
-def render(report: Report, sign_offs: Sequence[SignOff]) -> bytes:
+def render(report: Report, sign_offs: Sequence[str]) -> bytes:
     panel = report.panel
     installed = set(_fonts().families())
     font = next(name for name in _FONTS if name in installed)
@@ -58,7 +58,7 @@ def render(report: Report, sign_offs: Sequence[SignOff]) -> bytes:
         "risks": panel.risks,
         "cautions": panel.cautions,
         "recommendation": report.recommendation,
-        "sign_offs": [item.summary for item in sign_offs],
+        "sign_offs": list(sign_offs),
         "sections": [
             {"title": s.title, "rows": _rows([_block(b, panel.start, font) for b in s.blocks])} for s in sections
         ],

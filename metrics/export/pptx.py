@@ -10,7 +10,7 @@ from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.util import Pt
 
 from ..language import gettext
-from ..report.model import COLOURS, TONES, Chart, Report, Section, SignOff, TableBlock
+from ..report.model import COLOURS, TONES, Chart, Report, Section, TableBlock
 from . import pptx_charts, svg, tables
 from .figures import MOST_NUMBERED, shortened
 from .pptx_charts import rgb
@@ -23,7 +23,7 @@ Box = tuple[float, float, float, float]
 """Left, top, width and height, in points."""
 
 
-def render(report: Report, sign_offs: Sequence[SignOff]) -> bytes:
+def render(report: Report, sign_offs: Sequence[str]) -> bytes:
     deck = _Deck(report)
     deck.verdict()
     deck.figures()
@@ -79,9 +79,7 @@ class _Deck:
         box, heading = (_LEFT, 20, _FULL, 78), slide.shapes.title
         heading.left, heading.top, heading.width, heading.height = _emu(box)
         _fill(heading.text_frame, [title], _fitting_size([title], 24, box), bold=True)
-        footer = " · ".join(
-            filter(None, [shortened(self.report.title, 80), self.report.created[:10], self.panel.setting])
-        )
+        footer = " · ".join(filter(None, [shortened(self.report.title, 80), self.report.day, self.panel.setting]))
         self.text(slide, [footer], (_LEFT, 508, _FULL, 24), 10, _SOFT)
         return slide
 
@@ -191,11 +189,11 @@ class _Deck:
                     cell.fill.fore_color.rgb = rgb(hue, 0.06 + 0.34 * float(outcome["shade"]))
                     _fill(cell.text_frame, [outcome[part] for part in ("name", "count", "share")], 18)
 
-    def cautions(self, sign_offs: Sequence[SignOff]) -> None:
+    def cautions(self, sign_offs: Sequence[str]) -> None:
         advice = self.report.recommendation
         paragraphs = [gettext("The analyst recommends: {advice}", advice=advice)] if advice else []
         paragraphs += [gettext("Caution. {text}", text=text) for text in self.panel.cautions]
-        paragraphs += [shortened(item.summary, 600) for item in sign_offs[-8:]]
+        paragraphs += [shortened(line, 600) for line in sign_offs[:8]]
         if paragraphs:
             has_lead = len(paragraphs) > 1 and len(paragraphs[0]) <= 160
             slide = self.slide(paragraphs.pop(0) if has_lead else gettext("What to weigh before deciding"))

@@ -45,7 +45,7 @@ class Pair:
         if metric.better == "zero":  # its size is the larger of it and its negative, and its side may be unsure
             side = math.copysign(1, float(theirs.value)) * factor
             each = [self._linear(metric, conditions, today, z, sign, side, own, theirs) for sign in (1.0, -1.0)]
-            value, low, high = np.max(each, axis=0)
+            value, low, high = np.array(each).max(axis=0)
         else:
             value, low, high = self._linear(metric, conditions, today, z, 1.0, factor, own, theirs)
         is_solid = np.asarray(own.solid) & np.isfinite(low)

@@ -10,10 +10,15 @@ import msgspec
 import sqlalchemy as sa
 
 from ..errors import InputError
+from ..language import N_, gettext
 from ..report.model import Report, SignOff
+from ..report.sign_offs import headline
+from ..report.verdicts import TITLES
 from . import database, schema
 
 Role = Literal["analyst", "viewer"]
+SAMPLES_HIDDEN, SAMPLES_ADDED = "samples_hidden", "samples_added"
+"""The options that a backup holds."""
 _LONGEST = {"title": 200, "project": 200, "author": 200, "name": 200, "recommendation": 4000, "comment": 4000}
 
 
@@ -31,7 +36,17 @@ class Entry(msgspec.Struct):
     archived: bool
     sample: bool
     sign_off: str | None = None
-    """The latest one."""
+    """Each person's latest decision, a rejection first."""
+
+    @property
+    def as_successor(self) -> str:
+        """What an earlier version says of it."""
+        template = (
+            N_("Superseded by an archived version of {day}: {verdict}")
+            if self.archived
+            else N_("Superseded by a version of {day}: {verdict}")
+        )
+        return gettext(template, day=f"{self.created[:10]} UTC", verdict=gettext(TITLES[self.verdict]))
 
 
 class Library:
@@ -51,41 +66,65 @@ class Library:
 
     def save(self, report: Report) -> str:
         check_lengths(report)
-        report_id = secrets.token_hex(6)
+        report_id, report = (
+            secrets.token_hex(6),
+            msgspec.structs.replace(report, project=self._as_known(report.project)),
+        )
         with database.transaction(self.engine, write=True) as connection:
             insert(connection, report_id, report, report.to_json())
         return report_id
 
-    def entries(self, *, archived: bool = False, samples: bool = True, project: str | None = None) -> list[Entry]:
-        """Newest first."""
+    def entries(self, *, archived: bool | None = False, samples: bool = True) -> list[Entry]:
+        """Newest first. `archived` may be None, for both kinds."""
         columns = schema.reports.c
-        wanted = [columns.archived == archived, *([] if samples else [~columns.sample])]
-        return self._entries(*wanted, *([] if project is None else [columns.project == _storable(project)]))
+        return self._entries(
+            *([] if archived is None else [columns.archived == archived]), *([] if samples else [~columns.sample])
+        )
 
     def entry(self, report_id: str) -> Entry:
         if not (found := self._entries(schema.reports.c.id == _storable(report_id))):
             raise _missing()
         return found[0]
 
-    def _entries(self, *wanted: sa.ColumnElement[bool]) -> list[Entry]:
-        reports, signed = schema.reports, schema.sign_offs.alias()
-        every = schema.sign_offs.c
-        latest = (
-            sa.select(every.id)
-            .where(every.report_id == reports.c.id)
-            .order_by(every.created.desc(), every.id.desc())
-            .limit(1)
-        )
-        query = sa.select(reports, signed.c.decision, signed.c.name, signed.c.verified)
-        query = (
-            query.select_from(reports)
-            .outerjoin(signed, signed.c.id == latest.correlate(reports).scalar_subquery())
-            .where(*wanted)
-            .order_by(reports.c.created.desc())
-        )
+    def versions(self, project: str, *, sample: bool = False) -> list[Entry]:
+        """Newest first, archived or not, in any letter case. A sample is no version of a user's project."""
+        columns = schema.reports.c
+        spellings = [name for name in self.projects(sample=sample) if name.casefold() == project.strip().casefold()]
+        return self._entries(columns.project.in_(spellings), columns.sample == sample)
+
+    def projects(self, *, sample: bool = False) -> list[str]:
+        """The one last saved to comes first."""
+        columns = schema.reports.c
+        query = sa.select(columns.project).where(columns.sample == sample).group_by(columns.project)
         with database.transaction(self.engine) as connection:
-            rows = connection.execute(query).all()
-        return [Entry(*row[:-3], row[-3] and SignOff(row[-3], row[-2], row[-1], "", "").headline) for row in rows]  # type: ignore[call-arg]
+            return list(connection.scalars(query.order_by(sa.func.max(columns.created).desc())))
+
+    def _as_known(self, project: str) -> str:
+        return next((name for name in self.projects() if name.casefold() == project.casefold()), project)
+
+    def rename(self, report_id: str, title: str, project: str) -> None:
+        """The list's names change. What was saved and signed does not."""
+        title, project = _storable(title).strip(), _storable(project).strip()
+        if not (0 < len(title) <= _LONGEST["title"] and 0 < len(project) <= _LONGEST["project"]):
+            raise InputError(
+                "bad_name", "The title and the project each need 1 to {most} characters.", most=_LONGEST["title"]
+            )
+        names = {"title": title, "project": self._as_known(project)}
+        with database.transaction(self.engine, write=True) as connection:
+            connection.execute(schema.reports.update().where(schema.reports.c.id == report_id).values(**names))
+
+    def _entries(self, *wanted: sa.ColumnElement[bool]) -> list[Entry]:
+        signed, histories = schema.sign_offs.c, dict[str, list[SignOff]]()
+        decisions = sa.select(signed.report_id, signed.decision, signed.name, signed.verified).join(schema.reports)
+        with database.transaction(self.engine) as connection:
+            rows = connection.execute(
+                sa.select(schema.reports).where(*wanted).order_by(schema.reports.c.created.desc())
+            ).all()
+            for report_id, decision, name, verified in connection.execute(
+                decisions.where(*wanted).order_by(signed.created, signed.id)
+            ):
+                histories.setdefault(report_id, []).append(SignOff(decision, name, verified, "", ""))
+        return [Entry(*row, headline(histories.get(row.id, ()))) for row in rows]  # type: ignore[call-arg]
 
     def snapshot(self, report_id: str) -> bytes:
         """The report's JSON, byte for byte as it was saved."""
@@ -101,7 +140,18 @@ class Library:
             ) from None
 
     def report(self, report_id: str) -> Report:
-        return Report.from_json(self.snapshot(report_id))
+        """As it was saved, under the names that it has now."""
+        saved, entry = Report.from_json(self.snapshot(report_id)), self.entry(report_id)
+        return msgspec.structs.replace(saved, title=entry.title, project=entry.project)
+
+    def successor(self, entry: Entry) -> Entry | None:
+        newest = self.versions(entry.project, sample=entry.sample)[0]
+        return None if newest.id == entry.id else newest
+
+    def for_export(self, report_id: str) -> Report:
+        """A file has no list around it to say that a newer version exists."""
+        report, newer = self.report(report_id), self.successor(self.entry(report_id))
+        return msgspec.structs.replace(report, scope=[*report.scope, newer.as_successor]) if newer else report
 
     def sign_offs(self, report_id: str) -> list[SignOff]:
         with database.transaction(self.engine) as connection:

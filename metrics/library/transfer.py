@@ -9,15 +9,17 @@ import msgspec
 from ..errors import InputError
 from ..language import N_
 from ..report.model import Report, SignOff
-from . import database, store
+from . import database, schema, store
 from .store import Library
 
 FORMAT = 1
+_OPTIONS = (store.SAMPLES_HIDDEN, store.SAMPLES_ADDED)
 
 
 class _Header(msgspec.Struct):
     modelready_library: int
     reports: int
+    options: dict[str, str] = {}
 
 
 class _Line(msgspec.Struct):
@@ -26,6 +28,9 @@ class _Line(msgspec.Struct):
     sample: bool
     sign_offs: list[SignOff]
     report: msgspec.Raw
+    title: str = ""
+    project: str = ""
+    """The names that it has now."""
 
 
 def dump(library: Library, earlier: Path | None = None, damaged: list[str] | None = None) -> Iterator[bytes]:
@@ -41,11 +46,22 @@ def dump(library: Library, earlier: Path | None = None, damaged: list[str] | Non
     if damaged is not None:
         damaged += sorted(lost)
     entries = [entry for entry in entries if entry.id not in lost or entry.id in rescued]
-    yield msgspec.json.encode(_Header(FORMAT, len(entries))) + b"\n"
+    options = {name: value for name in _OPTIONS if (value := library.option(name)) is not None}
+    yield msgspec.json.encode(_Header(FORMAT, len(entries), options)) + b"\n"
     for entry in entries:
         report = rescued[entry.id] if entry.id in lost else msgspec.Raw(library.snapshot(entry.id))
         yield (
-            msgspec.json.encode(_Line(entry.id, entry.archived, entry.sample, library.sign_offs(entry.id), report))
+            msgspec.json.encode(
+                _Line(
+                    entry.id,
+                    entry.archived,
+                    entry.sample,
+                    library.sign_offs(entry.id),
+                    report,
+                    entry.title,
+                    entry.project,
+                )
+            )
             + b"\n"
         )
 
@@ -80,7 +96,10 @@ def load(library: Library, path: Path) -> tuple[int, int]:
                 )
             for text in filter(bytes.strip, file):
                 line, seen = msgspec.json.decode(text, type=_Line), seen + 1
-                report = Report.from_json(bytes(line.report))
+                saved = Report.from_json(bytes(line.report))
+                report = msgspec.structs.replace(
+                    saved, title=line.title or saved.title, project=line.project or saved.project
+                )
                 if not store.exists(connection, line.id):
                     store.insert(
                         connection, line.id, report, bytes(line.report), archived=line.archived, sample=line.sample
@@ -91,6 +110,9 @@ def load(library: Library, path: Path) -> tuple[int, int]:
                     if item not in known:
                         store.insert_sign_off(connection, line.id, item)
                         sign_offs += 1
+            for name in header.options.keys() & _OPTIONS:
+                if store.read_option(connection, name) is None:
+                    connection.execute(schema.options.insert().values(name=name, value=header.options[name]))
             if seen != header.reports:
                 raise InputError(
                     "damaged_file",

@@ -215,7 +215,7 @@ class SignOff(Struct):
 
     @property
     def summary(self) -> str:
-        return f"{self.headline}, {self.created[:10]}" + (f": {self.comment}" if self.comment else "")
+        return f"{self.headline}, {self.created[:10]} UTC" + (f": {self.comment}" if self.comment else "")
 
 
 class Report(Struct, kw_only=True):
@@ -243,12 +243,16 @@ class Report(Struct, kw_only=True):
     sections: list[Section]
 
     @property
+    def day(self) -> str:
+        return f"{self.created[:10]} UTC"
+
+    @property
     def byline(self) -> str:
         project = self.project if self.project != self.title else ""
         parts = (
             project,
             self.author,
-            self.created[:10],
+            self.day,
             ", ".join(source.name for source in self.sources),
             *self.scope,
             rows_read(self.rows, self.skipped),

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..judging import history
 from ..judging.evaluation import Evaluation
 from ..judging.model import Model
 from ..judging.trend import Period
@@ -34,6 +35,7 @@ def as_dict(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
         "risks": [risks.as_dict(evaluation, *pair, words) for pair in evaluation.risks],
         **_cautions(evaluation, words),
         "independent_rows": round(evaluation.independent_rows),
+        "distribution": evaluation.sample.once(history.distribution),
         "dependence": _dependence(evaluation),
         **task.results(evaluation),
         **_depth(evaluation, words),

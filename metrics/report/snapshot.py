@@ -4,9 +4,11 @@ from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
 from pathlib import PurePath
 
+import msgspec
+
 from ..judging.evaluation import Evaluation
 from ..language import N_, gettext
-from . import outline, panel, results, risks, sentences, verdicts
+from . import history, outline, panel, results, risks, sentences, verdicts
 from .audience import Audience, Readers
 from .model import FORMAT, Origin, Report, Section, SectionKind
 from .sections import data
@@ -56,6 +58,14 @@ def build(
         result=results.as_dict(evaluation, words),
         panel=live,
         sections=[Section(s.key, s.kind, gettext(s.title), s.blocks(evaluation, words)) for s in specs],
+    )
+
+
+def with_previous(report: Report, previous_id: str, then: Report, metrics: history.Metrics) -> Report:
+    """With what has changed since an earlier version."""
+    result = report.result | {"previous": history.as_dict(report.result, previous_id, then, metrics)}
+    return msgspec.structs.replace(
+        report, result=result, sections=[history.section(report, then, metrics), *report.sections]
     )
 
 

@@ -27,9 +27,6 @@ def side_by_side(first: Report, second: Report) -> list[Block]:
     for key, (heading, _) in (a | b).items():
         if any(texts := [column[key][1] if key in column else "" for column in (a, b)]):
             rows.append([heading, *(text or DASH for text in texts)])
-    note = gettext(
-        "Where two ranges overlap, the difference may be chance. To test it, evaluate both models together and open"
-        " Compare."
-    )
+    note = gettext("Two models on the same cases are told apart more surely in one evaluation, with a baseline.")
     columns = ["", f"A: {first.title}", f"B: {second.title}"]
     return [TableBlock("versions", gettext("Two versions"), columns, rows, [0, 1, 2]), Text(note, "note")]

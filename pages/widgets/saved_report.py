@@ -9,6 +9,8 @@ from metrics.export import assets, tables
 from metrics.export import views as markup
 from metrics.library import Entry, Library
 from metrics.report.model import Report, SignOff
+from metrics.report.sign_offs import lines
+from metrics.tasks.catalogue import TASKS
 
 from ..server import place, visitors
 from . import problems, session, sharing, views
@@ -28,16 +30,20 @@ def show(library: Library, report_id: str, *, presenting: bool) -> None:
                 st.button("Leave", on_click=st.query_params.from_dict, args=({"id": report_id},), type="tertiary")
             else:
                 _actions(library, entry, report, sign_offs)
+    if newer := library.successor(entry):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            views.say(f"{newer.as_successor}.", "problem")
+            st.button("Open the newest", on_click=st.query_params.from_dict, args=({"id": newer.id},))
     if st.session_state.pop("signed", False):
         st.toast("Your sign-off is recorded.")
     panel = markup.of_saved_panel(report, large=presenting)
-    views.show(panel, "saved")
+    views.show(panel, "saved", session.follow_link)
     if presenting:
         return
     if sign_offs:
         st.header("Sign-offs")
-        for item in reversed(sign_offs):
-            views.say(item.summary, "notice")
+        for line in lines(sign_offs):
+            views.say(line, "notice")
     sections = tables.with_figures(report)
     for section, tab in zip(
         sections,
@@ -59,7 +65,11 @@ def _actions(library: Library, entry: Entry, report: Report, sign_offs: list[Sig
         _sign_off(library, entry, report)
     st.button("Present", on_click=st.query_params.update, kwargs={"view": "present"})
     if st.button("Share"):
-        _share(library, entry, report, sign_offs)
+        _share(library, entry, sign_offs)
+    if session.is_analyst() and st.button("Evaluate new data"):
+        page = TASKS[report.task].page
+        session.desk().spaces[page].expect(report)
+        session.go(page)
     if session.is_analyst() and st.button("Manage"):
         _manage(library, entry)
     st.button("All reports", on_click=st.query_params.clear, type="tertiary")
@@ -88,21 +98,32 @@ def _sign_off(library: Library, entry: Entry, report: Report) -> None:
 
 
 @st.dialog("Share")
-def _share(library: Library, entry: Entry, report: Report, sign_offs: list[SignOff]) -> None:
+def _share(library: Library, entry: Entry, sign_offs: list[SignOff]) -> None:
     address, query = place.public_url() or urlsplit(st.context.url or ""), {"id": entry.id}
     if not session.visitor().shared:
         st.caption("This link works on this machine only. To reach others, send a file.")
     elif session.is_analyst() and not visitors.uses_oidc():
         query["token"] = library.token("viewer")
         st.caption("Anyone with this link can read all reports and sign them off.")
+    else:
+        st.caption(
+            "This link opens only for people who already have access. For others, ask an analyst or send a file."
+        )
     st.code(f"{address.scheme}://{address.netloc}{place.base_path()}/reports?{urlencode(query)}", None, wrap_lines=True)
-    sharing.downloads(lambda _: report, sign_offs=sign_offs)
+    sharing.downloads(lambda _: library.for_export(entry.id), sign_offs=sign_offs)
 
 
 @st.dialog("Manage this report")
 def _manage(library: Library, entry: Entry) -> None:
     session.require_analyst()
     try:
+        with st.form("rename", border=False):
+            title = st.text_input("Title", entry.title, max_chars=200)
+            project = sharing.project_picker(library.projects(), entry.project, "rename:project")
+            if st.form_submit_button("Rename or move"):
+                library.rename(entry.id, title, project or title)
+                st.rerun()
+        st.divider()
         st.caption("An archived report leaves the list, and keeps its link.")
         if st.button("Restore" if entry.archived else "Archive"):
             library.set_archived(entry.id, not entry.archived)

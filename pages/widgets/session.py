@@ -1,7 +1,7 @@
 """Who the visitor is, and how pages reach each other."""
 
 from typing import NoReturn
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote
 
 import msgspec
 import streamlit as st
@@ -61,6 +61,11 @@ def remember_pages(pages: dict[str, Page]) -> None:
 
 def page(name: str) -> Page:
     return st.session_state["pages"][name]
+
+
+def follow_link(link: str) -> None:
+    """To another view of this page."""
+    st.query_params.from_dict(parse_qsl(link.lstrip("?")))
 
 
 def go(name: str, **query: str) -> NoReturn:

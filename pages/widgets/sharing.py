@@ -1,6 +1,7 @@
 """Saving a report to the library, and downloading it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import streamlit as st
 
@@ -20,6 +21,30 @@ from . import problems, session, uploads, views
 _LABELS = {"html": "HTML, with the live slider", "pdf": "PDF", "pptx": "PowerPoint"}
 
 
+def project_picker(known: Sequence[str], chosen: str, key: str) -> str:
+    offered = list(dict.fromkeys(filter(None, [chosen, *known])))
+    hint, blank = "Reports of one project are its versions. Type to start a new one.", "Same as the title"
+    index = 0 if chosen else None
+    found = st.selectbox("Project", offered, index, key=key, help=hint, placeholder=blank, accept_new_options=True)
+    return (found or "").strip()[:200]
+
+
+def _projects() -> list[str]:
+    try:
+        return place.library().projects()
+    except InputError:  # an export needs no library
+        return []
+
+
+def _built(evaluation: Evaluation, about: dict[str, str]) -> Report:
+    """With what has changed, if its project has an earlier version of the same task."""
+    report = snapshot.build(evaluation, about)
+    with suppress(InputError):
+        for entry in place.library().versions(report.project)[:1]:
+            return snapshot.with_previous(report, entry.id, place.library().report(entry.id), evaluation.task.metrics)
+    return report
+
+
 def _about(space: Workspace, evaluation: Evaluation) -> dict[str, str]:
     """The report's title and so on, shared by saving and exporting, and kept if either fails."""
     about = space.step.about
@@ -27,17 +52,11 @@ def _about(space: Workspace, evaluation: Evaluation) -> dict[str, str]:
     def field(widget: Callable[..., str | None], label: str, name: str, **options: object) -> None:
         about[name] = widget(label, about.get(name, ""), key=f"about:{space.revision}:{name}", **options) or ""
 
-    about.setdefault("title", snapshot.default_title(evaluation))
+    for name, value in (session.desk().last_saved | {"title": snapshot.default_title(evaluation)}).items():
+        about.setdefault(name, value)
     field(st.text_input, "Title", "title", max_chars=200)
     with st.container(horizontal=True):
-        field(
-            st.text_input,
-            "Project",
-            "project",
-            max_chars=200,
-            placeholder="Same as the title",
-            help="Reports of one project are its versions.",
-        )
+        about["project"] = project_picker(_projects(), about.get("project", ""), f"about:{space.revision}:project")
         if name := session.signed_name():
             about["author"] = name[:200]
         else:
@@ -64,7 +83,8 @@ def save_dialog(space: Workspace, evaluation: Evaluation) -> None:
     if is_asked:
         try:
             with st.spinner("Saving"):
-                report_id = place.library().save(snapshot.build(evaluation, about))
+                report_id = place.library().save(_built(evaluation, about))
+            session.desk().last_saved = {"project": about["project"] or about["title"], "author": about["author"]}
         except InputError as error:
             problems.show(error)
         else:
@@ -75,7 +95,7 @@ def save_dialog(space: Workspace, evaluation: Evaluation) -> None:
 def export_dialog(space: Workspace, evaluation: Evaluation) -> None:
     report, settings = st.tabs(["Report", "Settings file"])
     with report:
-        downloads(lambda about: snapshot.build(evaluation, about), lambda: _about(space, evaluation))
+        downloads(lambda about: _built(evaluation, about), lambda: _about(space, evaluation))
     with settings:
         st.markdown("Columns, targets and costs, so that next month's file is judged alike: here, or with `--config`.")
         st.download_button(

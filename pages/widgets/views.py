@@ -47,7 +47,7 @@ def show(view: str, key: str, on_link: Callable[[str], None] | None = None) -> N
         if on_link and (link := st.session_state[key].get("link")):
             on_link(str(link))
 
-    _mount(view, key, hashlib.sha256(view.encode()).hexdigest(), {}, on_link_change=clicked)
+    _mount(view, key, hashlib.sha256(view.encode()).hexdigest(), {"links": on_link is not None}, on_link_change=clicked)
 
 
 def live(panel: LivePanel, key: str, hear: Callable[[Mapping[str, Any]], None]) -> None:

@@ -58,8 +58,13 @@ def _empty(page: str, space: Workspace, title: str, invitation: str) -> None:
         st.markdown(invitation)
         if files := space.step.files:
             views.say(f"{files} had to be cleared from memory. Your settings are kept: drop the file again.", "notice")
-        if space.can_redo:
-            st.button("Redo", on_click=space.redo)
+        if space.step.follows:
+            views.say(f"Drop the new data. It will be judged with the settings of “{space.step.follows}”.", "notice")
+        with st.container(horizontal=True):
+            if space.previous:
+                st.button("Undo", on_click=space.undo)
+            if space.can_redo:
+                st.button("Redo", on_click=space.redo)
         if uploads.predictions(page):
             st.rerun()
         uploads.file_help(page)

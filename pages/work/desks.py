@@ -19,6 +19,8 @@ class Desk:
     owner: str
     session: str
     seen: float
+    last_saved: dict[str, str] = field(default_factory=dict)
+    """The project and the author, which the next report starts from."""
     is_taken: bool = False
     """A later session has carried on from it."""
     spaces: dict[str, Workspace] = field(default_factory=lambda: {page: Workspace() for page in PAGES})
@@ -40,6 +42,7 @@ class Desks:
                 last = max(own, key=self._claim_on, default=None)
                 desk = self._desks[session] = Desk(owner, session, 0.0)
                 if last:
+                    desk.last_saved = last.last_saved
                     last.is_taken = not self._is_connected(last.session)
                     desk.spaces = {page: space.copy() for page, space in last.spaces.items()}
             desk.seen, desk.is_taken = self._clock(), False

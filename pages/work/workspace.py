@@ -4,6 +4,7 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -17,6 +18,7 @@ from metrics.language import listed
 from metrics.reading.dataset import Dataset
 from metrics.reading.predictions import Predictions
 from metrics.report import panel, sentences
+from metrics.report.model import Report
 from metrics.report.numerals import exact, exact_percent
 from metrics.report.wording import Wording
 from metrics.settings import TASK_OPTIONS, Settings
@@ -39,6 +41,8 @@ class Step:
     is_fitted: bool = True
     """False while settings that were kept from another file are still to be tried on this one."""
     suggestion: Suggestion | None = None
+    follows: str = ""
+    """While the data is still to come: the report whose settings these are."""
     about: dict[str, str] = field(default_factory=dict)
     """The title, project, author and recommendation typed so far. Steps on the same data share it."""
 
@@ -108,7 +112,7 @@ class Workspace:
 
     @property
     def previous(self) -> Step | None:
-        return self._steps[-2] if len(self._steps) > 1 and self._steps[-2].files else None
+        return self._steps[-2] if len(self._steps) > 1 and (self._steps[-2].files or self._steps[-2].follows) else None
 
     @property
     def can_redo(self) -> bool:
@@ -199,9 +203,22 @@ class Workspace:
                 if is_back or (self.step.dataset and set(self.dataset.sources) & set(dataset.sources))
                 else {}
             )
+            if self.step.follows:
+                kept, about = kept or self.settings, dict(self.step.about)
             if kept is None and self.step.files and self.step.dataset is None:
                 kept = self.settings if is_back else self.settings.for_another_file()
             self._push(Step(dataset, files, kept or Settings(), is_fitted=kept is None, about=about))
+            self._restart(keeps_result=False)
+
+    def expect(self, report: Report) -> None:
+        """Wait for new data, to be judged as this report's was."""
+        settings = Settings()
+        for name, value in report.settings.items():
+            with suppress(InputError):
+                settings = settings.changed(**{name: value})
+        with self._lock:
+            about = {"project": report.project}
+            self._push(Step(settings=settings, follows=report.title, about=about))
             self._restart(keeps_result=False)
 
     def undo(self) -> None:

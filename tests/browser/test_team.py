@@ -157,8 +157,6 @@ def test_browsing_versions_presenting_archiving_and_deleting(visit, server):
             "Ours & co",
         )
     page = visit(f"{server.url}/reports")
-    expect(page.locator(".mr-list li")).to_have_count(4)
-    page.get_by_text("Samples", exact=True).click()
     expect(page.locator(".mr-list li")).to_have_count(1)
     page.get_by_role("link", name="2 versions").click()
     expect(page.get_by_role("row", name="Verdict")).to_contain_text(re.compile("Not ready.*Ready"))

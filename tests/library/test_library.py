@@ -54,7 +54,7 @@ def test_a_report_comes_back_as_saved(library):
     ]
 
 
-def test_sign_offs_are_appended_and_the_list_shows_the_latest(library):
+def test_sign_offs_are_appended_and_the_list_shows_each_persons_latest(library):
     report_id = library.save(REPORT)
     library.sign_off(report_id, "changes", "Ana", "More data'); DROP TABLE reports;--")
     library.sign_off(report_id, "approved", "Bo", verified=True)
@@ -62,7 +62,9 @@ def test_sign_offs_are_appended_and_the_list_shows_the_latest(library):
         ("changes", False),
         ("approved", True),
     ]
-    assert library.entry(report_id).sign_off == "Approved by Bo (verified name)"
+    assert library.entry(report_id).sign_off.startswith(
+        "Changes requested by Ana (typed name, not verified); Approved by Bo"
+    )
     for wrong in ((report_id, "approved", " "), (report_id, "maybe", "Ana"), ("none", "approved", "Ana")):
         with pytest.raises(metrics.InputError):
             library.sign_off(*wrong)

@@ -1,0 +1,131 @@
+"""A project over time: its targets' figures by version, and what changed since the last."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..errors import InputError
+from ..expressions import Requirement
+from ..judging import history
+from ..language import N_, gettext
+from ..stats.estimate import Figure
+from ..tasks.metric import Metric
+from . import charts
+from .model import Axis, Block, Chart, Report, Section, Series, TableBlock, Text
+from .numerals import DASH
+from .sentences import paragraph
+from .wording import Wording
+
+Metrics = Mapping[str, Metric]
+
+
+def as_dict(now: history.Result, previous_id: str, then: Report, metrics: Metrics) -> dict[str, Any]:
+    if now["task"] != then.task:
+        raise InputError("other_task", "The report {id} is of another task, so it cannot be compared.", id=previous_id)
+    found = {
+        key: {"value": c.then, "difference": c.now - c.then, "low": c.low, "high": c.high, "changed": c.is_real}
+        for key, c in history.changes(now, then.result, metrics).items()
+    }
+    return {"id": previous_id, "metrics": found, "distribution_changed": history.has_shifted(now, then.result)}
+
+
+def trend(now: Report, then: Report, metrics: Metrics) -> str:
+    """In a few words, for a list."""
+    real = [change for change in _watched(now, then, metrics) if change.is_real]
+    if now.task != then.task:
+        return ""
+    if any(change.is_worse for change in real):
+        return gettext("↓ Worse than the last version")
+    return gettext("↑ Better than the last version") if real else gettext("→ No clear change")
+
+
+def _watched(now: Report, then: Report, metrics: Metrics) -> list[history.Change]:
+    found = history.changes(now.result, then.result, metrics) if now.task == then.task else {}
+    return [found[metric.key] for metric in history.watched(now.result, metrics) if metric.key in found]
+
+
+def _words(report: Report) -> Wording:
+    return Wording(report.settings.get("unit", ""), report.settings.get("currency", "$"))
+
+
+def section(now: Report, then: Report, metrics: Metrics) -> Section:
+    words, rows = _words(now), []
+    for change in (watched := _watched(now, then, metrics)):
+        metric, gap = change.metric, Figure(change.now - change.then, change.low, change.high)
+        finding = (N_("Worse") if change.is_worse else N_("Better")) if change.is_real else N_("May be chance")
+        figures = [
+            words.value(metric, change.then),
+            words.value(metric, change.now),
+            words.change(metric, change.now - change.then),
+        ]
+        rows.append([gettext(metric.name), *figures, words.change_range(metric, gap) or DASH, gettext(finding)])
+    columns = [
+        gettext(name) for name in (N_("Metric"), N_("Then"), N_("Now"), N_("Change"), N_("95% range"), N_("Finding"))
+    ]
+    title = gettext("Against “{title}” of {day}", title=then.title, day=then.day)
+    blocks: list[Block] = [Text(_finding(watched, words), "lead"), Text(_what_else(now, then))]
+    blocks += [TableBlock("changes", title, columns, rows, [0, 5], is_key=True)] if rows else []
+    return Section("previous", "finding", gettext("Since the last version"), blocks)
+
+
+def _finding(changes: Sequence[history.Change], words: Wording) -> str:
+    if not changes:
+        return gettext("The two versions have no figure in common.")
+    if not (real := [change for change in changes if change.is_real]):
+        return gettext("No figure has changed by more than chance since the last version.")
+    change = max(real, key=lambda change: change.is_worse)
+    worse = N_("Worse than the last version, by more than chance: {term} is {now}, against {then}.")
+    better = N_("Better than the last version, by more than chance: {term} is {now}, against {then}.")
+    now, then = (words.with_unit(change.metric, value) for value in (change.now, change.then))
+    return gettext(worse if change.is_worse else better, term=gettext(change.metric.term), now=now, then=then)
+
+
+def _what_else(now: Report, then: Report) -> str:
+    """All that could explain a change, apart from the model."""
+    old_targets, new_targets = ({check["target"] for check in r.result["verdict"]["targets"]} for r in (then, now))
+    targets = gettext("The targets are the same.")
+    if old_targets != new_targets:
+        targets = gettext(
+            "The targets have changed; they were: {targets}.", targets="; ".join(then.panel.targets) or DASH
+        )
+    setting = gettext("The setting is the same.") if now.panel.slider else ""
+    if any(now.result.get(key) != then.result.get(key) for key in ("threshold", "tolerance")):
+        setting = gettext(
+            "The setting has moved from “{then}” to “{now}”.",
+            then=then.panel.setting or DASH,
+            now=now.panel.setting or DASH,
+        )
+    shift = {
+        True: N_("The predictions are distributed differently."),
+        False: N_("The predictions are distributed alike."),
+        None: N_("One of the reports does not hold the distribution of its predictions."),
+    }[history.has_shifted(now.result, then.result)]
+    same = {source.sha256 for source in now.sources} == {source.sha256 for source in then.sources}
+    return paragraph(targets, setting, gettext(shift), gettext("Both are on the same file.") if same else "")
+
+
+def over_versions(reports: Sequence[Report], metrics: Metrics) -> list[Block]:
+    """Oldest first. A chart for each metric that the latest has a target on."""
+    latest, found = reports[-1], list[Block]()
+    x = Axis("", -0.5, len(reports) - 0.5, labels=[f"{place}: {r.created[:10]}" for place, r in enumerate(reports, 1)])
+    wanted = {check["metric"]: Requirement(check["target"]) for check in latest.result["verdict"]["targets"]}
+    for metric in history.watched(latest.result, metrics):
+        figures: list[dict[str, Any]] = [
+            report.result["metrics"].get(metric.key, {}) if report.task == latest.task else {} for report in reports
+        ]
+        values, lows, highs = (
+            charts.coordinates(figure.get(end) for figure in figures) for end in ("value", "low", "high")
+        )
+        places, target = charts.coordinates(range(len(reports))), wanted.get(metric.key)
+        series = [
+            Series("band", gettext("95% range"), places, values, low=lows, high=highs),
+            Series("line", "", places, values),
+            Series("dots", "", places, values),
+        ]
+        bound = target.bound if target and not target.factor else None
+        if bound is not None:
+            series.append(charts.line(gettext("Target"), [x.low, x.high], [bound] * 2, "good", dashed=True))
+        title = gettext("{name} by version", name=gettext(metric.name))
+        found.append(
+            Chart("versions", "timeline", title, x, charts.metric_axis(metric, [*lows, *highs, *values, bound]), series)
+        )
+    return found
