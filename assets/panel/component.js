@@ -21,13 +21,21 @@ function loadPlotly(url) {
   return shared.plotly;
 }
 
+const isConnected = () => document.querySelector("[data-test-connection-state=CONNECTED]");
+
 // What was last said of each kind is state and not an event, so that no rerun or dropped connection can lose it.
 function speaker(root, data, setStateValue) {
   if (root.topic !== data.topic) root.said = {};
   root.topic = data.topic;
+  // Streamlit sends nothing while it is cut off, and does not catch up by itself.
+  const send = () => {
+    clearInterval(root.retry);
+    setStateValue("said", root.said);
+    if (!isConnected()) root.retry = setInterval(() => isConnected() && send(), 300);
+  };
   return (kind, value) => {
     root.said = { ...root.said, [kind]: { id: `${Date.now()}${Math.random()}`, topic: data.topic, value } };
-    setStateValue("said", root.said);
+    send();
   };
 }
 

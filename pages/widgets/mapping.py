@@ -157,8 +157,10 @@ def _rows_and_format(space: Workspace, table: Table | None) -> None:
 
 def _files(page: str, space: Workspace) -> None:
     settings = space.settings
-    keeps = st.checkbox("Keep the targets, costs and slider for the new file", value=bool(settings.targets))
-    if uploads.predictions(page, "Replace the data", settings.for_another_file() if keeps else None, place="dialog"):
+    keeps = st.checkbox(
+        "Keep the targets, costs and slider for the new file", value=bool(space.settings_to_keep.targets)
+    )
+    if uploads.predictions(page, "Replace the data", space.settings_to_keep if keeps else None, place="dialog"):
         st.rerun()
     _actuals_uploader(space, "files")
     if rivals := uploads.files("Add another model's file, to compare", "rivals"):

@@ -60,8 +60,7 @@ def reassigned(roles: Roles, column: str, choice: str) -> dict[str, Any]:
 
 
 def show(space: Workspace, table: Table, place: str) -> None:
-    found = space.evaluation.study.predictions if space.evaluation and not space.question else None
-    roles = roles_of(table, space.settings, found)
+    roles = roles_of(table, space.settings, space.evaluation.study.predictions if space.evaluation else None)
     role_of = {name: role for role, names in roles.items() for name in names}
     asked = [name for name in getattr(space.question, "answers", ()) if name in table.columns]
     sought = st.session_state.get(f"{place}:sought")
@@ -87,11 +86,12 @@ def show(space: Workspace, table: Table, place: str) -> None:
 def _role_picker(space: Workspace, roles: Roles, name: str, role: str, place: str) -> None:
     choices = [choice for choice in _ROLES if not choice.startswith("+") or roles[choice[1:]]]
     key = f"{place}:role:{space.revision}:{name}:{role}"
+    others = {"predicted": "The only prediction"} if len(roles["predicted"]) > 1 and role != "predicted" else {}
     st.selectbox(
         f"Role of {views.plain_label(name)}",
         choices,
         choices.index(role),
-        _ROLES.__getitem__,
+        (_ROLES | others).__getitem__,
         key,
         on_change=lambda: space.request(**reassigned(roles, name, st.session_state[key])),
         label_visibility="collapsed",

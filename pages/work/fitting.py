@@ -1,6 +1,6 @@
 """Settings kept from one file, fitted to the next."""
 
-from typing import Any
+from contextlib import suppress
 
 from metrics.errors import InputError
 from metrics.judging.evaluation import Evaluation
@@ -9,22 +9,44 @@ from metrics.reading.dataset import Dataset
 from metrics.settings import Reading, Settings
 
 from .labels import LABELS
+from .typed import Changes
 
 
-def fitted(dataset: Dataset, kept: Settings) -> tuple[Settings, list[str]]:
-    """Those that work with this file, and the names of the rest. Raises only what the file itself raises."""
-    reading, aside = _readable(dataset, kept)
-    study, settings = Study(dataset.predictions(reading.reading)), reading
+def fitted(dataset: Dataset, kept: Settings) -> tuple[Settings, Changes]:
+    """Those that work with this file, and the rest. Raises only what the file itself raises."""
+    settings = _readable(dataset, kept)
+    study = Study(dataset.predictions(settings.reading))
     for name in (name for name in kept.given if name not in Reading.__struct_fields__ and name != "targets"):
-        settings = _with(study, settings, aside, LABELS[name], {name: getattr(kept, name)})
+        settings = _with(study, settings, {name: getattr(kept, name)})
+    aside = {name: getattr(kept, name) for name in kept.given if name not in (*settings.given, "targets")}
     for target in kept.targets:
-        settings = _with(study, settings, aside, target.text, {"targets": (*settings.targets, target)})
+        before, settings = settings, _with(study, settings, {"targets": (*settings.targets, target)})
+        if settings is before:
+            aside.setdefault("targets", []).append(target)
     return settings, aside
 
 
-def _readable(dataset: Dataset, kept: Settings) -> tuple[Settings, list[str]]:
+def still_missing(aside: Changes, settings: Settings) -> Changes:
+    """What was set aside and has not been given anew."""
+    targets = [target for target in aside.get("targets", ()) if target not in settings.targets]
+    options = {name: value for name, value in aside.items() if name not in (*settings.given, "targets")}
+    return options | ({"targets": targets} if targets else {})
+
+
+def restored(aside: Changes, settings: Settings) -> Settings:
+    """For another file, which they may fit."""
+    for name, value in still_missing(aside, settings).items():
+        with suppress(InputError):
+            settings = settings.changed(**{name: (*settings.targets, *value) if name == "targets" else value})
+    return settings
+
+
+def named(aside: Changes) -> list[str]:
+    return [*(LABELS[name] for name in aside if name != "targets"), *(t.text for t in aside.get("targets", ()))]
+
+
+def _readable(dataset: Dataset, kept: Settings) -> Settings:
     given = {name: getattr(kept, name) for name in kept.given if name in Reading.__struct_fields__}
-    aside: list[str] = []
     while True:
         settings = Settings().changed(**given)
         try:
@@ -34,14 +56,12 @@ def _readable(dataset: Dataset, kept: Settings) -> tuple[Settings, list[str]]:
                 raise
             foreign = [name for name in error.options if name in given][:1] or list(given)[-1:]
         if not foreign:
-            return settings, aside
-        aside += [LABELS[name] for name in foreign]
+            return settings
         given = {name: value for name, value in given.items() if name not in foreign}
 
 
-def _with(study: Study, settings: Settings, aside: list[str], name: str, change: dict[str, Any]) -> Settings:
+def _with(study: Study, settings: Settings, change: Changes) -> Settings:
     try:
         return Evaluation(study, settings.changed(**change)).settings
     except InputError:
-        aside.append(name)
         return settings

@@ -59,10 +59,11 @@ def with_target(evaluation: Evaluation, new: Requirement, instead_of: Requiremen
             new.column,
             not new.factor,
         )
-        return old == instead_of if instead_of else is_alike
+        return old == instead_of if instead_of in wanted else is_alike
 
     kept = [new if is_replaced(old) else old for old in wanted]
-    return {"targets": list(dict.fromkeys([*kept, new]))}
+    # A removed target's field can still speak once, which must not bring it back.
+    return {"targets": list(dict.fromkeys(kept if instead_of else [*kept, new]))}
 
 
 def margin_holding(evaluation: Evaluation, share: float, *, in_percent: bool) -> Changes:

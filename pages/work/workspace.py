@@ -40,6 +40,8 @@ class Step:
     settings: Settings = field(default_factory=Settings)
     is_fitted: bool = True
     """False while settings that were kept from another file are still to be tried on this one."""
+    aside: Changes = field(default_factory=dict)
+    """Kept settings that this file has no use for. The next one may."""
     suggestion: Suggestion | None = None
     follows: str = ""
     """While the data is still to come: the report whose settings these are."""
@@ -128,6 +130,10 @@ class Workspace:
         return self.step.settings
 
     @property
+    def settings_to_keep(self) -> Settings:
+        return fitting.restored(self.step.aside, self.settings).for_another_file()
+
+    @property
     def evaluation(self) -> Evaluation | None:
         return self._result.evaluation
 
@@ -206,7 +212,7 @@ class Workspace:
             if self.step.follows:
                 kept, about = kept or self.settings, dict(self.step.about)
             if kept is None and self.step.files and self.step.dataset is None:
-                kept = self.settings if is_back else self.settings.for_another_file()
+                kept = self.settings if is_back else self.settings_to_keep
             self._push(Step(dataset, files, kept or Settings(), is_fitted=kept is None, about=about))
             self._restart(keeps_result=False)
 
@@ -328,9 +334,9 @@ class Workspace:
         result, settings, message = self._result, step.settings, None
         if not step.is_fitted:
             settings, aside = fitting.fitted(self.dataset, settings)
-            message = (
-                f"These settings do not fit this file, and were set aside: {listed(aside, 12)}." if aside else None
-            )
+            step = replace(step, aside=aside)
+        if (changes is None or not step.is_fitted) and (aside := fitting.still_missing(step.aside, settings)):
+            message = f"These settings do not fit this file, and were set aside: {listed(fitting.named(aside), 12)}."
         before, predictions = result.evaluation, self.dataset.predictions_for(settings)
         if before and changes is not None and predictions is not before.study.predictions:
             settings = settings.changed(

@@ -86,7 +86,7 @@ def test_a_drag_while_the_connection_is_down_is_what_gets_saved(visit, server, c
     hold_slider(page, 0.15)
     page.mouse.up()
     value, cable.is_plugged = typed(page).input_value(), True
-    expect(page.get_by_role("button", name="Save", exact=True)).to_be_enabled()
+    expect(marked(page)).to_have_text(value)
     click(page, "Save")
     click(page, "Save report")
     page.wait_for_url("**/reports?id=*")
@@ -160,3 +160,20 @@ def test_a_half_filled_sign_off_outlasts_a_restart(visit, tmp_path):
         page.wait_for_timeout(3000)
         click(page, "Record")
         expect(page.locator(".mr-page-detail")).to_contain_text("Approved by Mina")
+
+
+def test_each_of_two_tabs_reloads_to_its_own_work(visit, server):
+    first = opened(visit, server, "first.csv", BINARY)
+    second = first.context.new_page()
+    second.goto(server.url)
+    BINARY[:300].to_csv(server.folder / "second.csv", index=False)
+    upload(second, server.folder / "second.csv")
+    expect(second.locator(".mr-page-title")).to_have_text("second")
+    first.bring_to_front()
+    hold_slider(first, 0.2)
+    first.mouse.up()
+    expect(marked(first)).not_to_have_text("0.5")
+    for page, title in ((first, "first"), (second, "second"), (second, "second"), (first, "first")):
+        page.bring_to_front()
+        page.reload()
+        expect(page.locator(".mr-page-title")).to_have_text(title)

@@ -200,3 +200,11 @@ def test_input_past_a_limit_is_refused_under_a_memory_cap(kind, tmp_path):
         env={"OPENBLAS_NUM_THREADS": "1"},
     )
     assert (run.returncode, "limit of" in run.stderr) == (2, True), run.stderr
+
+
+def test_a_chosen_id_may_have_another_name_in_the_other_file():
+    scores = SCORES.rename(columns={"id": "ref"})
+    joined = metrics.evaluate(scores, actuals=ACTUALS, id="ref")
+    assert values(joined) == values(metrics.evaluate(SCORES, actuals=ACTUALS))
+    with pytest.raises(metrics.InputError, match='Only one of the two files has a column "score"'):
+        metrics.evaluate(SCORES, actuals=ACTUALS, id="score")

@@ -182,6 +182,24 @@ def test_kept_settings_that_do_not_fit_are_named_and_block_nothing(frame, stays,
     assert set(space.settings.given) == stays and all(name in space.message[0] for name in aside)
 
 
+def test_what_one_file_set_aside_is_named_after_a_reload_and_returns_with_the_next():
+    whole, wanted = BINARY.assign(area=np.arange(len(BINARY)) % 3), ["recall>=50% in every area"]
+    space = opened(whole, targets=wanted, by="area")
+    space.open(data(whole.drop(columns="area")), space.settings_to_keep)
+    (space := changed(space, threshold=0.3).copy()).settle()
+    assert space.settings.targets == () and wanted[0] in space.message[0]
+    space.open(data(whole), space.settings_to_keep)
+    assert [target.text for target in changed(space).settings.targets] == wanted
+    assert (space.settings.by, space.message) == ("area", None)
+
+
+def test_a_removed_targets_field_does_not_bring_it_back():
+    space = opened(targets=["recall>=70%", "precision>=90%"])
+    removed, other = space.settings.targets
+    space.remove_target(removed)
+    assert typed.with_target(changed(space).evaluation, removed, instead_of=removed) == {"targets": [other]}
+
+
 def test_a_kept_tolerance_makes_no_regression_of_classes():
     space, stars = Workspace(), np.arange(100) % 5
     space.open(data(pd.DataFrame({"actual": stars, "predicted": stars})), Settings().changed(tolerance=1))

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...errors import InputError, Option, ask
+from ...language import N_
 from ...stats.estimate import Array
 from .. import vocabulary
 from ..tables.table import Table
@@ -86,7 +87,15 @@ def _is_label(table: Table, name: str) -> bool:
 
 def for_join(first: Table, second: Table, chosen: str | None) -> tuple[Key, list[Array]]:
     if chosen:
-        key = dict(zip(first.find_key(chosen), second.find_key(chosen), strict=True))
+        try:
+            key = dict(zip(first.find_key(chosen), second.find_key(chosen), strict=True))
+        except InputError:
+            if chosen not in (*first.columns, *second.columns):
+                raise
+            if (found := find(first, second)) and any(chosen in pair for pair in found[0].items()):
+                return found
+            template = N_('Only one of the two files has a column "{name}". Which column identifies a case in both?')
+            raise ask("which_id", template, "id", shared(first, second), name=chosen) from None
         return key, codes([first, second], [list(key), list(key.values())])
     if found := find(first, second):
         return found
