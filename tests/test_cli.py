@@ -17,6 +17,12 @@ def test_the_command_and_python_give_the_same_result(capsys):
     )
 
 
+def test_a_model_named_like_todays_is_suggested_as_the_baseline(capsys):
+    for options, is_suggested in (([], True), (["--baseline", "previous_score"], False)):
+        assert main(["evaluate", FRAUD, *options]) == 0
+        assert ("If previous_score is in use today" in capsys.readouterr().err) == is_suggested
+
+
 @pytest.mark.parametrize(
     ("targets", "code"), [(["--target", "recall>=0.3"], 0), (["--target", "recall>=0.99"], 1), ([], 1)]
 )

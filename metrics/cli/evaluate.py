@@ -53,6 +53,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from .. import api, export
     from ..export import files, text
+    from ..reading.roles import baselines
 
     for name in options.output:
         export.format_of(name)
@@ -81,4 +82,6 @@ def run(options: argparse.Namespace) -> int:
     if options.save:
         print(f"Saved as report {result.save()}", file=sys.stderr)
     print(printed)
+    for name in [] if options.json else baselines.suggested(evaluation.predictions, evaluation.name)[:1]:
+        print(text.printable(f"If {name} is in use today, judge against it with --baseline."), file=sys.stderr)
     return int(options.gate and result.verdict != "ready")

@@ -190,7 +190,7 @@ def test_what_one_file_set_aside_is_named_after_a_reload_and_returns_with_the_ne
     assert space.settings.targets == () and wanted[0] in space.message[0]
     space.open(data(whole), space.settings_to_keep)
     assert [target.text for target in changed(space).settings.targets] == wanted
-    assert (space.settings.by, space.message) == ("area", None)
+    assert (space.settings.by, space.message) == (("area",), None)
 
 
 def test_a_removed_targets_field_does_not_bring_it_back():

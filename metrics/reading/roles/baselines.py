@@ -69,6 +69,12 @@ def offered(predictions: Predictions, lead: str, reading: Reading) -> list[str]:
     return table.once(("baselines", lead, actual, reading.id), lambda: _offered(predictions, lead, reading))
 
 
+def suggested(predictions: Predictions, lead: str) -> list[str]:
+    """The other models whose names say that they are in use today."""
+    rivals = [] if predictions.baseline or predictions.has_outputs else [*predictions.models, *predictions.left_out]
+    return [name for name in rivals if name != lead and vocabulary.has(name, "today")]
+
+
 def _offered(predictions: Predictions, lead: str, reading: Reading) -> list[str]:
     table, actual = predictions.table, predictions.actual_columns[lead]
     proposals = Proposals(table, [actual], [], None).ranked
