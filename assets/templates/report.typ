@@ -66,6 +66,9 @@
 #let summary = {
   text(size: 18pt, weight: "bold", data.title)
   block(above: 0.8em, text(fill: soft, data.byline))
+  if data.warnings != "" {
+    block(width: 100%, inset: 10pt, stroke: 1.5pt + rgb("#d55e00"), text(size: 12pt, weight: "bold", data.warnings))
+  }
   block(width: 100%, inset: 10pt, fill: rgb(data.tone).lighten(88%), stroke: (left: 4pt + rgb(data.tone)), {
     text(size: 15pt, weight: "bold", data.verdict)
     block(above: 0.8em, text(size: 10.5pt, data.reason))

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from importlib import import_module
 
+import msgspec
+
 from ..errors import InputError
 from ..report.model import Report, SignOff
-from ..report.sign_offs import lines
+from ..report.sign_offs import lines, objections
 
 FORMATS = {
     "html": "text/html",
@@ -26,4 +28,5 @@ def format_of(file_name: str) -> str:
 
 
 def render(report: Report, kind: str, sign_offs: Sequence[SignOff] = ()) -> bytes:
+    report = msgspec.structs.replace(report, warnings=[*report.warnings, *objections(sign_offs)])
     return import_module(f".{kind}", __name__).render(report, lines(sign_offs))

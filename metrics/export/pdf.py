@@ -34,6 +34,7 @@ def render(report: Report, sign_offs: Sequence[str]) -> bytes:
         "font": font,
         "title": report.title,
         "byline": report.byline,
+        "warnings": " ".join(report.warnings),
         "tone": COLOURS[TONES[report.status]],
         "verdict": f"{panel.text('verdict.icon')} {panel.heading}",
         "reason": panel.text("verdict.reason"),

@@ -144,8 +144,9 @@ class _Deck:
         report, panel = self.report, self.panel
         slide = self.slide(f"{panel.heading}: {report.title}")
         risks = [gettext("Risk: {risk}", risk=risk) for risk in panel.risks]
-        extra = min(14 * len(risks), 32)
-        banner = self.text(slide, [panel.text("verdict.reason"), *risks], (_LEFT, _TOP, _FULL, 96 + 2 * extra), 20)
+        lines = [*filter(None, [shortened(" ".join(report.warnings), 300)]), panel.text("verdict.reason"), *risks]
+        extra = min(14 * (len(lines) - 1), 32)
+        banner = self.text(slide, lines, (_LEFT, _TOP, _FULL, 96 + 2 * extra), 20)
         banner.text_frame.vertical_anchor = MSO_ANCHOR.MIDDLE
         banner.fill.solid()
         banner.fill.fore_color.rgb = rgb(COLOURS[TONES[report.status]], 0.14)

@@ -182,6 +182,9 @@ class Evaluation(Generic[S, C]):
             found.append(Finding("copied_rows", facts))
         if (column := self.predictions.time_column) and not self.lead.subject.has_timeline:
             found.append(Finding("dates_unread", {"column": column}))
+        today = self.lead.today and self.models[self.lead.today.name]
+        if today and today.threshold is not None and today.name not in self._own_thresholds:
+            found.append(Finding("assumed_today", {"name": today.name, "threshold": today.threshold}))
         if overruled := self.predictions.independent:
             found.append(Finding("declared_independent", {"columns": overruled}))
         return found

@@ -81,6 +81,8 @@ class Check:
     """The column that widens the range most, so that more rows help only if they differ in it."""
     blank_rows: int = 0
     """For a target on every segment: the rows that are in none."""
+    sides: tuple[float, float] | None = None
+    """For a target against the baseline: the model's value and today's."""
 
     @property
     def leans_met(self) -> bool | None:
@@ -219,7 +221,17 @@ class Trial:
         outcome, link = Outcome(int(pick(self.outcomes, stop))), self.dependence.link
         linked_by = link.column if link and self.dependence.inflation > 2 else None
         more_rows = self._more_rows(outcome, stop)
-        return Check(self.target, outcome, self.estimate.figure(stop), self.scope, more_rows, linked_by, blank_rows)
+        figure = self.estimate.figure(stop)
+        is_relative = self.target.factor and figure.value is not None
+        sides = (pick(self._sides[0], stop), pick(self._sides[1], stop)) if is_relative else None
+        return Check(self.target, outcome, figure, self.scope, more_rows, linked_by, blank_rows, sides)
+
+    @cached_property
+    def _sides(self) -> tuple[Numbers, Numbers]:
+        assert self.scope.today is not None
+        estimate, pair = self.target.metric.estimate, self.scope.today.pair
+        own = estimate(pair.new, self._own_conditions, inflation=1.0)
+        return own.value, estimate(pair.old, self._of_today, inflation=1.0).value
 
     def _more_rows(self, outcome: Outcome, stop: int) -> int | None:
         """If the value stays put, the interval shrinks with the square root of the rows."""

@@ -151,7 +151,7 @@ class Library:
     def for_export(self, report_id: str) -> Report:
         """A file has no list around it to say that a newer version exists."""
         report, newer = self.report(report_id), self.successor(self.entry(report_id))
-        return msgspec.structs.replace(report, scope=[*report.scope, newer.as_successor]) if newer else report
+        return msgspec.structs.replace(report, warnings=[f"{newer.as_successor}."]) if newer else report
 
     def sign_offs(self, report_id: str) -> list[SignOff]:
         with database.transaction(self.engine) as connection:

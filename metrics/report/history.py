@@ -33,6 +33,8 @@ def trend(now: Report, then: Report, metrics: Metrics) -> str:
     real = [change for change in _watched(now, then, metrics) if change.is_real]
     if now.task != then.task:
         return ""
+    if any(_follows_the_setting(change, now, then) for change in real):
+        return gettext("→ Changed, at another setting")
     if any(change.is_worse for change in real):
         return gettext("↓ Worse than the last version")
     return gettext("↑ Better than the last version") if real else gettext("→ No clear change")
@@ -43,8 +45,23 @@ def _watched(now: Report, then: Report, metrics: Metrics) -> list[history.Change
     return [found[metric.key] for metric in history.watched(now.result, metrics) if metric.key in found]
 
 
+def _has_moved(now: Report, then: Report) -> bool:
+    return any(now.result.get(key) != then.result.get(key) for key in ("threshold", "tolerance"))
+
+
+def _follows_the_setting(change: history.Change, now: Report, then: Report) -> bool:
+    """Then the change says nothing about the model."""
+    return change.metric.moves and _has_moved(now, then)
+
+
 def _words(report: Report) -> Wording:
     return Wording(report.settings.get("unit", ""), report.settings.get("currency", "$"))
+
+
+def _name(metric: Metric) -> str:
+    """A report with a baseline leads with money against today, which this is not."""
+    name = gettext(metric.name)
+    return gettext("{name} against no model", name=name) if metric.unit == "money" else name
 
 
 def section(now: Report, then: Report, metrics: Metrics) -> Section:
@@ -52,31 +69,37 @@ def section(now: Report, then: Report, metrics: Metrics) -> Section:
     for change in (watched := _watched(now, then, metrics)):
         metric, gap = change.metric, Figure(change.now - change.then, change.low, change.high)
         finding = (N_("Worse") if change.is_worse else N_("Better")) if change.is_real else N_("May be chance")
+        if change.is_real and _follows_the_setting(change, now, then):
+            finding = N_("At another setting")
         figures = [
             words.value(metric, change.then),
             words.value(metric, change.now),
             words.change(metric, change.now - change.then),
         ]
-        rows.append([gettext(metric.name), *figures, words.change_range(metric, gap) or DASH, gettext(finding)])
+        rows.append([_name(metric), *figures, words.change_range(metric, gap) or DASH, gettext(finding)])
     columns = [
         gettext(name) for name in (N_("Metric"), N_("Then"), N_("Now"), N_("Change"), N_("95% range"), N_("Finding"))
     ]
     title = gettext("Against “{title}” of {day}", title=then.title, day=then.day)
-    blocks: list[Block] = [Text(_finding(watched, words), "lead"), Text(_what_else(now, then))]
+    blocks: list[Block] = [Text(_finding(watched, now, then), "lead"), Text(_what_else(now, then))]
     blocks += [TableBlock("changes", title, columns, rows, [0, 5], is_key=True)] if rows else []
     return Section("previous", "finding", gettext("Since the last version"), blocks)
 
 
-def _finding(changes: Sequence[history.Change], words: Wording) -> str:
+def _finding(changes: Sequence[history.Change], now: Report, then: Report) -> str:
     if not changes:
         return gettext("The two versions have no figure in common.")
     if not (real := [change for change in changes if change.is_real]):
         return gettext("No figure has changed by more than chance since the last version.")
     change = max(real, key=lambda change: change.is_worse)
-    worse = N_("Worse than the last version, by more than chance: {term} is {now}, against {then}.")
-    better = N_("Better than the last version, by more than chance: {term} is {now}, against {then}.")
-    now, then = (words.with_unit(change.metric, value) for value in (change.now, change.then))
-    return gettext(worse if change.is_worse else better, term=gettext(change.metric.term), now=now, then=then)
+    if _follows_the_setting(change, now, then):
+        template = N_("The setting has moved, so this may not be the model's doing: {term} is {now}, against {then}.")
+    elif change.is_worse:
+        template = N_("Worse than the last version, by more than chance: {term} is {now}, against {then}.")
+    else:
+        template = N_("Better than the last version, by more than chance: {term} is {now}, against {then}.")
+    new, old = (_words(now).with_unit(change.metric, value) for value in (change.now, change.then))
+    return gettext(template, term=gettext(change.metric.term), now=new, then=old)
 
 
 def _what_else(now: Report, then: Report) -> str:
@@ -88,7 +111,7 @@ def _what_else(now: Report, then: Report) -> str:
             "The targets have changed; they were: {targets}.", targets="; ".join(then.panel.targets) or DASH
         )
     setting = gettext("The setting is the same.") if now.panel.slider else ""
-    if any(now.result.get(key) != then.result.get(key) for key in ("threshold", "tolerance")):
+    if _has_moved(now, then):
         setting = gettext(
             "The setting has moved from “{then}” to “{now}”.",
             then=then.panel.setting or DASH,
@@ -103,10 +126,16 @@ def _what_else(now: Report, then: Report) -> str:
     return paragraph(targets, setting, gettext(shift), gettext("Both are on the same file.") if same else "")
 
 
+def _labels(reports: Sequence[Report]) -> list[str]:
+    """Days where they tell the versions apart, and else titles."""
+    days = [report.created[:10] for report in reports]
+    return days if len(set(days)) == len(days) else [f"{n}: {r.title[:16]}" for n, r in enumerate(reports, 1)]
+
+
 def over_versions(reports: Sequence[Report], metrics: Metrics) -> list[Block]:
     """Oldest first. A chart for each metric that the latest has a target on."""
     latest, found = reports[-1], list[Block]()
-    x = Axis("", -0.5, len(reports) - 0.5, labels=[f"{place}: {r.created[:10]}" for place, r in enumerate(reports, 1)])
+    x = Axis("", -0.5, len(reports) - 0.5, labels=_labels(reports))
     wanted = {check["metric"]: Requirement(check["target"]) for check in latest.result["verdict"]["targets"]}
     for metric in history.watched(latest.result, metrics):
         figures: list[dict[str, Any]] = [
@@ -124,8 +153,10 @@ def over_versions(reports: Sequence[Report], metrics: Metrics) -> list[Block]:
         bound = target.bound if target and not target.factor else None
         if bound is not None:
             series.append(charts.line(gettext("Target"), [x.low, x.high], [bound] * 2, "good", dashed=True))
-        title = gettext("{name} by version", name=gettext(metric.name))
-        found.append(
-            Chart("versions", "timeline", title, x, charts.metric_axis(metric, [*lows, *highs, *values, bound]), series)
-        )
+        against = [(report.result.get("baseline") or {}).get("metrics", {}).get(metric.key, {}) for report in reports]
+        todays = charts.coordinates(figure.get("value") for figure in against)
+        if any(against):
+            series.append(charts.reference(gettext("In use today"), places, todays))
+        y = charts.metric_axis(metric, [*lows, *highs, *values, *todays, bound])
+        found.append(Chart("versions", "timeline", gettext("{name} by version", name=_name(metric)), x, y, series))
     return found

@@ -235,6 +235,8 @@ class Report(Struct, kw_only=True):
     """Which column was read as what."""
     suggestion: str = ""
     """How the threshold was chosen."""
+    warnings: list[str] = []
+    """For an export, above the verdict: what has happened since it was saved."""
     key_figure: str
     sources: list[Origin]
     settings: dict[str, Any]

@@ -11,7 +11,7 @@ from .wording import Wording
 
 _SENTENCES = {
     "no_better_than_guessing": N_("The model does not clearly beat {rule}: {term} is {value}, against {against}."),
-    "loses_money": N_("The model loses about {size}, against using none."),
+    "loses_money": N_("The model loses about {size}, against {blanket} with no model at all."),
     "worse_than_baseline": N_("The model is worse than the one in use today: {term} is {value}, against {against}."),
     "decline": N_("The model is getting worse: {term} is {value} since {since}, against {against} before."),
     "missed_class": N_("The model misses the class “{name}”: it finds {value} of its cases."),
@@ -53,6 +53,7 @@ def sentence(evaluation: Evaluation[Any, Any], risk: Risk, alike: int, stop: int
         size=words.with_unit(metric, abs(value)),
         against=words.with_unit(metric, pick(risk.against, stop)),
         rule=gettext(evaluation.task.no_model),
+        blanket=gettext(evaluation.task.money_rule(evaluation)) if metric.unit == "money" else "",
         since=since and words.period(since),
         name=risk.facts.get("class"),
         place=_place(risk, words),

@@ -71,6 +71,12 @@ _FINDINGS: dict[str, Callable[..., str]] = {
         "The dates in “{column}” could not be read, so a decline would go unseen. Choose it as the date to see why.",
         column=column,
     ),
+    "assumed_today": lambda words, name, threshold: gettext(
+        "“{name}” is taken to run at a threshold of {threshold} today. If it runs at another, give that as its own:"
+        " every figure against today depends on it.",
+        name=name,
+        threshold=exact(threshold),
+    ),
     "declared_independent": _declared_independent,
 }
 

@@ -18,6 +18,10 @@ def headline(history: Sequence[SignOff]) -> str | None:
     return "; ".join(item.headline for item in standing(history)) or None
 
 
+def objections(history: Sequence[SignOff]) -> list[str]:
+    return [f"{item.headline}." for item in standing(history) if item.decision != "approved"]
+
+
 def lines(history: Sequence[SignOff]) -> list[str]:
     current = standing(history)
     earlier = (item for item in reversed(history) if not any(item is other for other in current))

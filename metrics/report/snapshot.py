@@ -85,12 +85,13 @@ def _key_figure(evaluation: Evaluation, words: Wording) -> str:
         return f"{gettext(skill.metric.name)} {words.value(skill.metric, skill.figure.value)}"
     check = evaluation.verdict.deciding
     metric, segment = check.target.metric, verdicts.scope_name(check.scope, words)
+    value = words.with_unit(metric, check.sides[0] if check.sides else check.figure.value)
+    if check.sides:
+        value = gettext("{value} (today {theirs})", value=value, theirs=words.with_unit(metric, check.sides[1]))
     return gettext(
         N_("{name} {value} in {segment}, target {target}") if segment else N_("{name} {value}, target {target}"),
         name=gettext(metric.name),
-        value=words.measured(check.target, check.figure)[0]
-        if check.target.factor
-        else words.with_unit(metric, check.figure.value),
+        value=value,
         segment=segment,
         target=words.target(check.target),
     )

@@ -140,15 +140,17 @@ def _of_check(evaluation: Evaluation, check: Check, words: Wording, at: float) -
 
 def _finding(check: Check, words: Wording, at: float) -> str:
     target = check.target
-    if not target.factor:
+    if check.sides is None:
         return words.sentence(target.metric, check.figure, at)
-    change = words.measured(target, check.figure)[0]
-    return gettext(
-        "{name} is {change} against {today}.",
-        name=gettext(target.metric.name),
-        change=change,
-        today=words.today(target),
-    )
+    if target.metric.better == "zero":
+        template = N_("{name} is {own}, and today's is {theirs}. Its size is {change} against {today}.")
+    elif target.factor == 1:
+        template = N_("{name} is {own}, against {theirs} today: {change}.")
+    else:
+        template = N_("{name} is {own}, and today's is {theirs}. That is {change} against {today}.")
+    own, theirs = (words.with_unit(target.metric, value) for value in check.sides)
+    change, name = words.measured(target, check.figure)[0], gettext(target.metric.name)
+    return gettext(template, name=name, own=own, theirs=theirs, change=change, today=words.today(target))
 
 
 def _judgement(evaluation: Evaluation, check: Check, words: Wording) -> tuple[str, bool]:

@@ -153,8 +153,9 @@ def _design_effect(link: Link, pulls: _Pulls, *, is_levelled: bool = False) -> D
     if pulls.is_flat or len((groups := _Groups(link, pulls)).codes) < 2:
         return Dependence()
     count = len(groups.codes)
-    # Few groups can hide much, so a fainter sign counts.
-    chance = min(max(4 / min(groups.freedom + 1, count) ** 2, 0.001) / link.rivals, 0.35)
+    # Few groups can hide much, so a fainter sign counts. Even thirty hide a doubled variance from a strict test.
+    few = min(groups.freedom + 1, count)
+    chance = min(max(4 / few**2, min(5 / few, 0.1), 0.001) / link.rivals, 0.35)
     is_visible = groups.show_dependence(chance, in_time=link.is_time)
     if is_visible and link.may_be_measure:
         is_visible = not _is_smooth(groups.sums, groups.squares, groups.sizes)

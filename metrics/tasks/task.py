@@ -207,6 +207,10 @@ class Task(ABC, Generic[S, C]):
     def switch(self, cells: Array, words: Wording) -> str:
         """Who is affected by a switch. `cells` has the mass by the model's kind and side, and by today's."""
 
+    def money_rule(self, evaluation: Evaluation[S, C]) -> str:
+        """What `saving` is measured against."""
+        return self.no_model
+
     def class_names(self, sample: S) -> Sequence[str]:
         """The classes that can each be set against the rest."""
         return ()

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from metrics.expressions import parse_number
 from metrics.report.numerals import exact, exact_percent
 
 from ..work import typed
@@ -60,6 +61,14 @@ def setting(space: Workspace, label: str, name: str, *, in_percent: bool = False
         return {name: typed.percent(text, name) if in_percent and text.strip() else text.strip() or None}
 
     field(space, name, label, shown, changes, **options)
+
+
+def model_threshold(space: Workspace, label: str, model: str, applied: float, **options: Any) -> None:
+    def changes(text: str) -> Changes:
+        earlier = {own.model: own.threshold for own in space.settings.model_thresholds}
+        return {"model_thresholds": earlier | {model: parse_number(text, "model_thresholds")}}
+
+    field(space, f"{label}:{model}", label, exact(applied), changes, **options)
 
 
 def choice(

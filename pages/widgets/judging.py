@@ -59,6 +59,8 @@ def _baseline(space: Workspace, evaluation: Evaluation) -> None:
     controls.choice(
         space, LABELS["baseline"], "baseline", [None, *offered], predictions.baseline, format_func=worded, help=hint
     )
+    if (today := predictions.baseline) and (at := evaluation.models[today].threshold) is not None:
+        controls.model_threshold(space, "Its threshold today", today, at)
 
 
 def _target(space: Workspace, target: Target, wanted: Requirement, words: Wording) -> None:

@@ -9,7 +9,7 @@ from metrics.export import assets, tables
 from metrics.export import views as markup
 from metrics.library import Entry, Library
 from metrics.report.model import Report, SignOff
-from metrics.report.sign_offs import lines
+from metrics.report.sign_offs import lines, objections
 from metrics.tasks.catalogue import TASKS
 
 from ..server import place, visitors
@@ -34,6 +34,8 @@ def show(library: Library, report_id: str, *, presenting: bool) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             views.say(f"{newer.as_successor}.", "problem")
             st.button("Open the newest", on_click=st.query_params.from_dict, args=({"id": newer.id},))
+    if against := objections(sign_offs):
+        views.say(" ".join(against), "problem")
     if st.session_state.pop("signed", False):
         st.toast("Your sign-off is recorded.")
     panel = markup.of_saved_panel(report, large=presenting)
@@ -78,6 +80,8 @@ def _actions(library: Library, entry: Entry, report: Report, sign_offs: list[Sig
 def _sign_off(library: Library, entry: Entry, report: Report) -> None:
     saved = " · ".join(filter(None, [report.panel.heading, report.panel.setting]))
     views.say(f"You are signing off the report as it was saved: {saved}.", "notice")
+    if newer := library.successor(entry):
+        views.say(f"{newer.as_successor}.")
     verified, count = session.signed_name(), st.session_state.get("sign-offs", 0)
     with st.form(f"sign-off-form:{entry.id}:{count}", border=False, enter_to_submit=False, width=400):
         decision = st.radio("Your decision", list(_DECISIONS), None, lambda key: _DECISIONS[key], horizontal=True)

@@ -4,7 +4,6 @@ import streamlit as st
 
 from metrics.errors import InputError, Question
 from metrics.export import views as markup
-from metrics.expressions import parse_number
 from metrics.judging.evaluation import Evaluation
 from metrics.reading import features
 from metrics.report import outline
@@ -74,11 +73,6 @@ def _trend(space: Workspace, evaluation: Evaluation) -> None:
 
 def _models(space: Workspace, evaluation: Evaluation) -> None:
     own = {name: model.at for name, model in evaluation.models.items() if model.threshold is not None}
-
-    def thresholds(**changed: float) -> list[str]:
-        earlier = {own.model: own.threshold for own in space.settings.model_thresholds}
-        return [f"{name}={value}" for name, value in (earlier | changed).items()]
-
     with st.container(horizontal=True, vertical_alignment="bottom"):
         # The model that leaves the panel keeps its threshold, and the one that enters brings its own.
         swap = {"threshold": None, "model_thresholds": [f"{name}={exact(at)}" for name, at in own.items()]}
@@ -96,14 +90,7 @@ def _models(space: Workspace, evaluation: Evaluation) -> None:
             return
         if not space.settings.equal_workload:
             rival = st.selectbox("Other model", rivals, width=220) if len(rivals) > 1 else rivals[0]
-            controls.field(
-                space,
-                f"threshold:{rival}",
-                "Other model's threshold",
-                exact(own[rival]),
-                lambda text: {"model_thresholds": thresholds(**{rival: parse_number(text, "model_thresholds")})},
-                width=200,
-            )
+            controls.model_threshold(space, "Other model's threshold", rival, own[rival], width=200)
         st.toggle("Compare at equal workload", space.settings.equal_workload, **controls.bound(space, "equal_workload"))
 
 

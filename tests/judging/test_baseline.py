@@ -153,3 +153,29 @@ def test_worse_than_today_is_a_risk_overall_in_a_segment_or_in_a_class():
     frame = AMOUNTS.assign(area=area, predicted=AMOUNTS["predicted"] + 500 * (area == "north"))
     assert [risk["segment"] for risk in worse(frame, baseline="planner")] == ["north"]
     assert [risk["class"] for risk in worse(LABELS, baseline="rule")] == ["cat"]
+
+
+@pytest.mark.parametrize("predicted", [None, "score", ["score", "rule"]])
+def test_a_rules_labels_are_a_baseline_and_not_the_models_own_decisions(predicted):
+    frame = NEW.assign(rule=(BINARY["xq"] >= 0.7) * 1)
+    found = metrics.evaluate(frame, predicted=predicted, baseline="rule").to_dict()
+    assert found["threshold"] == 0.5
+    assert found["baseline"]["metrics"]["recall"]["value"] == pytest.approx(
+        sk.recall_score(NEW["actual"], frame["rule"])
+    )
+
+
+def test_todays_threshold_is_stated_and_flagged_if_it_was_assumed():
+    assumed, given = (
+        " ".join(str(metrics.evaluate(BINARY, baseline="xq", threshold=0.8, model_thresholds=own)).split())
+        for own in (None, {"xq": 0.5})
+    )
+    assert "today: xq at 0.8" in assumed and "is taken to run at a threshold of 0.8" in assumed
+    assert "today: xq at 0.5" in given and "is taken to run" not in given
+
+
+def test_a_relative_target_states_both_figures():
+    report = metrics.evaluate(AMOUNTS, baseline="planner", targets=["mae<=0.8*baseline"]).report
+    own, theirs = (sk.mean_absolute_error(AMOUNTS["actual"], AMOUNTS[name]) for name in ("predicted", "planner"))
+    assert report.key_figure.startswith(f"MAE {own:.0f} (today {theirs:.0f})")
+    assert f"MAE is {own:.0f}, and today's is {theirs:.0f}" in report.panel.text("verdict.reason")

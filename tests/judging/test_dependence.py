@@ -147,3 +147,15 @@ def test_the_luckiest_of_many_models_needs_more_than_a_bare_pass():
     ):
         [check] = metrics.evaluate(data, targets=target, **options).to_dict()["verdict"]["targets"]
         assert check["cause"] == "chosen"
+
+
+def test_faint_dependence_in_thirty_stores_is_mostly_allowed_for():
+    """Their accuracy differs by a few points, which doubles its variance."""
+    random, widened = np.random.default_rng(5), 0
+    for _ in range(30):
+        store, actual = random.integers(30, size=3000), random.integers(2, size=3000)
+        is_right = random.random(3000) < random.normal(0.75, 0.043, 30)[store]
+        frame = pd.DataFrame({"actual": actual, "predicted": np.where(is_right, actual, 1 - actual), "store": store})
+        found = metrics.evaluate(frame).evaluation
+        widened += found.metrics["accuracy"].dependence(found.sample, found.conditions).inflation > 1
+    assert widened >= 21

@@ -10,7 +10,7 @@ from sklearn import metrics as sk
 from metrics.reading.dataset import Dataset
 from metrics.reading.tables.source import Source
 from metrics.settings import Settings
-from pages.widgets.workspace import Workspace
+from pages.work.workspace import Workspace
 from tests import support
 
 STAFF = ["Alice Kimura", "Bob Lee", "Carl Diaz", "Dana Fox", "Eve Ng"]

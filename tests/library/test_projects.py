@@ -49,6 +49,7 @@ def test_a_standing_rejection_comes_first_everywhere():
         deck = pptx.Presentation(io.BytesIO(export.render(library.report(report_id), "pptx", history)))
     text = " ".join(shape.text_frame.text for slide in deck.slides for shape in slide.shapes if shape.has_text_frame)
     assert text.index("Rejected by ana") < text.index("Approved by Bo") < text.index("Since changed: Approved by Ana")
+    assert any("Rejected by ana" in shape.text for shape in deck.slides[0].shapes if shape.has_text_frame)
 
 
 def test_what_changed_since_the_previous_version():
@@ -57,7 +58,7 @@ def test_what_changed_since_the_previous_version():
     report_id, same, worse = (
         first.save(),
         version(seed=1, previous="latest"),
-        version("churn", gap=0.6, seed=2, previous="latest", threshold=0.55),
+        version("churn", gap=0.6, seed=2, previous="latest"),
     )
     found = worse.to_dict()["previous"]
     gap = worse.metrics["recall"].value - first.metrics["recall"].value
@@ -65,7 +66,9 @@ def test_what_changed_since_the_previous_version():
     assert found["metrics"]["recall"]["low"] < gap < found["metrics"]["recall"]["high"] < 0
     assert (found["distribution_changed"], same.to_dict()["previous"]["distribution_changed"]) == (True, False)
     assert "No figure has changed" in str(same) and "Worse than the last version" in str(worse)
-    assert b"The setting has moved" in export.render(worse.report, "html")
+    moved = version(previous="latest", threshold=0.2)
+    assert "may not be the model's doing" in " ".join(str(moved).split()) and "Better than" not in str(moved)
+    assert b"The setting has moved from" in export.render(moved.report, "html")
 
 
 def test_a_report_of_format_1_takes_part(tmp_path):

@@ -115,13 +115,9 @@ def group(table: Table, reading: Reading, classes: Classes, roles: Roles) -> lis
     for name in dict.fromkeys([*label_columns, *filter(classes.holds_labels, roles.labels)]):
         if name in taken:
             continue
-        if owner := _owner(
-            name,
-            models,
-            reading,
-            roles.labels.get(name),
-            is_named=says_predicted(name) or name in predictions or roles.labels[name] is None,
-        ):
+        is_named = says_predicted(name) or name in predictions or roles.labels[name] is None
+        is_baseline = reading.baseline is not None and words(name) == words(reading.baseline)
+        if not is_baseline and (owner := _owner(name, models, reading, roles.labels.get(name), is_named=is_named)):
             owner.label = name
         elif name in label_columns:
             models.append(ModelColumns(stem(name), label=name))

@@ -54,7 +54,8 @@ def model_table(evaluation: Evaluation[Any, Any], words: Wording, order: list[st
             row.append(DASH if model.threshold is None else exact(model.threshold))
         row += [words.value(other, model.figures[other.key].value) for other in beside]
         status = model.verdict.status if len(model.targets) == len(evaluation.targets) else "not_proven"
-        rows.append([*row, f"{verdicts.ICONS[status]} {gettext(verdicts.TITLES[status])}"])
+        verdict = f"{verdicts.ICONS[status]} {gettext(verdicts.TITLES[status])}"
+        rows.append([*row, gettext("In use today") if model.name == evaluation.predictions.baseline else verdict])
     columns = [
         gettext("Model"),
         gettext(metric.name),

@@ -26,12 +26,19 @@ def mapping(evaluation: Evaluation) -> list[tuple[str, str]]:
         (N_("actual"), predictions.actual_columns[name]),
         (evaluation.task.prediction_role(evaluation.sample), str(listed(columns, 4, quoted=False))),
         (N_("model"), name if name not in columns and len(predictions.models) > 1 else None),
-        (N_("today"), predictions.baseline),
+        (N_("today"), _today(evaluation)),
         (N_("positive"), predictions.positive),
         (N_("weight"), predictions.weight_column),
         (N_("count"), predictions.count_column),
     ]
     return [(gettext(role), value) for role, value in pairs if value]
+
+
+def _today(evaluation: Evaluation) -> str | None:
+    if (today := evaluation.lead.today) is None:
+        return None
+    at = evaluation.models[today.name].threshold
+    return today.name if at is None else gettext("{name} at {threshold}", name=today.name, threshold=exact(at))
 
 
 def filters(evaluation: Evaluation, audience: Audience) -> list[str]:
@@ -48,7 +55,7 @@ def scope(evaluation: Evaluation, audience: Audience) -> list[str]:
     predictions = evaluation.predictions
     found = [gettext("model: {name}", name=evaluation.name)] if len(predictions.models) > 1 else []
     if predictions.baseline:
-        found.append(gettext("today: {name}", name=predictions.baseline))
+        found.append(gettext("today: {name}", name=_today(evaluation)))
     found += filters(evaluation, audience)
     if predictions.weight_column:
         found.append(gettext("weighted by {column}", column=predictions.weight_column))

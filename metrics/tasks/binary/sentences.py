@@ -9,7 +9,6 @@ from ...report.numerals import count, exact_percent, percent
 from ...report.wording import Wording
 from ...settings import Settings
 from ...stats.estimate import Figure
-from . import money
 from .sample import BinarySample, Cells, Cut
 
 
@@ -68,10 +67,7 @@ def workload(settings: Settings, mix: Cells[float]) -> str:
 
 def rule(evaluation: Evaluation[BinarySample, Cut]) -> str:
     """What money is stated against."""
-    if evaluation.lead.today:
-        return gettext("today")
-    nothing, everything = money.blanket_costs(evaluation.sample, evaluation.conditions)
-    return gettext("flagging nothing") if nothing <= everything else gettext("checking every case")
+    return gettext(N_("today") if evaluation.lead.today else evaluation.task.money_rule(evaluation))
 
 
 def saving(figure: Figure, cost: float, precision: float | None, words: Wording, against: str) -> str:

@@ -22,7 +22,7 @@ from ...stats.estimate import Array
 from ..metric import Metric
 from ..pair import Pair
 from ..task import ClassNames, ClassView, Finding, GoalOffer, Mistakes, Risk, SliderSpec, Task
-from . import checks, curves, goals, panel, sentences
+from . import checks, curves, goals, money, panel, sentences
 from .metrics import BY_CLASS, METRICS
 from .sample import BinarySample, Costs, Cut
 from .sections import calibration, costs, tradeoff
@@ -181,6 +181,10 @@ class Binary(Task[BinarySample, Cut]):
 
     def card_cautions(self, sample: BinarySample, conditions: Cut) -> dict[str, Finding]:
         return {"accuracy": checks.hollow_accuracy(METRICS["accuracy"], sample, conditions)}
+
+    def money_rule(self, evaluation: _Evaluation) -> str:
+        nothing, everything = money.blanket_costs(evaluation.sample, evaluation.conditions)
+        return N_("flagging nothing") if nothing <= everything else N_("checking every case")
 
     def switch(self, cells: Array, words: Wording) -> str:
         return gettext(
