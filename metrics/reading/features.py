@@ -29,7 +29,7 @@ _THINGS = vocabulary.COLUMNS["thing"] | vocabulary.COLUMNS["fixed"] | vocabulary
 _OF_THINGS = (
     (_THINGS - {"source"})
     | vocabulary.COLUMNS["period"]
-    | vocabulary.COLUMNS["resample"] - {"row"}
+    | vocabulary.COLUMNS["resample"] - {"row", "rep", "lead"}  # a sales rep and a team lead are people
     | {"sku", "item", "part", "series"}
 )
 _LABEL_WORDS = ("name", "no", "number")
@@ -95,6 +95,10 @@ def segments(predictions: Predictions, name: str, *, pooled: bool, has_codes: bo
 
 def identifies(table: Table, name: str, chosen_id: str | None) -> bool:
     """Whether a column's values could point to a person or a case, and so stay out of reports that travel."""
+    return _is_personal(table, name, chosen_id) or (not _is_of_a_thing(name) and _are_full_names(table.probe(name)))
+
+
+def _is_personal(table: Table, name: str, chosen_id: str | None) -> bool:
     words, cells = vocabulary.words(name), table.probe(name)
     if vocabulary.has(name, "birth") or any("@" in cell for cell in cells[:20]):
         return True
@@ -102,13 +106,7 @@ def identifies(table: Table, name: str, chosen_id: str | None) -> bool:
         return False
     is_key = chosen_id is not None and name in table.find_key(chosen_id)
     is_glued = any(word.removesuffix(end) in _PEOPLE for word in words for end in _GLUED if word.endswith(end))
-    return (
-        is_key
-        or is_glued
-        or vocabulary.has(name, "person_name")
-        or vocabulary.names_a_person(name)
-        or _are_full_names(cells)
-    )
+    return is_key or is_glued or vocabulary.has(name, "person_name") or vocabulary.names_a_person(name)
 
 
 def _is_of_a_thing(name: str) -> bool:
@@ -160,12 +158,15 @@ def filter_choices(table: Table) -> list[str]:
 
 
 def searched_columns(predictions: Predictions) -> list[str]:
-    """What is found unasked goes into reports, so no column may point to a person, or restate the outcome."""
+    """What is found unasked goes into reports, so it may not single out a case, or restate the outcome.
+
+    A few people, such as the staff, are searched, and a report numbers them.
+    """
     table = predictions.table
     return [
         name
         for name in segment_columns(predictions)
-        if not (identifies(table, name, None) or _names_a_batch(name) or vocabulary.has(name, "outcome", "band"))
+        if not (_is_personal(table, name, None) or _names_a_batch(name) or vocabulary.has(name, "outcome", "band"))
     ][:_MOST_SEARCHED]
 
 

@@ -1,6 +1,5 @@
 """Files that gave a wrong Ready, a false risk or a leak."""
 
-import msgspec
 import numpy as np
 import pandas as pd
 import pytest
@@ -37,7 +36,7 @@ def one_bad_group(column, values):
 
 
 def saved(result):
-    return msgspec.json.encode(result.report).decode()
+    return result.report.to_json().decode()
 
 
 @pytest.mark.parametrize(("cell", "every"), [("2026-02-30", 3000), ("0000-00-00", 3000), ("unknown", 15)])
@@ -106,16 +105,16 @@ def test_copies_are_not_blamed_on_a_column():
     assert "copies of each other" in metrics.evaluate(pd.concat([frame] * 5)).to_dict()["cautions"][0]
 
 
-@pytest.mark.parametrize("column", ["agent", "sales_rep", "담당자", "account_holder"])
-def test_a_weak_spot_names_nobody_in_a_saved_report_unless_its_column_was_chosen(column):
+@pytest.mark.parametrize("column", ["agent", "sales_rep", "team_lead", "담당자", "account_holder"])
+def test_a_weak_spot_names_nobody_in_a_saved_report_even_if_its_column_was_chosen(column):
     frame = one_bad_group(column, STAFF)
     assert STAFF[0] not in saved(metrics.evaluate(frame)) and f"{column} is #" in saved(metrics.evaluate(frame))
-    assert STAFF[0] in saved(metrics.evaluate(frame, by=column))
+    assert STAFF[0] not in saved(metrics.evaluate(frame, by=column))
 
 
 def test_things_are_named_and_ids_and_full_names_never():
     assert "carrier is Acme" in saved(metrics.evaluate(one_bad_group("carrier", ["Acme", "Zed", "Quick"])))
-    assert "P-881" not in saved(metrics.evaluate(one_bad_group("plan", ["P-881", "P-1", "P-2"]), id="plan,seq"))
+    assert "P-881" not in saved(metrics.evaluate(one_bad_group("xq", ["P-881", "P-1", "P-2"]), id="xq,seq"))
     assert STAFF[0] not in saved(metrics.evaluate(one_bad_group("full_name", STAFF), by="full_name"))
 
 
@@ -157,7 +156,8 @@ def test_the_panel_and_the_verdict_agree_on_a_faint_decline():
 
 
 def test_a_threshold_is_not_said_to_suit_targets_added_after_it():
-    space = Workspace(Dataset([Source.of(support.binary(1500))]), Settings().changed(targets=["recall>=70%"]))
+    space = Workspace()
+    space.open(Dataset([Source.of(support.binary(1500))]), Settings().changed(targets=["recall>=70%"]))
     for changes in ({}, {"goal": "targets", "threshold": None}):
         space.request(**changes)
         space.settle()

@@ -31,7 +31,7 @@ def test_projects_ignore_case_and_samples_and_a_move_leaves_what_was_signed(url,
         library.delete("sample-delivery-1")
         assert ([e.id for e in library.versions("card fraud")], library.projects()) == (ids[::-1], ["Card fraud"])
         assert (library.snapshot(ids[2]), library.report(ids[2]).title) == (signed, "Renamed")
-        assert "Superseded" in library.for_export(ids[0]).byline
+        assert "Superseded" in library.for_export(ids[0]).warnings[0]
         (tmp_path / "backup").write_bytes(b"".join(transfer.dump(library)))
     with Library.open() as other:
         transfer.load(other, tmp_path / "backup")

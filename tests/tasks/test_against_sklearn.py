@@ -35,6 +35,7 @@ def weighted(frame, seed, kind):
     if kind is None:
         return frame, np.ones(len(frame))
     weights = random.integers(1, 4, len(frame)) if kind == "whole" else random.lognormal(0, 2, len(frame))
+    weights[0] += 1  # weights that add up to less are scaled to the number of rows
     return frame.assign(sample_weight=weights), weights
 
 
