@@ -156,6 +156,7 @@ def _gigabytes(server: driving.Server) -> str:
 def team() -> None:
     rows: list[list[object]] = []
     with session() as (browser, server):
+        server.environment["MODELREADY_KEEP_MINUTES"] = "2"
         start = time.perf_counter()
         with server:
             visit(browser, server.url).get_by_text("See it live on a sample").wait_for()
@@ -185,7 +186,7 @@ def team() -> None:
             time.sleep(170)
             rows.append(
                 [
-                    "server memory: before, with them, three minutes after they left",
+                    "server memory: before, with them, and once their work has expired",
                     f"{idle}, {busy}, {_gigabytes(server)}",
                 ]
             )
