@@ -67,8 +67,16 @@ class Evaluation(Generic[S, C]):
         if (name := self.predictions.baseline) is None:
             return None
         subject, own = self.study.subjects[name], self._own_thresholds.get(name)
-        at = self._model(subject, self.task.shared_threshold(lead, cast(S, subject.sample)) if own is None else own).at
-        return Today(name, lead.subject.pair(), None if lead.slider and not lead.slider.is_per_model else at)
+        old = self._model(subject, self.task.shared_threshold(lead, cast(S, subject.sample)) if own is None else own)
+        if self.task.runs_backwards(old) and not self.task.runs_backwards(lead):
+            raise InputError(
+                "bad_baseline",
+                '"{name}" does clearly worse than guessing, so it probably runs the other way, as a credit score does.'
+                " Turn it round in the file, or change {option}.",
+                name=name,
+                option=Option("baseline"),
+            )
+        return Today(name, lead.subject.pair(), None if lead.slider and not lead.slider.is_per_model else old.at)
 
     def _target(self, wanted: Requirement, lead: Model[S, C]) -> targets.Target:
         target = targets.resolve(wanted, self.task)

@@ -24,6 +24,7 @@ _PEOPLE = vocabulary.COLUMNS["person"] | vocabulary.COLUMNS["batch"]
 _GLUED = ("id", "name", "no", "number")
 _FULL_NAME = re.compile(
     r"[A-Z][^\W\dA-Z]+,?( [A-Z]\.)? [A-Z][^\W\d]{2,}(-\w+)?|[김이박최정강조윤장임한오서신권황][가-힣]{2}"
+    r"|[A-Z]{2,}, [A-Z]{3,}|[a-z]{2,}\.[a-z]{4,}"
 )
 _THINGS = vocabulary.COLUMNS["thing"] | vocabulary.COLUMNS["fixed"] | vocabulary.COLUMNS["code"]
 _OF_THINGS = (
@@ -106,7 +107,8 @@ def _is_personal(table: Table, name: str, chosen_id: str | None) -> bool:
         return False
     is_key = chosen_id is not None and name in table.find_key(chosen_id)
     is_glued = any(word.removesuffix(end) in _PEOPLE for word in words for end in _GLUED if word.endswith(end))
-    return is_key or is_glued or vocabulary.has(name, "person_name") or vocabulary.names_a_person(name)
+    is_by = words[-1:] == ("by",)  # handled_by
+    return is_key or is_glued or is_by or vocabulary.has(name, "person_name") or vocabulary.names_a_person(name)
 
 
 def _is_of_a_thing(name: str) -> bool:

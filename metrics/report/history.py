@@ -18,9 +18,15 @@ from .wording import Wording
 Metrics = Mapping[str, Metric]
 
 
+def _is_comparable(now: history.Result, then: Report) -> bool:
+    has_swapped_classes = then.panel.classes[:1] == [now.get("positive")]
+    return now["task"] == then.task and not has_swapped_classes
+
+
 def as_dict(now: history.Result, previous_id: str, then: Report, metrics: Metrics) -> dict[str, Any]:
-    if now["task"] != then.task:
-        raise InputError("other_task", "The report {id} is of another task, so it cannot be compared.", id=previous_id)
+    if not _is_comparable(now, then):
+        template = N_("The report {id} is of another task or positive class, so it cannot be compared.")
+        raise InputError("other_task", template, id=previous_id)
     found = {
         key: {"value": c.then, "difference": c.now - c.then, "low": c.low, "high": c.high, "changed": c.is_real}
         for key, c in history.changes(now, then.result, metrics).items()
@@ -31,7 +37,7 @@ def as_dict(now: history.Result, previous_id: str, then: Report, metrics: Metric
 def trend(now: Report, then: Report, metrics: Metrics) -> str:
     """In a few words, for a list."""
     real = [change for change in _watched(now, then, metrics) if change.is_real]
-    if now.task != then.task:
+    if not _is_comparable(now.result, then):
         return ""
     if any(_follows_the_setting(change, now, then) for change in real):
         return gettext("→ Changed, at another setting")
@@ -41,7 +47,7 @@ def trend(now: Report, then: Report, metrics: Metrics) -> str:
 
 
 def _watched(now: Report, then: Report, metrics: Metrics) -> list[history.Change]:
-    found = history.changes(now.result, then.result, metrics) if now.task == then.task else {}
+    found = history.changes(now.result, then.result, metrics) if _is_comparable(now.result, then) else {}
     return [found[metric.key] for metric in history.watched(now.result, metrics) if metric.key in found]
 
 
@@ -139,7 +145,7 @@ def over_versions(reports: Sequence[Report], metrics: Metrics) -> list[Block]:
     wanted = {check["metric"]: Requirement(check["target"]) for check in latest.result["verdict"]["targets"]}
     for metric in history.watched(latest.result, metrics):
         figures: list[dict[str, Any]] = [
-            report.result["metrics"].get(metric.key, {}) if report.task == latest.task else {} for report in reports
+            r.result["metrics"].get(metric.key, {}) if _is_comparable(latest.result, r) else {} for r in reports
         ]
         values, lows, highs = (
             charts.coordinates(figure.get(end) for figure in figures) for end in ("value", "low", "high")

@@ -197,6 +197,10 @@ class Task(ABC, Generic[S, C]):
         """`metric` is from `class_metric`. The views hold the same rows as those of the model `beside` would."""
         return []
 
+    def runs_backwards(self, model: Model[S, C]) -> bool:
+        """Whether its predictions clearly stand for the opposite of what they are read as."""
+        return False
+
     def card_cautions(self, sample: S, conditions: C) -> dict[str, Finding]:
         """What makes a single metric mislead, by its key."""
         return {}

@@ -179,3 +179,12 @@ def test_a_relative_target_states_both_figures():
     own, theirs = (sk.mean_absolute_error(AMOUNTS["actual"], AMOUNTS[name]) for name in ("predicted", "planner"))
     assert report.key_figure.startswith(f"MAE {own:.0f} (today {theirs:.0f})")
     assert f"MAE is {own:.0f}, and today's is {theirs:.0f}" in report.panel.text("verdict.reason")
+
+
+@pytest.mark.parametrize(
+    ("old", "cause"),
+    [(850 - 550 * BINARY["xq"], "runs the other way"), (np.where(BINARY["xq"] > 0.5, "yes", None), "and blanks")],
+)
+def test_a_baseline_that_would_be_misread_is_refused(old, cause):
+    with pytest.raises(metrics.InputError, match=cause):
+        metrics.evaluate(NEW.assign(old=old), baseline="old")

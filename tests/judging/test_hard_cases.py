@@ -171,3 +171,15 @@ def test_a_threshold_is_not_said_to_suit_targets_added_after_it():
 def test_a_short_surname_or_a_staff_number_is_not_named_unasked(values):
     (risk,) = metrics.evaluate(one_bad_group("agent", values)).report.panel.risks
     assert "agent is #" in risk
+
+
+@pytest.mark.parametrize(
+    ("column", "names"),
+    [
+        ("handled_by", ["Okafor", "Lind", "Ng"]),
+        ("xq", ["maria.okafor", "bo.lindqvist", "al.smith"]),
+        ("xq", ["OKAFOR, MARIA", "LIND, ANNA", "NG, EVE"]),
+    ],
+)
+def test_other_ways_of_writing_staff_are_numbered_too(column, names):
+    assert "okafor" not in saved(metrics.evaluate(one_bad_group(column, names), by=column)).casefold()

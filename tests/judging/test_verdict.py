@@ -130,6 +130,8 @@ def test_every_output_must_meet_the_targets_with_its_own_skipped_rows():
     found = metrics.evaluate(frame.assign(b_pred=5.0), targets=["r2>=0.99"]).to_dict()
     assert [part["verdict"]["status"] for part in (found, *found["models"])] == ["not_ready", "ready", "not_ready"]
     assert "output is b_pred" in found["verdict"]["reason"]
+    with pytest.raises(metrics.InputError, match='Every value in "b_pred" is missing'):
+        metrics.evaluate(frame.assign(b_pred=np.nan))
     frame.loc[:250, "b_pred"] = np.nan
     assert metrics.evaluate(frame, targets=["r2>=0.998"]).to_dict()["models"][1]["verdict"]["status"] == "not_proven"
 

@@ -80,3 +80,9 @@ def test_a_report_of_format_1_takes_part(tmp_path):
     assert (round(found["metrics"]["recall"]["value"], 3), found["distribution_changed"]) == (0.668, None)
     with pytest.raises(metrics.InputError, match="another task"):
         version(previous=ids["regression"]).to_dict()
+
+
+def test_a_version_with_the_other_positive_class_is_not_compared():
+    version().save()
+    with pytest.raises(metrics.InputError, match="positive class"):
+        version(previous="latest", positive="0").to_dict()

@@ -45,7 +45,7 @@ class Assembly:
             second_file,
         )
         self._predicted, self._actuals = list(self._roles.actuals), list(dict.fromkeys(self._roles.actuals.values()))
-        for name in (*self._actuals, self._predicted[0]):
+        for name in (*self._actuals, *self._predicted[: len(self._actuals)]):
             if not self.table.probe(name):
                 template = N_('Every value in "{name}" is missing. Choose another column, or export it again.')
                 raise InputError("empty_column", template, name=name)
@@ -55,6 +55,7 @@ class Assembly:
             self.table, today = table.take(has_one), LAST_PERIOD
         self._today = today
         if today:
+            baselines.refuse_lone_label(self.table, today)
             if len(self._actuals) > 1:
                 raise InputError(
                     "bad_baseline",

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from ...errors import InputError, Option
-from ...language import Message
+from ...language import N_, Message
 from ...settings import LAST_PERIOD, Reading
 from ...stats.estimate import Array
 from .. import vocabulary
@@ -23,6 +23,13 @@ def column(table: Table, reading: Reading) -> str | None:
     """None if the baseline is a file, or a model of a long file."""
     is_column = reading.baseline and (reading.baseline in table.columns or table.has(reading.baseline))
     return table.find(reading.baseline, "baseline") if reading.baseline and is_column else None
+
+
+def refuse_lone_label(table: Table, name: str) -> None:
+    """Its blanks probably mean "no", and skipping them would leave only the cases that it flags."""
+    if len(set(table.probe(name))) == 1 and (table.categories(name).codes < 0).any():
+        template = N_('"{name}" holds only "{value}" and blanks. Fill in the blanks, as with "no" or 0.')
+        raise InputError("bad_baseline", template, name=name, value=table.probe(name)[0])
 
 
 def with_last_period(table: Table, reading: Reading, actual: str, time: str | None) -> tuple[Table, Array]:

@@ -74,9 +74,10 @@ def _outputs(found: Proposals, actuals: list[str], predictions: list[str], readi
         sides = [found.profiles[name] for name in (proposal.actual, proposal.columns[0])]
         are_amounts = not sides[0].has_two_values and any(s.has_fractions or len(s.keys) > MOST_CODES for s in sides)
         is_pair = proposal.pairing == LIKELY and proposal.names_prediction and proposal.columns[0] not in pairs.values()
-        # A broken output, such as a constant one, must not drop out of the verdict.
+        # A broken output, such as a constant or a blank one, must not drop out of the verdict.
         is_meant = proposal.fit.is_alike or proposal.as_actual or names.says_predicted(proposal.columns[0])
-        if is_pair and (actuals or (are_amounts and proposal.fit.form == "amounts" and is_meant)):
+        could_be_amounts = proposal.fit.form == "amounts" or not found.table.probe(proposal.columns[0])
+        if is_pair and (actuals or (are_amounts and could_be_amounts and is_meant)):
             pairs.setdefault(proposal.actual, proposal.columns[0])
     if len(pairs) == len(actuals) or (not actuals and len(pairs) > 1):
         return {pairs[name]: name for name in found.actuals if name in pairs}

@@ -179,6 +179,9 @@ class Binary(Task[BinarySample, Cut]):
             ),
         ]
 
+    def runs_backwards(self, model: _Model) -> bool:
+        return model.skill.beats is False
+
     def card_cautions(self, sample: BinarySample, conditions: Cut) -> dict[str, Finding]:
         return {"accuracy": checks.hollow_accuracy(METRICS["accuracy"], sample, conditions)}
 
