@@ -160,7 +160,7 @@ def test_browsing_versions_presenting_archiving_and_deleting(visit, server):
     expect(page.locator(".mr-list li")).to_have_count(1)
     page.get_by_role("link", name="2 versions").click()
     expect(page.get_by_role("row", name="Verdict")).to_contain_text(re.compile("Not ready.*Ready"))
-    page.get_by_role("link", name="First").click()
+    page.get_by_role("link", name="First", exact=True).click()
     click(page, "Present")
     expect(page.get_by_role("tab")).to_have_count(0)
     click(page, "Leave")
