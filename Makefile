@@ -20,7 +20,7 @@ bench: .venv/installed-dev
 
 simulate: .venv/installed
 	$(BIN)/python -m benchmarks.simulate_claims
-	$(BIN)/python -m benchmarks.simulate_changes
+	$(BIN)/python -m benchmarks.simulate_changes 600
 	$(BIN)/python benchmarks/simulate_verdicts.py
 
 .venv/installed: pyproject.toml
