@@ -68,7 +68,8 @@ class Evaluation(Generic[S, C]):
             return None
         subject, own = self.study.subjects[name], self._own_thresholds.get(name)
         old = self._model(subject, self.task.shared_threshold(lead, cast(S, subject.sample)) if own is None else own)
-        if self.task.runs_backwards(old) and not self.task.runs_backwards(lead):
+        is_backwards = self.task.runs_backwards
+        if is_backwards(old.sample, old.conditions) and not is_backwards(lead.sample, lead.conditions):
             raise InputError(
                 "bad_baseline",
                 '"{name}" does clearly worse than guessing, so it probably runs the other way, as a credit score does.'
@@ -76,7 +77,9 @@ class Evaluation(Generic[S, C]):
                 name=name,
                 option=Option("baseline"),
             )
-        return Today(name, lead.subject.pair(), None if lead.slider and not lead.slider.is_per_model else old.at)
+        return Today(
+            name, lead.subject.beside_today.pair(), None if lead.slider and not lead.slider.is_per_model else old.at
+        )
 
     def _target(self, wanted: Requirement, lead: Model[S, C]) -> targets.Target:
         target = targets.resolve(wanted, self.task)
@@ -193,6 +196,8 @@ class Evaluation(Generic[S, C]):
         today = self.lead.today and self.models[self.lead.today.name]
         if today and today.threshold is not None and today.name not in self._own_thresholds:
             found.append(Finding("assumed_today", {"name": today.name, "threshold": today.threshold}))
+        if rows := self.rows_today_lacks:
+            found.append(Finding("today_lacks_rows", {"name": self.predictions.baseline, "rows": rows}))
         if overruled := self.predictions.independent:
             found.append(Finding("declared_independent", {"columns": overruled}))
         return found
@@ -281,7 +286,7 @@ class Evaluation(Generic[S, C]):
     def _rival(self, subject: Subject) -> Model[S, C]:
         sample, own = cast(S, subject.sample), self._own_thresholds.get(subject.name)
         today = self.lead.today
-        rival = replace(today, pair=subject.pair()) if today and subject.name != today.name else None
+        rival = replace(today, pair=subject.beside_today.pair()) if today and subject.name != today.name else None
         fitting = [t for t in self.targets if not t.metric.lacks(sample, self.conditions) and (rival or not t.factor)]
 
         def at(threshold: float | None) -> Model[S, C]:
@@ -297,10 +302,21 @@ class Evaluation(Generic[S, C]):
         return at(self.task.shared_threshold(self.lead, sample) if own is None else own)
 
     @cached_property
+    def on_same_rows(self) -> dict[str, Model[S, C]]:
+        """The models without the rows that the baseline lacks."""
+        if not self.rows_today_lacks:
+            return self.models
+        return {name: replace(model, subject=model.subject.beside_today) for name, model in self.models.items()}
+
+    @property
+    def rows_today_lacks(self) -> int:
+        return self.sample.cases - self.lead.subject.beside_today.sample.cases
+
+    @cached_property
     def comparisons(self) -> list[comparison.Difference]:
         if self.predictions.has_outputs or len(self.models) < 2:
             return []
-        models = list(self.models.values())
+        models = list(self.on_same_rows.values())
         named = [self.focus.key] if self.settings.metric else []
         keys = dict.fromkeys([*named, *(target.metric.key for target in self.targets), *self.task.compared(models)])
         return [item for key in keys for item in comparison.compare(models, self.metrics[key])]
@@ -309,7 +325,8 @@ class Evaluation(Generic[S, C]):
     def ranking(self) -> comparison.Ranking | None:
         if not self.comparisons:
             return None
-        return comparison.rank(list(self.models.values()), self.metrics[self.comparisons[0].metric], self.comparisons)
+        deciding = self.metrics[self.comparisons[0].metric]
+        return comparison.rank(list(self.on_same_rows.values()), deciding, self.comparisons)
 
     def worst_rows(self, most: int) -> Array:
         """The largest errors or the most confident mistakes, as rows of the sample."""

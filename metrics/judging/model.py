@@ -91,15 +91,15 @@ class Model(Generic[S, C]):
         """The rows that a target must hold on. After a real decline, that is the recent stretch too."""
 
         def of(subject: Subject) -> list[Scope]:
-            today = self.today if target.factor else None
+            today, whole = self.today if target.factor else None, subject
+            subject = subject.beside_today if today else subject
             if target.in_every_class and today:
                 return [replace(s, today=replace(today, pair=pair)) for s, pair in subject.class_pairs(target.metric)]
             if target.in_every_class:
                 return subject.class_scopes(target.metric)
-            scopes = [
-                Scope(subject.sample, subject.worst_cases),
-                *(subject.scopes(target.column) if target.column else ()),
-            ]
+            # The rows that the baseline lacks could be just those on which the model fails.
+            worst = [*whole.worst_cases, *([] if subject is whole else [whole.sample])]
+            scopes = [Scope(subject.sample, worst), *(subject.scopes(target.column) if target.column else ())]
             return [replace(s, today=replace(today, pair=subject.pair(s.part))) for s in scopes] if today else scopes
 
         found = list(of(self.subject))

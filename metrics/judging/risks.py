@@ -89,7 +89,7 @@ def _worse_than_today(
     """Overall, in a class, or in a segment of a chosen column or of one that plainly lists things."""
     if (today := model.today) is None:
         return
-    subject, theirs = model.subject, today.conditions(conditions)
+    subject, theirs = model.subject.beside_today, today.conditions(conditions)
     overall = {metric.key: metric for metric in (*watched, model.skill.metric)}.values()
     listing = [name for name in features.listing_columns(subject.predictions) if name not in columns]
     parts = [

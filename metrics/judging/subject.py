@@ -28,9 +28,10 @@ MOST_CLASSES_IN_TIME = 30
 class Subject:
     """One model's rows. Each cut is made once, and serves every later setting."""
 
-    def __init__(self, predictions: Predictions, name: str, kept: Array | None = None) -> None:
+    def __init__(self, file: Predictions, name: str, kept: Array | None = None) -> None:
         """`kept` narrows it to some rows of the table."""
-        self.predictions, self.name = predictions, name
+        predictions = file.of_model(name)
+        self._file, self.predictions, self.name = file, predictions, name
         self.sample, self._gaps = predictions.models[name], predictions.gaps(name)
         self._used, self._skipped = predictions.used, ~predictions.used
         self.class_names = predictions.negative, predictions.positive
@@ -96,7 +97,14 @@ class Subject:
     @cached_property
     def _today(self) -> "Subject":
         assert self.predictions.baseline is not None
-        return Subject(self.predictions, self.predictions.baseline, self._kept)
+        return Subject(self._file, self.predictions.baseline, self._kept)
+
+    @cached_property
+    def beside_today(self) -> "Subject":
+        """Without the rows that the baseline lacks. Only such a subject has pairs."""
+        if self._file.baseline not in self._file.own_gaps or not (lacking := self._used & ~self._today._used).any():
+            return self
+        return Subject(self._file, self.name, ~lacking if self._kept is None else self._kept & ~lacking)
 
     def pair(self, part: Part | None = None) -> Pair:
         """These rows, or those of one part, with the baseline's."""
@@ -173,7 +181,7 @@ class Subject:
     def since(self, decline: Decline) -> "Subject":
         if (key := (decline.step, decline.first)) not in self._recent:
             kept = np.asarray(self.predictions.periods(decline.step).codes >= decline.first)
-            self._recent[key] = Subject(self.predictions, self.name, kept)
+            self._recent[key] = Subject(self._file, self.name, kept)
         return self._recent[key]
 
     def candidates(self, metric: Metric, conditions: Conditions) -> list[weak_spots.Candidate]:
@@ -187,7 +195,7 @@ class Study:
 
     def __init__(self, predictions: Predictions) -> None:
         self.predictions = predictions
-        self.subjects = {name: Subject(predictions.of_model(name), name) for name in predictions.models}
+        self.subjects = {name: Subject(predictions, name) for name in predictions.models}
 
     def find(self, name: str) -> Subject:
         alike = [subject for own, subject in self.subjects.items() if own.casefold() == name.strip().casefold()]

@@ -15,7 +15,7 @@ from ..settings import Reading, Settings
 from ..stats.estimate import Array
 from . import vocabulary
 from .predictions import Predictions
-from .roles import amounts, choice, filters, joining, links, names, rivals, weighting
+from .roles import amounts, baselines, choice, filters, joining, links, names, rivals, weighting
 from .roles.assembly import Assembly
 from .tables import containers, excel, parts, vectors
 from .tables.source import Source
@@ -153,7 +153,7 @@ class Dataset:
                 self._place(error, source, reading)
                 raise
             reading = msgspec.structs.replace(reading, task=part.task.key)
-        return rivals.aligned(found, reading) if len(found) > 1 else part
+        return rivals.aligned(found, reading, baselines.among(found, reading)) if len(found) > 1 else part
 
     def _place(self, error: InputError, source: Source, reading: Reading) -> None:
         """Say which file it is about. An answer about one file's columns must keep those given for the others."""
@@ -170,9 +170,7 @@ def _with_baseline(found: Predictions, reading: Reading) -> Predictions:
     """It is a column, a file or a model of a long file, and comes last among the models."""
     if not reading.baseline:
         return found
-    spellings = {vocabulary.words(name) for name in (reading.baseline, PurePath(reading.baseline).stem)}
-    named = [n for n in found.models if spellings & {vocabulary.words(part) for part in (n, *n.split(": "))}]
-    if (name := found.baseline if found.baseline in found.models else next(iter(named), None)) is None:
+    if (name := found.baseline if found.baseline in found.models else baselines.among(found.models, reading)) is None:
         raise ask(
             "no_such_model", 'There is no model or column "{name}".', "baseline", found.models, name=reading.baseline
         )

@@ -96,7 +96,8 @@ def segments(predictions: Predictions, name: str, *, pooled: bool, has_codes: bo
 
 def identifies(table: Table, name: str, chosen_id: str | None) -> bool:
     """Whether a column's values could point to a person or a case, and so stay out of reports that travel."""
-    return _is_personal(table, name, chosen_id) or (not _is_of_a_thing(name) and _are_full_names(table.probe(name)))
+    is_staff = vocabulary.words(name)[-1:] == ("by",) or _are_full_names(table.probe(name))  # handled_by
+    return _is_personal(table, name, chosen_id) or (is_staff and not _is_of_a_thing(name))
 
 
 def _is_personal(table: Table, name: str, chosen_id: str | None) -> bool:
@@ -107,8 +108,7 @@ def _is_personal(table: Table, name: str, chosen_id: str | None) -> bool:
         return False
     is_key = chosen_id is not None and name in table.find_key(chosen_id)
     is_glued = any(word.removesuffix(end) in _PEOPLE for word in words for end in _GLUED if word.endswith(end))
-    is_by = words[-1:] == ("by",)  # handled_by
-    return is_key or is_glued or is_by or vocabulary.has(name, "person_name") or vocabulary.names_a_person(name)
+    return is_key or is_glued or vocabulary.has(name, "person_name") or vocabulary.names_a_person(name)
 
 
 def _is_of_a_thing(name: str) -> bool:

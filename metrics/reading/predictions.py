@@ -50,8 +50,8 @@ class Predictions:
     is_one_against_rest: bool = False
     may_be_amounts: bool = False
     """Numbers were taken as classes, and no name says that they are."""
-    output_gaps: Mapping[str, Mapping[Message, Array]] = field(default_factory=dict)
-    """For each of several outputs, by reason, the rows of the table that only it lacks. See `of_model`."""
+    own_gaps: Mapping[str, Mapping[Message, Array]] = field(default_factory=dict)
+    """For the baseline, or each of several outputs: by reason, the rows that only it lacks. See `of_model`."""
     left_out: tuple[str, ...] = ()
     """Rival models that nobody chose, and that have gaps."""
     time_column: str | None = None
@@ -103,16 +103,16 @@ class Predictions:
         return [name for name in self.table.columns if name not in {*taken, self.weight_column, self.count_column}]
 
     def of_model(self, name: str) -> "Predictions":
-        """As one model sees them. Rivals share their rows, but a gap in one output costs only that output."""
-        if not self.output_gaps:
+        """As one model sees them. Rivals share their rows, but a gap in an output or the baseline costs it alone."""
+        if name not in self.own_gaps:
             return self
-        own = replace(self, models={name: self.models[name], **self.models}, output_gaps={})
-        return own.without(self.output_gaps[name])
+        own = replace(self, models={name: self.models[name], **self.models}, own_gaps={})
+        return own.without(self.own_gaps[name])
 
     def with_shared_rows(self) -> "Predictions":
         """Without the rows that any output lacks."""
-        gaps = {reason: rows for own in self.output_gaps.values() for reason, rows in own.items()}
-        return replace(self, output_gaps={}).without(gaps)
+        gaps = {reason: rows for own in self.own_gaps.values() for reason, rows in own.items()}
+        return replace(self, own_gaps={}).without(gaps)
 
     def with_absent(self, reason: Message, rows: Table) -> "Predictions":
         """With skipped rows for cases that only another file has."""
@@ -125,6 +125,10 @@ class Predictions:
             self,
             table=self.table.padded(rows),
             weights=Weights(len(self.table) + count, weight, counts),
+            own_gaps={
+                name: {why: np.append(lost, np.zeros(count, dtype=bool)) for why, lost in gaps.items()}
+                for name, gaps in self.own_gaps.items()
+            },
             used=np.append(self.used, np.zeros(count, dtype=bool)),
             first_actuals=np.append(self.first_actuals, np.full(count, np.nan)),
             skipped=(*self.skipped, Skipped.of(reason, rows.row_numbers)),
@@ -164,5 +168,9 @@ class Predictions:
         if len(skipped) == len(self.skipped):
             return self
         kept = used[self.used]
-        models = {name: sample.take(kept) for name, sample in self.models.items()}
+        # Every link is kept: which of them matter cannot be told while the gaps are in.
+        models = {
+            name: replace(replace(sample, links=()).take(kept), links=tuple(link.take(kept) for link in sample.links))
+            for name, sample in self.models.items()
+        }
         return replace(self, used=used, models=models, skipped=tuple(skipped))

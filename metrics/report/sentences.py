@@ -77,6 +77,12 @@ _FINDINGS: dict[str, Callable[..., str]] = {
         name=name,
         threshold=exact(threshold),
     ),
+    "today_lacks_rows": lambda words, name, rows: ngettext(
+        "“{name}” has no prediction for {n:,} row. The model's own figures count it; those against today do not.",
+        "“{name}” has no prediction for {n:,} rows. The model's own figures count them; those against today do not.",
+        rows,
+        name=name,
+    ),
     "declared_independent": _declared_independent,
 }
 

@@ -164,7 +164,8 @@ def _judgement(evaluation: Evaluation, check: Check, words: Wording) -> tuple[st
         predictions = (
             evaluation.models[check.scope.output].subject.predictions if check.scope.output else evaluation.predictions
         )
-        return ngettext(one, many, predictions.skipped_weights.cases), False
+        unpaired = evaluation.rows_today_lacks if check.target.factor else 0
+        return ngettext(one, many, predictions.skipped_weights.cases + unpaired), False
     if outcome in _JUDGEMENTS:
         template, leans = _JUDGEMENTS[outcome]
     elif check.target.metric.measure.contribution is None:  # single rows decide it, so no sample can prove it

@@ -197,7 +197,7 @@ class Task(ABC, Generic[S, C]):
         """`metric` is from `class_metric`. The views hold the same rows as those of the model `beside` would."""
         return []
 
-    def runs_backwards(self, model: Model[S, C]) -> bool:
+    def runs_backwards(self, sample: S, conditions: C) -> bool:
         """Whether its predictions clearly stand for the opposite of what they are read as."""
         return False
 

@@ -20,6 +20,7 @@ _DECISIONS = {"approved": "Approve", "changes": "Ask for changes", "rejected": "
 
 def show(library: Library, report_id: str, *, presenting: bool) -> None:
     entry, report, sign_offs = library.entry(report_id), library.report(report_id), library.sign_offs(report_id)
+    newer = library.successor(entry)
     marks = ("Sample" if entry.sample else "", "Archived" if entry.archived else "", report.byline, entry.sign_off)
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="stretch", key="title"):
@@ -29,8 +30,8 @@ def show(library: Library, report_id: str, *, presenting: bool) -> None:
                 st.html(assets.FOLDER / "presenting.css")
                 st.button("Leave", on_click=st.query_params.from_dict, args=({"id": report_id},), type="tertiary")
             else:
-                _actions(library, entry, report, sign_offs)
-    if newer := library.successor(entry):
+                _actions(library, entry, report, sign_offs, newer)
+    if newer:
         with st.container(horizontal=True, vertical_alignment="center"):
             views.say(f"{newer.as_successor}.", "problem")
             st.button("Open the newest", on_click=st.query_params.from_dict, args=({"id": newer.id},))
@@ -61,10 +62,10 @@ def show(library: Library, report_id: str, *, presenting: bool) -> None:
                 views.blocks(section.blocks, "saved:tab")
 
 
-def _actions(library: Library, entry: Entry, report: Report, sign_offs: list[SignOff]) -> None:
+def _actions(library: Library, entry: Entry, report: Report, sign_offs: list[SignOff], newer: Entry | None) -> None:
     # Unlike a dialog, a popover is part of every run, so a half-filled form outlasts even a restart of the server.
     with st.popover("Sign off", type="primary", key=f"sign-off:{entry.id}:{st.session_state.get('sign-offs', 0)}"):
-        _sign_off(library, entry, report)
+        _sign_off(library, entry, report, newer)
     st.button("Present", on_click=st.query_params.update, kwargs={"view": "present"})
     if st.button("Share"):
         _share(library, entry, sign_offs)
@@ -77,10 +78,10 @@ def _actions(library: Library, entry: Entry, report: Report, sign_offs: list[Sig
     st.button("All reports", on_click=st.query_params.clear, type="tertiary")
 
 
-def _sign_off(library: Library, entry: Entry, report: Report) -> None:
+def _sign_off(library: Library, entry: Entry, report: Report, newer: Entry | None) -> None:
     saved = " · ".join(filter(None, [report.panel.heading, report.panel.setting]))
     views.say(f"You are signing off the report as it was saved: {saved}.", "notice")
-    if newer := library.successor(entry):
+    if newer:
         views.say(f"{newer.as_successor}.")
     verified, count = session.signed_name(), st.session_state.get("sign-offs", 0)
     with st.form(f"sign-off-form:{entry.id}:{count}", border=False, enter_to_submit=False, width=400):

@@ -18,12 +18,9 @@ def fitted(dataset: Dataset, kept: Settings) -> tuple[Settings, Changes]:
     study = Study(dataset.predictions(settings.reading))
     for name in (name for name in kept.given if name not in Reading.__struct_fields__ and name != "targets"):
         settings = _with(study, settings, {name: getattr(kept, name)})
-    aside = {name: getattr(kept, name) for name in kept.given if name not in (*settings.given, "targets")}
     for target in kept.targets:
-        before, settings = settings, _with(study, settings, {"targets": (*settings.targets, target)})
-        if settings is before:
-            aside.setdefault("targets", []).append(target)
-    return settings, aside
+        settings = _with(study, settings, {"targets": (*settings.targets, target)})
+    return settings, still_missing({name: getattr(kept, name) for name in kept.given}, settings)
 
 
 def still_missing(aside: Changes, settings: Settings) -> Changes:

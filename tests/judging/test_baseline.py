@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from modelready import metrics
 from modelready.metrics import export
+from modelready.metrics.reading.tables.source import Source
 from scipy.special import expit, logit
 from sklearn import metrics as sk
 
@@ -188,3 +189,42 @@ def test_a_relative_target_states_both_figures():
 def test_a_baseline_that_would_be_misread_is_refused(old, cause):
     with pytest.raises(metrics.InputError, match=cause):
         metrics.evaluate(NEW.assign(old=old), baseline="old")
+
+
+def _with_gaps(form, frame, old, lacking):
+    """The baseline without some rows: as a column, a file of its own, or a model of a long file."""
+    frame = frame.assign(id=[f"c{row}" for row in range(len(frame))])
+    new = frame.drop(columns=old)
+    theirs = new.assign(**{new.columns[1]: frame[old]})[~lacking]
+    if form == "column":
+        return frame.assign(old=frame[old].mask(lacking)).drop(columns=old), {}
+    if form == "file":
+        return [Source(f"{n}.csv", f.to_csv(index=False).encode()) for n, f in (("old", theirs), ("new", new))], {}
+    return pd.concat([theirs.assign(model="old"), new.assign(model="new")]), {"model_column": "model"}
+
+
+@pytest.mark.parametrize("form", ["column", "file", "long"])
+def test_gaps_in_the_baseline_change_none_of_the_models_own_figures(form):
+    errors = (AMOUNTS["predicted"] - AMOUNTS["actual"]).abs()
+    data, options = _with_gaps(form, AMOUNTS, "planner", lacking := errors > 400)
+    result = metrics.evaluate(data, baseline="old", targets=["mae<=250", "mae<=0.7*baseline"], **options)
+    found, shared = result.to_dict(), AMOUNTS[~lacking]
+    assert found["metrics"]["mae"]["value"] == pytest.approx(errors.mean())
+    assert found["rows"] == {"used": 1500, "skipped": 0}
+    assert [target["cause"] for target in found["verdict"]["targets"]] == ["missed", "skipped_rows"]
+    new, old = (sk.mean_absolute_error(shared["actual"], shared[name]) for name in ("predicted", "planner"))
+    assert found["baseline"]["metrics"]["mae"]["difference"] == pytest.approx(new - old)
+    assert found["comparisons"][0]["difference"] == pytest.approx(new - old)
+    assert f"no prediction for {lacking.sum()} rows" in " ".join(result.report.panel.cautions)
+
+
+@pytest.mark.parametrize("form", ["column", "file", "long"])
+@pytest.mark.parametrize("kind", ["binary", "multiclass"])
+def test_gaps_in_the_baseline_at_random_block_nothing(form, kind):
+    frame, old, target = (BINARY, "xq", "recall") if kind == "binary" else (LABELS, "rule", "accuracy")
+    frame = frame.assign(plan=RANDOM.choice(["a", "b"], len(frame)))
+    data, options = _with_gaps(form, frame, old, np.arange(len(frame)) % 4 == 0)
+    targets = [f"{target}>=60%", f"{target}>=baseline-5% in every plan", "recall>=baseline-45% in every class"]
+    result = metrics.evaluate(data, baseline="old", targets=targets, **options)
+    assert support.values(result) == support.values(metrics.evaluate(frame.drop(columns=old)))
+    assert result.report.status == "ready"

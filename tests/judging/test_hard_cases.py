@@ -183,3 +183,18 @@ def test_a_short_surname_or_a_staff_number_is_not_named_unasked(values):
 )
 def test_other_ways_of_writing_staff_are_numbered_too(column, names):
     assert "okafor" not in saved(metrics.evaluate(one_bad_group(column, names), by=column)).casefold()
+
+
+def test_a_column_of_staff_is_still_searched_unasked():
+    (risk,) = metrics.evaluate(one_bad_group("handled_by", ["Okafor", "Lind", "Ng"])).report.panel.risks
+    assert "handled_by is #" in risk
+
+
+def test_a_gap_in_one_output_does_not_hide_its_dependent_rows():
+    random, store = np.random.default_rng(3), np.arange(1200) % 40
+    frame = pd.DataFrame({"store": [f"s{code}" for code in store]})
+    for name in ("sales", "profit"):
+        frame[f"{name}_actual"] = random.normal(100, 30, 1200)
+        frame[f"{name}_pred"] = frame[f"{name}_actual"] + random.normal(0, 4, 40)[store] + random.normal(0, 1, 1200)
+    frame.loc[7, "sales_pred"] = np.nan
+    assert metrics.evaluate(frame).to_dict()["dependence"]["column"] == "store"

@@ -86,7 +86,8 @@ class Assembly:
             _compared(own_gaps, gaps, self._reading, today) if len(self._actuals) == 1 else (list(own_gaps), [])
         )
         if len(self._actuals) == 1:
-            gaps, own_gaps = gaps | {r: lost for name in compared for r, lost in own_gaps[name].items()}, {}
+            gaps |= {r: lost for name in compared if name != today for r, lost in own_gaps[name].items()}
+            own_gaps = {today: own_gaps[today]} if today and np.any(list(own_gaps[today].values())) else {}
         samples = {name: scores.started(read.draft, draft, name) for name in compared}
         found = Predictions(
             draft.task,
@@ -114,7 +115,7 @@ class Assembly:
             and value_kind.may_be_amounts(table, self._actuals[0], self._predicted),
             left_out=tuple(name for name in draft.models if name not in compared),
             baseline=today,
-            output_gaps=own_gaps,
+            own_gaps=own_gaps,
             time_column=self._time,
             is_time_numbered=bool(self._time and times.is_numbered(table, self._time, is_chosen=True)),
             date_order=self._reading.date_order,
@@ -122,7 +123,7 @@ class Assembly:
             count_column=self._weighting.get("count"),
             weightless=int(weightless.sum()),
         ).without(gaps)
-        for own in map(found.of_model, compared if own_gaps else compared[:1]):
+        for own in map(found.of_model, [compared[0], *own_gaps]):
             if not own.used.any():
                 causes = (gettext("{count:,} with {reason}", count=s.count, reason=s.reason) for s in own.skipped)
                 raise InputError("no_rows", "No rows are left: {causes}.", causes="; ".join(causes))

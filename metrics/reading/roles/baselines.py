@@ -1,7 +1,9 @@
 """The baseline's column: one of the file's, or the last period's actual value."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import PurePath
 
 import numpy as np
 import pyarrow as pa
@@ -23,6 +25,14 @@ def column(table: Table, reading: Reading) -> str | None:
     """None if the baseline is a file, or a model of a long file."""
     is_column = reading.baseline and (reading.baseline in table.columns or table.has(reading.baseline))
     return table.find(reading.baseline, "baseline") if reading.baseline and is_column else None
+
+
+def among(models: Iterable[str], reading: Reading) -> str | None:
+    """Which file, or model of a long file, is the baseline."""
+    if not reading.baseline:
+        return None
+    spellings = {vocabulary.words(name) for name in (reading.baseline, PurePath(reading.baseline).stem)}
+    return next((n for n in models if spellings & {vocabulary.words(part) for part in (n, *n.split(": "))}), None)
 
 
 def refuse_lone_label(table: Table, name: str) -> None:

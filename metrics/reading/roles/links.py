@@ -121,7 +121,7 @@ def _groups(predictions: Predictions, name: str) -> list[Link]:
 def _by_actual(predictions: Predictions, exempt: tuple[str, ...]) -> list[Link]:
     """Repeated cross-validation without an id: every finely graded actual value comes the same number of times."""
     name, sample = next(iter(predictions.actual_columns.values())), next(iter(predictions.models.values()))
-    if name in exempt or predictions.output_gaps or len(sample) > _LARGE:
+    if name in exempt or predictions.has_outputs or len(sample) > _LARGE:
         return []
     codes = np.unique(sample.actual, return_inverse=True)[1]
     sizes = sample.weights.cases_by_code(codes, 1)

@@ -15,9 +15,9 @@ from ..predictions import Predictions
 from . import keys
 
 
-def aligned(parts: dict[str, Predictions], reading: Reading) -> Predictions:
-    """The first part, with every part's models. Cases that some part lacks are skipped."""
-    parts = {name: part.with_shared_rows() for name, part in parts.items()}
+def aligned(parts: dict[str, Predictions], reading: Reading, today: str | None) -> Predictions:
+    """The first part, with every part's models. Cases that some part lacks are skipped, unless that is `today`."""
+    parts = {name: parts[name].with_shared_rows() for name in sorted(parts, key=lambda name: name == today)}
     first_name, first = next(iter(parts.items()))
     for name, part in parts.items():
         if (part.task, (part.positive or "").casefold()) != (first.task, (first.positive or "").casefold()):
@@ -49,21 +49,22 @@ def aligned(parts: dict[str, Predictions], reading: Reading) -> Predictions:
         lookup = np.full(max(int(own.max()) for own in cases) + 1, -1)
         lookup[codes[part.used]] = np.arange(len(part.positions))
         places[name] = lookup[cases[0]]
-    lead = first.without(
-        {Message('no prediction from "{name}"', name=name): found < 0 for name, found in places.items()}
-    )
-    if not lead.used.any():
+    lacks = {name: {Message('no prediction from "{name}"', name=name): found < 0} for name, found in places.items()}
+    lead = first.without({why: rows for name in parts if name != today for why, rows in lacks[name].items()})
+    if not all((found[lead.used] >= 0).any() for found in places.values()):
         raise InputError("no_shared_cases", "The models have no cases in common, so they cannot be compared.")
     reference = next(iter(lead.models.values()))
     models, actual_columns, predicted_columns = {}, {}, {}
+    own_gaps: dict[str, dict[Message, Array]] = {}
     for name, part in parts.items():
         for column, sample in part.models.items():
             title = name if len(part.models) == 1 else f"{name}: {column}"
-            own = sample.take(places[name][lead.used])
+            own, has_one = sample.take(places[name][lead.used]), places[name][lead.used] >= 0
+            own_gaps |= {} if has_one.all() else {title: lacks[name]}
             models[title] = replace(own.in_classes_of(reference), weight=reference.weight, count=reference.count)
             actual_columns[title] = next(iter(first.actual_columns.values()))
             predicted_columns[title] = part.predicted_columns[column]
-            if (differs := _differs(own, reference)).any():
+            if (differs := _differs(own, reference) & has_one).any():
                 row = lead.table.row_numbers[lead.positions[differs.argmax()]]
                 raise InputError(
                     "actuals_differ",
@@ -75,7 +76,7 @@ def aligned(parts: dict[str, Predictions], reading: Reading) -> Predictions:
                     row=row,
                     id_option=Option("id"),
                 )
-    notes, seen = (*lead.notes, note), cases[0]
+    lead, notes, seen = replace(lead, own_gaps=own_gaps), (*lead.notes, note), cases[0]
     for (name, part), codes in zip(parts.items(), cases, strict=True):
         reason = Message('no prediction from "{first}" for a row of "{name}"', first=first_name, name=name)
         is_new = ~np.isin(codes, seen)

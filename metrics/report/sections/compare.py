@@ -15,7 +15,9 @@ from ..wording import Wording
 
 def _finding(evaluation: Evaluation, ranking: Ranking, words: Wording) -> str:
     metric, best, other = ranking.metric, ranking.order[0], ranking.contender or ranking.order[1]
-    first, second = (words.with_unit(metric, evaluation.models[n].figures[metric.key].value) for n in (best, other))
+    first, second = (
+        words.with_unit(metric, evaluation.on_same_rows[n].figures[metric.key].value) for n in (best, other)
+    )
     if ranking.contender is None:
         template = N_("“{best}” is better: {term} {first}, against {second} for “{other}”.")
     else:
@@ -26,7 +28,7 @@ def _finding(evaluation: Evaluation, ranking: Ranking, words: Wording) -> str:
 def blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
     if (ranking := evaluation.ranking) is None:
         return [Text(gettext("No metric is defined for every model, so they cannot be compared."), "lead")]
-    metric, models = ranking.metric, [evaluation.models[name] for name in ranking.order]
+    metric, models = ranking.metric, [evaluation.on_same_rows[name] for name in ranking.order]
     ranges = [(model.name, model.figures[metric.key], False) for model in models]
     table = model_table(evaluation, words, ranking.order, metric)
     table.marked = [] if ranking.contender else [0]
@@ -43,7 +45,7 @@ def blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
 
 
 def model_table(evaluation: Evaluation[Any, Any], words: Wording, order: list[str], metric: Metric) -> TableBlock:
-    usable, models = evaluation.part_metrics, [evaluation.models[name] for name in order]
+    usable, models = evaluation.part_metrics, [evaluation.on_same_rows[name] for name in order]
     beside = [usable[key] for key in evaluation.task.beside_models if key != metric.key and key in usable]
     has_thresholds = any(other.moves for other in beside) and any(model.threshold is not None for model in models)
     rows = []
@@ -53,7 +55,8 @@ def model_table(evaluation: Evaluation[Any, Any], words: Wording, order: list[st
         if has_thresholds:
             row.append(DASH if model.threshold is None else exact(model.threshold))
         row += [words.value(other, model.figures[other.key].value) for other in beside]
-        status = model.verdict.status if len(model.targets) == len(evaluation.targets) else "not_proven"
+        is_judged = len(model.targets) == len(evaluation.targets)
+        status = evaluation.models[model.name].verdict.status if is_judged else "not_proven"
         verdict = f"{verdicts.ICONS[status]} {gettext(verdicts.TITLES[status])}"
         rows.append([*row, gettext("In use today") if model.name == evaluation.predictions.baseline else verdict])
     columns = [

@@ -179,8 +179,11 @@ class Binary(Task[BinarySample, Cut]):
             ),
         ]
 
-    def runs_backwards(self, model: _Model) -> bool:
-        return model.skill.beats is False
+    def runs_backwards(self, sample: BinarySample, conditions: Cut) -> bool:
+        metric = METRICS[self.skill(sample)]
+        return bool(metric.estimate(sample, conditions, inflation=1.0).value < 0.5) and bool(
+            metric.estimate(sample, conditions).high < 0.5
+        )
 
     def card_cautions(self, sample: BinarySample, conditions: Cut) -> dict[str, Finding]:
         return {"accuracy": checks.hollow_accuracy(METRICS["accuracy"], sample, conditions)}
