@@ -7,7 +7,7 @@ from starlette.middleware import Middleware
 
 from metrics.export import assets
 from pages import classification, guide, home, regression, reports
-from pages.server import guard, routes, startup
+from pages.server import first_paint, guard, routes, startup
 from pages.widgets import session
 
 
@@ -40,4 +40,5 @@ def main() -> None:
 
 
 startup.follow_public_url()
-app = st.App(main, routes=routes.build(), middleware=[Middleware(guard.Guard)], lifespan=startup.lifespan)
+middleware = [Middleware(guard.Guard), Middleware(first_paint.FirstPaint)]
+app = st.App(main, routes=routes.build(), middleware=middleware, lifespan=startup.lifespan)

@@ -13,6 +13,7 @@ from sklearn import datasets
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -38,6 +39,7 @@ def digits() -> pd.DataFrame:
     model = make_pipeline(StandardScaler(), LogisticRegression(C=0.01))
     chances = cross_val_predict(model, data.data, data.target, cv=FOLDS, method="predict_proba")
     columns = {f"prob_{digit}": chances[:, digit].round(5) for digit in range(10)}
+    columns["previous_predicted"] = cross_val_predict(GaussianNB(), data.data, data.target, cv=FOLDS)
     return pd.DataFrame({"actual": data.target, **columns, "ink": data.data.sum(axis=1).astype(int)})
 
 

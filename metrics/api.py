@@ -68,7 +68,7 @@ class Result:
         return pd.DataFrame(columns, index=pd.Index(rows.row_numbers, name="row"))
 
     def export(self, path: FilePath) -> None:
-        """Write an .html, .pdf or .pptx report."""
+        """Write an .html, .pdf, .pptx or .md report."""
         content = export.render(self.report, export.format_of(os.fspath(path)))
         files.write(Path(path).expanduser(), content, (source.path for source in self.evaluation.predictions.sources))
 
@@ -79,9 +79,10 @@ class Result:
         with Library.open() as library:
             return library.save(self.report)
 
-    def summary(self, spell: Spelling = as_keyword) -> str:
+    def summary(self, spell: Spelling = as_keyword, *, details: bool = False) -> str:
         """For a terminal. Unlike a report that is sent, it names ids and weak spots."""
-        return text.render(self._compared(snapshot.build(self.evaluation, {}, Audience(), text.KINDS)), spell)
+        report = snapshot.build(self.evaluation, self._about, Audience(), text.KINDS if details else ())
+        return text.render(self._compared(report), spell, details=details)
 
     def __str__(self) -> str:
         return self.summary()
@@ -90,10 +91,12 @@ class Result:
         return f"<Result: {self.evaluation.task.key}, {self.evaluation.predictions.used_count:,} rows, {self.verdict}>"
 
     def _repr_html_(self) -> str:
-        page = html.escape(export.render(self.report, "html").decode())
+        from .export.html import render
+
+        page = html.escape(render(snapshot.build(self.evaluation, self._about, kinds=()), (), is_whole=False).decode())
         return (
-            f'<iframe title="ModelReady report" sandbox="allow-scripts allow-downloads" srcdoc="{page}"'
-            ' style="width:100%;height:900px;border:0"></iframe>'
+            f'<iframe title="ModelReady report" sandbox="allow-scripts" srcdoc="{page}"'
+            ' style="width:100%;height:680px;border:0"></iframe>'
         )
 
 

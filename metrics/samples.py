@@ -1,7 +1,8 @@
 """The sample data sets, and the reports that a fresh library shows."""
 
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -12,41 +13,49 @@ from .library import Library, database, schema, store
 from .reading.dataset import Dataset
 from .reading.tables.source import Source
 from .report import snapshot
+from .report.model import Report, SectionKind
 from .settings import Settings
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Example:
     file: str
+    project: str
     title: str
     page: str
     about: str
+    recommendation: str
     settings: dict[str, Any]
-    reports: list[dict[str, Any]]
+    earlier: Sequence[dict[str, Any]] = ()
+    """The versions before it, each with its own title, recommendation and settings."""
 
     def dataset(self) -> Dataset:
         return Dataset([Source(self.file, (assets.FOLDER / "samples" / self.file).read_bytes())])
 
+    @property
+    def names(self) -> dict[str, str]:
+        return {"title": self.title, "project": self.project, "recommendation": self.recommendation}
+
+    def report(self, kinds: Collection[SectionKind] | None = None) -> Report:
+        settings = Settings().changed(**self.settings)
+        evaluation = Evaluation(Study(self.dataset().predictions(settings.reading)), settings)
+        return snapshot.build(evaluation, self.names, kinds=kinds)
+
 
 @cache
 def available() -> list[Example]:
-    return [
-        Example(**{"reports": []} | entry) for entry in tomllib.loads(assets.text("samples/samples.toml"))["sample"]
-    ]
+    return [Example(**entry) for entry in tomllib.loads(assets.text("samples/samples.toml"))["sample"]]
 
 
 def add_reports(library: Library) -> None:
     """Once for each library, so that deleted samples stay deleted."""
     if library.option(store.SAMPLES_ADDED):
         return
-    reports = {}
-    for sample in reversed(available()):
-        dataset = sample.dataset()
-        for version, entry in enumerate(sample.reports, 1):
-            settings = Settings().changed(**sample.settings | entry["settings"])
-            evaluation = Evaluation(Study(dataset.predictions(settings.reading)), settings)
-            about = {"title": entry["title"], "project": sample.title, "recommendation": entry["recommendation"]}
-            reports[f"sample-{sample.file.removesuffix('.csv')}-{version}"] = snapshot.build(evaluation, about)
+    reports = {
+        f"sample-{sample.file.removesuffix('.csv')}-{version}": replace(sample, **changes).report()
+        for sample in reversed(available())
+        for version, changes in enumerate([*sample.earlier, {}], 1)
+    }
     with database.transaction(library.engine, write=True) as connection:
         if not store.read_option(connection, store.SAMPLES_ADDED):
             for report_id, report in reports.items():

@@ -14,6 +14,7 @@ TaskKey = Literal["binary", "multiclass", "regression"]
 Names = tuple[str, ...]
 TASK_OPTIONS = (
     "positive",
+    "positive_name",
     "threshold",
     "model_thresholds",
     "equal_workload",
@@ -89,6 +90,7 @@ class Settings(Reading, frozen=True, kw_only=True):
     ] = None
     tolerance: Annotated[Margin | None, _help("margin in units (5) or as a share of the actual value (10%)")] = None
     tolerance_low: Annotated[Margin | None, _help("a separate margin for predictions that are too low")] = None
+    positive_name: Annotated[str, _help("what reports call a positive case, such as default")] = ""
     unit: Annotated[str, _help("name of the unit, such as minutes")] = ""
     features: Annotated[int | None, _help("number of model inputs, for adjusted R²")] = None
     targets: Annotated[

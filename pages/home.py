@@ -1,16 +1,18 @@
 """What this is, and the shortest way to see it."""
 
+from functools import cache
+
 import streamlit as st
 
 from metrics import samples
+from metrics.export import views as markup
 
 from .widgets import session, uploads, views
 
-_STEPS = {
-    "Drag, and watch": "Move the threshold or tolerance. Every figure follows, at any file size.",
-    "Get an honest verdict": "Ready, Not ready or Not proven yet, allowing for how little a sample can show.",
-    "Share the decision": "Save a report for sign-off, or send it as live HTML, PDF or slides.",
-}
+
+@cache
+def _shown_brief() -> str:
+    return markup.of_brief(samples.available()[0].report(kinds=()))
 
 
 def show() -> None:
@@ -28,12 +30,14 @@ def show() -> None:
             if st.button("Browse reports"):
                 session.go("reports")
         _open_work()
-        for column, (title, text) in zip(st.columns(3), _STEPS.items(), strict=True):
-            column.markdown(f"**{title}**  \n{text}")
         if uploads.predictions("classification"):  # a regression is carried on from there
             session.go("classification")
+        shown = st.container(border=True, key="shown")
         st.header("Samples")
         uploads.sample_cards()
+        with shown:  # last, so that the rest of the page does not wait for it
+            st.caption("What a manager gets, here for synthetic card payments. Drag the slider.")
+            views.show(_shown_brief(), "home")
 
 
 def _open_work() -> None:

@@ -32,7 +32,8 @@ def show() -> None:
         with suppress(InputError), st.spinner("Preparing the samples"):  # a read-only library is still worth reading
             samples.add_reports(library)
         if "id" in st.query_params:
-            saved_report.show(library, st.query_params["id"], presenting=is_presenting())
+            with st.container(key="report"):
+                saved_report.show(library, st.query_params["id"], presenting=is_presenting())
         elif "project" in st.query_params:
             _project(library, st.query_params["project"], is_sample="sample" in st.query_params)
         else:

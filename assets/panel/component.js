@@ -5,11 +5,20 @@ const shared = (window.modelready ??= {});
 shared.watches ??= !document.addEventListener(
   "click",
   ({ target }) => {
+    if (target.closest?.(".st-key-present button")) enterFullScreen(); // Python's answer would come too late for that
     const link = target.closest?.("a[data-testid$=NavLink]");
     if (link?.pathname === location.pathname && location.search && shared.leave?.root.isConnected) shared.leave.go("?");
   },
   true,
 );
+
+shared.echoes ??= !document.addEventListener("input", echo);
+
+// The preview of a brief shows the recommendation as it is typed.
+function echo() {
+  const [field, place] = [".st-key-recommendation textarea", "[data-echo]"].map((name) => document.querySelector(name));
+  if (field && place) place.textContent = field.value;
+}
 
 function loadPlotly(url) {
   shared.plotly ??= new Promise((resolve, reject) => {
@@ -53,6 +62,9 @@ function rebuild(root, data) {
     settle: data.live ? (stop) => slide(view.slider.shown[stop]) : undefined,
     typed: data.live ? slide : undefined,
   });
+  echo();
+  root.endPresenting?.();
+  root.endPresenting = root.querySelector(".mr-steps") ? present(root, () => root.go(data.leaves_to)) : undefined;
   if (wasTyping) root.querySelector(".mr-slider .mr-typed")?.focus();
 }
 
@@ -86,10 +98,10 @@ export default function ({ parentElement, data, setStateValue, setTriggerValue }
     if (target.dataset.option) root.say(target.dataset.option, { text: target.value });
     rest();
   };
-  const go = (link) => {
+  const go = (root.go = (link) => {
     document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
     setTriggerValue("link", link);
-  };
+  });
   // A plain link would start a new session, and lose an unsaved upload.
   root.onclick = (event) => {
     const link = event.target.closest("a[data-open]");
@@ -102,6 +114,7 @@ export default function ({ parentElement, data, setStateValue, setTriggerValue }
   follow();
   return () => {
     root.mounted?.remove();
+    root.endPresenting?.();
     root.mounted = root.stamp = undefined;
   };
 }

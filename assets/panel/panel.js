@@ -96,12 +96,12 @@ function mountView(root, view, host) {
   let charts = [];
   let removed = false;
   const painters = [];
-  for (const node of root.querySelectorAll("[data-slot], [data-state-slot], [data-shade-slot]")) {
-    const { slot, stateSlot, shadeSlot } = node.dataset;
+  for (const node of root.querySelectorAll("[data-slot], [data-state-slot], [data-numbers-slot]")) {
+    const { slot, stateSlot, numbersSlot } = node.dataset;
     const writers = [
       [slot, (text) => (node.textContent = text)],
       [stateSlot, (text) => (node.dataset.state = text)],
-      [shadeSlot, (text) => node.style.setProperty("--shade", text)],
+      [numbersSlot, (text) => text.split(" ").forEach((number, at) => node.style.setProperty(`--n${at}`, number))],
     ];
     for (const [name, write] of writers) {
       const texts = view.slots[name];

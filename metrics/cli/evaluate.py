@@ -38,9 +38,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
             as_flag(Option(field.name)), dest=field.name, help=meta.description.replace("%", "%%"), **how
         )
     output = parser.add_argument_group("output")
+    output.add_argument("--details", action="store_true", help="print every metric and finding, after the brief")
     output.add_argument("--json", action="store_true", help="print the result as JSON")
     output.add_argument(
-        "--output", metavar="FILE", action="append", default=[], help="write an .html, .pdf or .pptx report; repeatable"
+        "--output", metavar="FILE", action="append", default=[], help="write .html, .pdf, .pptx or .md; repeatable"
     )
     output.add_argument("--previous", metavar="ID", help="a saved report to compare with, or latest of --project")
     output.add_argument("--save", action="store_true", help="add the report to the library")
@@ -65,10 +66,10 @@ def run(options: argparse.Namespace) -> int:
     evaluation = result.evaluation
     if options.json:
         printed = json.dumps(result.to_dict(), allow_nan=False, indent=2)
-    elif options.output:  # the written report has the detail
+    elif options.output and not options.details:  # it has been built already
         printed = text.render(result.report, as_flag, details=False)
     else:
-        printed = result.summary(as_flag)
+        printed = result.summary(as_flag, details=options.details)
     if sys.stderr.isatty():
         print(" " * 23, end="\r", file=sys.stderr, flush=True)
     for name in options.output:

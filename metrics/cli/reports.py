@@ -13,7 +13,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     listing.add_argument("--json", action="store_true", help="print the list as JSON")
     listing.add_argument("--archived", action="store_true", help="list the archived reports instead")
     listing.set_defaults(run=_list)
-    writing = actions.add_parser("write", help="one saved report as an .html, .pdf or .pptx file")
+    writing = actions.add_parser("write", help="one saved report as an .html, .pdf, .pptx or .md file")
     writing.add_argument("id")
     writing.add_argument("file", type=Path)
     writing.set_defaults(run=_write)

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from importlib import import_module
 
-import msgspec
-
 from ..errors import InputError
 from ..report.model import Report, SignOff
-from ..report.sign_offs import lines, objections
+from ..report.sign_offs import with_objections
 
 FORMATS = {
     "html": "text/html",
     "pdf": "application/pdf",
     "pptx": "application/vnd.openxmlformats-officedocument.presentationml.presentation",
+    "md": "text/markdown",
 }
+_WRITERS = {"md": "markdown", "pptx": "slides"}
 
 
 def format_of(file_name: str) -> str:
@@ -21,12 +21,12 @@ def format_of(file_name: str) -> str:
     if kind not in FORMATS:
         raise InputError(
             "bad_file_name",
-            'Cannot write "{file_name}": the name must end in .html, .pdf or .pptx.',
+            'Cannot write "{file_name}": the name must end in .html, .pdf, .pptx or .md.',
             file_name=file_name,
         )
     return kind
 
 
 def render(report: Report, kind: str, sign_offs: Sequence[SignOff] = ()) -> bytes:
-    report = msgspec.structs.replace(report, warnings=[*report.warnings, *objections(sign_offs)])
-    return import_module(f".{kind}", __name__).render(report, lines(sign_offs))
+    writer = import_module(f".{_WRITERS.get(kind, kind)}", __name__)
+    return writer.render(with_objections(report, sign_offs), sign_offs)

@@ -16,7 +16,11 @@ def text(name: str) -> str:
 
 def styles() -> str:
     colours = "".join(f"--{name}: {colour};" for name, colour in COLOURS.items())
-    return f".mr {{ {colours} }}\n{text('panel/panel.css')}"
+    return f".mr {{ {colours} }}\n" + "".join(text(f"panel/{name}.css") for name in ("panel", "brief", "present"))
+
+
+def script() -> str:
+    return text("panel/panel.js") + text("panel/present.js")
 
 
 def plotly_script() -> Path:

@@ -20,6 +20,12 @@ def label_step(chart: Chart) -> int:
     return 1 if chart.kind == "matrix" else max(-(-len(chart.x.labels) // 5), 1)
 
 
+def has_data(chart: Chart) -> bool:
+    """Whether it shows more than guide lines and a single point."""
+    points = (zip(s.x, s.y, strict=False) for s in chart.series if not s.dashed)
+    return len({point for each in points for point in each if None not in point}) > 1
+
+
 def height(chart: Chart) -> int | None:
     """In pixels, for charts that grow with their rows."""
     rows = len(chart.y.labels)

@@ -1,92 +1,107 @@
-"""A PDF, typeset by Typst with no browser. Text goes in as JSON, so none of it is ever read as markup."""
+"""A PDF, typeset by Typst with no browser: the brief on page one, then the evidence, then an appendix."""
 
-import json
-import re
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
-import typst
+import msgspec
 
-from ..errors import InputError
-from ..report.model import COLOURS, TONES, Block, Chart, Report, TableBlock, Text
-from . import assets, figures, svg, tables
+from ..language import gettext
+from ..report.model import COLOURS, TONES, Block, Chart, Marks, Report, Section, SignOff, TableBlock, Text
+from ..report.numerals import DASH
+from ..report.sign_offs import lines
+from . import assets, figures, glyphs, svg, tables
 
-_FONTS = ("Segoe UI", "Helvetica Neue", "Arial", "Noto Sans", "Liberation Sans", "DejaVu Sans", "Libertinus Serif")
 _PAGE_WIDTH, _TALLEST = 680, 860
 
 
-@cache
-def _fonts() -> typst.Fonts:
-    return typst.Fonts()
+def render(report: Report, sign_offs: Sequence[SignOff]) -> bytes:
+    panel, font = report.panel, glyphs.main_font()
+    sections, appendix = _sections(report)
 
+    def laid_out(section: Section) -> dict[str, Any]:
+        return {"title": section.title, "rows": _rows([_block(block, panel.start, font) for block in section.blocks])}
 
-def render(report: Report, sign_offs: Sequence[str]) -> bytes:
-    panel = report.panel
-    installed = set(_fonts().families())
-    font = next(name for name in _FONTS if name in installed)
-    first_charts = panel.charts[: 1 if panel.classes else 2]
-    sections = tables.with_figures(report)
-    sections[0].blocks = [b for b in sections[0].blocks if not isinstance(b, TableBlock) or b.key == "metrics"] + list(
-        panel.charts[len(first_charts) :]
-    )
+    said = ("verdict.reason", *panel.risk_slots, "no_slider", "summary", "switch", "workload", "money")
+    cards = ({"name": card.name} | panel.parts(card.key) for card in panel.cards if card.headline)
     data = {
         "font": font,
+        "colours": COLOURS,
+        "words": _words(),
         "title": report.title,
         "byline": report.byline,
+        "brief": _brief(report, lines(sign_offs)),
+        "sentences": list(filter(None, map(panel.text, said))),
+        "cards": [card for card in cards if card["value"] != DASH],
+        "matrix": {"classes": panel.classes, "cells": tables.matrix_cells(panel)} if panel.classes else None,
+        "charts": [_chart(c, panel.start, font, _PAGE_WIDTH // 2, 210) for c in panel.charts if figures.has_data(c)],
+        "sections": list(map(laid_out, sections)),
+        "appendix": list(map(laid_out, appendix)),
+    }
+    return glyphs.typeset("".join(assets.text(f"templates/{name}.typ") for name in ("brief", "report")), data)
+
+
+def _words() -> dict[str, str]:
+    return {
+        "recommended": gettext("Recommended:"),
+        "targets": gettext("Targets"),
+        "risks": gettext("What could go wrong"),
+        "next": gettext("What would change it"),
+        "cautions": gettext("Cautions"),
+        "sign_offs": gettext("Sign-offs"),
+        "today": gettext("today"),
+        "passes": gettext("passes"),
+        "evidence": gettext("The evidence"),
+        "appendix": gettext("Appendix"),
+        "matrix": gettext("Confusion matrix"),
+        "actual": gettext("Actual"),
+        "flagged": gettext("Flagged"),
+        "not_flagged": gettext("Not flagged"),
+    }
+
+
+def _brief(report: Report, sign_offs: list[str]) -> dict[str, Any]:
+    panel, slider, weakest = report.panel, report.panel.slider, report.brief.weakest
+    risks = [{"short": panel.text(slot)} | panel.parts(slot) for slot in panel.risk_slots if panel.text(slot)]
+    return {
+        **panel.parts("brief"),
+        **msgspec.to_builtins(report.brief, enc_hook=str),
+        "bars": [(figures.shortened(b.name, 56), b.length, b.value, "main") for b in weakest.bars] if weakest else [],
+        "subtitle": report.subtitle,
         "warnings": " ".join(report.warnings),
         "tone": COLOURS[TONES[report.status]],
-        "verdict": f"{panel.text('verdict.icon')} {panel.heading}",
-        "reason": panel.text("verdict.reason"),
-        "summary": " ".join(
-            filter(
-                None,
-                [
-                    panel.setting and f"{panel.setting}.",
-                    *map(panel.text, ("no_slider", "summary", "switch", "workload", "money")),
-                ],
-            )
-        ),
-        "targets": _block(tables.targets(report), 0, font) if panel.targets else None,
-        "cards": [
-            {"name": card.name}
-            | {part: panel.text(f"{card.key}.{part}") for part in ("value", "unit", "range", "sentence", "baseline")}
-            for card in panel.cards
-            if card.headline
-        ],
-        "matrix": {"classes": panel.classes, "cells": tables.matrix_cells(panel)} if panel.classes else None,
-        "charts": [_chart(chart, panel.start, font, _PAGE_WIDTH // 2, 200) for chart in first_charts],
-        "risks": panel.risks,
-        "cautions": panel.cautions,
+        "verdict": f"{panel.text('verdict.icon')} {panel.text('verdict.title')}",
+        "risk_count": panel.text("risks.count"),
         "recommendation": report.recommendation,
-        "sign_offs": list(sign_offs),
-        "sections": [
-            {"title": s.title, "rows": _rows([_block(b, panel.start, font) for b in s.blocks])} for s in sections
+        "figures": [panel.parts(slot) for slot in panel.figure_slots],
+        "targets": [
+            part | {"marks": Marks.of_slot(part["marks"])._asdict() if part["marks"] else None}
+            for part in map(panel.parts, panel.target_slots)
         ],
+        "key": gettext("new, with likely range") if report.has_baseline else gettext("value, with likely range"),
+        "has_baseline": report.has_baseline,
+        "risks": risks,
+        "slider": slider and {"at": slider.place(slider.start), "passing": slider.passing, "setting": panel.setting},
+        "cautions": panel.cautions,
+        "sign_offs": sign_offs,
     }
-    inputs = {"report": json.dumps(_cleaned(data))}
-    try:
-        # The archive standard makes a missing letter an error, not an empty box.
-        return typst.compile(
-            assets.text("templates/report.typ").encode(), font_paths=_fonts(), sys_inputs=inputs, pdf_standards=["a-2b"]
-        )
-    except typst.TypstError as error:
-        if not (letters := re.search(r"the text `?(.*?)`? could not be displayed", str(error), re.DOTALL)):
-            raise
-        raise InputError(
-            "missing_font",
-            "No installed font can print {letters} in the PDF. Install Noto Sans CJK (Debian: fonts-noto-cjk) or "
-            "the Noto font for that script and restart, or export HTML or PowerPoint.",
-            letters=letters[1],
-        ) from None
 
 
-def _cleaned(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _cleaned(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_cleaned(item) for item in value]
-    return svg.xml_safe(value) if isinstance(value, str) else value
+def _sections(report: Report) -> tuple[list[Section], list[Section]]:
+    """The findings, and what is kept for the appendix. Neither has an empty chart or an undefined row."""
+    findings, tests, methods = list[Section](), list[Block](), list[Section]()
+    for section in report.sections:
+        blocks = [block for block in map(_without_gaps, section.blocks) if block is not None]
+        tests += [block for block in blocks if isinstance(block, TableBlock) and block.is_technical]
+        own = msgspec.structs.replace(section, blocks=[block for block in blocks if block not in tests])
+        (methods if section.kind == "method" else findings).append(own)
+    every = filter(None, [_without_gaps(tables.figures(report))])
+    return findings, [Section("figures", "method", gettext("Figures and tests"), [*every, *tests]), *methods]
+
+
+def _without_gaps(block: Block) -> Block | None:
+    if isinstance(block, TableBlock):
+        return tables.defined_rows(block)
+    return block if isinstance(block, Text) or figures.has_data(block) else None
 
 
 def _chart(chart: Chart, stop: int, font: str, width: int, height: int) -> dict[str, Any]:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+import msgspec
+
 from ..language import N_, gettext
 from ..report.model import Block, Panel, Report, Section, TableBlock, Text
 from ..report.numerals import DASH, exact, shown
@@ -66,7 +68,7 @@ def figures(report: Report) -> TableBlock:
         gettext("Value"),
         gettext("95% range"),
         gettext("Meaning"),
-        gettext(N_("Against today") if report.result.get("baseline") else N_("Without a model")),
+        gettext(N_("Against today") if report.has_baseline else N_("Without a model")),
     ]
     return TableBlock("metrics", gettext("All metrics"), columns, rows, [0, 3, 4])
 
@@ -90,6 +92,18 @@ def matrix_cells(panel: Panel) -> list[dict[str, str]]:
         {"name": gettext(name)} | {part: panel.text(f"{cell}.{part}") for part in ("count", "share", "shade")}
         for cell, name in OUTCOMES.items()
     ]
+
+
+def defined_rows(table: TableBlock) -> TableBlock | None:
+    """Without the rows that have no number at all. None if that leaves nothing."""
+    numeric = [at for at in range(1, len(table.columns)) if at not in table.text_columns]
+    kept = [
+        at
+        for at, row in enumerate(table.rows)
+        if not numeric or any(row[n].split(" ")[0] not in ("", DASH) for n in numeric)
+    ]
+    marked = [place for place, at in enumerate(kept) if at in table.marked]
+    return msgspec.structs.replace(table, rows=[table.rows[at] for at in kept], marked=marked) if kept else None
 
 
 def column_shares(table: TableBlock) -> list[float]:

@@ -6,15 +6,17 @@ import unicodedata
 from ..errors import Option, Spelling
 from ..language import N_, gettext
 from ..report.model import Report, Section, SectionKind, TableBlock
-from . import tables
+from ..report.sentences import paragraph
+from . import brief, tables
 
 KINDS: tuple[SectionKind, ...] = ("finding", "method")
-"""The sections that it draws on."""
+"""The sections that its details draw on."""
 _WIDTH = 110
 _MOST_ROWS = 40
 
 
-def render(report: Report, spell: Spelling, *, details: bool = True) -> str:
+def render(report: Report, spell: Spelling, *, details: bool) -> str:
+    """How the file was read, the brief and the first cards, on one screen. `details` adds the rest."""
     panel = report.panel
     rows = N_("{rows:,} rows ({skipped:,} skipped)") if report.skipped else N_("{rows:,} rows")
     heading = [
@@ -23,28 +25,29 @@ def render(report: Report, spell: Spelling, *, details: bool = True) -> str:
     ]
     lines = [" · ".join([*heading, *(f"{role}: {name}" for role, name in report.mapping)])]
     lines += [f"  {note}" for note in report.result["reading"]["notes"]]
-    lines += ["", *_wrapped(f"{panel.text('verdict.title').upper()}. {panel.text('verdict.reason')}")]
-    lines += [line for risk in panel.risks for line in _wrapped(gettext("Risk: {risk}", risk=risk))] + [""]
+    verdict = " · ".join(filter(None, [panel.text("verdict.title").upper(), panel.text("risks.count")]))
     setting = panel.setting
     if panel.slider and panel.slider.unset_option:
         template = N_("{setting} (a starting value; choose yours with {option})")
         setting = gettext(template, setting=setting, option=spell(Option(panel.slider.unset_option)))
-    for sentence in (
-        setting,
-        report.suggestion,
-        *map(panel.text, ("no_slider", "summary", "switch", "workload", "money")),
-    ):
-        lines += _wrapped(sentence)
-    for caution in dict.fromkeys([*panel.cautions, *report.result["cautions"]]):
-        if caution != report.suggestion:
-            lines += _wrapped(gettext("Caution. {text}", text=caution))
+    lines += ["", *_wrapped(f"{verdict}. {panel.text('brief.headline')}", brief.recommended(report))]
+    lines += [f"  {label}: {paragraph(value, rest)}" for label, value, rest in brief.figures(panel)]
+    lines += [f"  {line}" for line in _wrapped(*brief.weakest(report))]
+    if panel.targets:
+        lines += ["", *_table(TableBlock("targets", "", brief.target_columns(), brief.target_rows(report), [0, 3]))]
+    suggestion = "" if report.suggestion in report.cautions else report.suggestion
+    changes = (section.finding for section in report.sections if section.key == "previous" and not details)
+    lines += ["", *_wrapped(*brief.notes(report, report.cautions), *changes, setting, suggestion)]
     figures = tables.figures(report)
     figures.columns, figures.rows = figures.columns[:4], [row[:4] for row in figures.rows]
-    for table in (*tables.outcomes(report), figures):
+    if not details:
+        figures.title, figures.rows = "", figures.rows[: sum(card.headline for card in panel.cards)]
+        more = gettext("Add {option} for the rest.", option=spell(Option("details")))
+        return "\n".join(map(printable, [*lines, "", *_table(figures), "", more]))
+    lines += _wrapped(*map(panel.text, ("verdict.reason", "no_slider", "summary", "switch", "workload", "money")))
+    for table in (*([tables.matrix(panel)] if panel.classes else []), figures):
         lines += ["", *_table(table)]
-    for section in report.sections:
-        if section.kind == "method" or (details and section.kind in KINDS):
-            lines += _section(section)
+    lines += [line for section in report.sections if section.kind in KINDS for line in _section(section)]
     return "\n".join(map(printable, lines))
 
 
@@ -61,8 +64,8 @@ def printable(text: str) -> str:
     return "".join(" " if unicodedata.category(character) == "Cc" else character for character in text)
 
 
-def _wrapped(text: str) -> list[str]:
-    return textwrap.wrap(text, _WIDTH)
+def _wrapped(*texts: str) -> list[str]:
+    return [line for text in texts for line in textwrap.wrap(text, _WIDTH)]
 
 
 def _columns_taken(text: str) -> int:
@@ -77,7 +80,10 @@ def _table(table: TableBlock) -> list[str]:
         padding = " " * (widths[at] - _columns_taken(text))
         return text + padding if at in table.text_columns else padding + text
 
-    lines = [table.title, *(("  " + "  ".join(cell(text, at) for at, text in enumerate(row))).rstrip() for row in rows)]
+    lines = [
+        *filter(None, [table.title]),
+        *(("  " + "  ".join(cell(text, at) for at, text in enumerate(row))).rstrip() for row in rows),
+    ]
     if (more := len(table.rows) - _MOST_ROWS) > 0:
         lines.append("  " + gettext("… and {more:,} more; the JSON has them all", more=more))
     return lines

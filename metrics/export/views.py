@@ -3,13 +3,13 @@
 import base64
 from collections.abc import Sequence
 from functools import cache
-from itertools import groupby
 from typing import Any
 
 import jinja2
 import msgspec
 from markupsafe import Markup
 
+from ..language import gettext
 from ..report import verdicts
 from ..report.model import Block, Chart, Panel, Report, TableBlock
 from ..settings import Settings
@@ -33,18 +33,6 @@ class Charts:
         return Markup(svg.draw(chart, 760 if chart.wide else 360, figures.height(chart) or 250, self.stop))
 
 
-def _track(ready: list[bool]) -> str:
-    """A gradient that is green at the stops where the model is ready."""
-    parts, start, step = [], 0, 100 / max(len(ready) - 1, 1)
-    for is_ready, run in groupby(ready):
-        end = start + len(list(run))
-        parts.append(
-            f"{'var(--good)' if is_ready else 'transparent'} {(start - 0.5) * step:.2f}% {(end - 0.5) * step:.2f}%"
-        )
-        start = end
-    return f"linear-gradient(90deg, {', '.join(parts)})"
-
-
 def _csv_link(table: TableBlock) -> str:
     return "data:text/csv;base64," + base64.b64encode(tables.to_csv(table)).decode()
 
@@ -59,17 +47,17 @@ def environment() -> jinja2.Environment:
     )
     found.filters |= {
         "longest": lambda texts: max(texts, key=len),
-        "track": _track,
+        "shortened": figures.shortened,
         "height": figures.height,
         "csv_link": _csv_link,
         "csv_name": lambda title: files.safe_name(title, "csv"),
     }
-    found.globals |= {"outcomes": tables.OUTCOMES, "icons": verdicts.ICONS, "titles": verdicts.TITLES}
+    found.globals |= {"_": gettext, "outcomes": tables.OUTCOMES, "icons": verdicts.ICONS, "titles": verdicts.TITLES}
     return found
 
 
-def _macros() -> Any:
-    return environment().get_template("views.html").module
+def _macros(template: str = "views.html") -> Any:
+    return environment().get_template(template).module
 
 
 def as_json(html: str, charts: Charts, panel: Panel | None = None) -> str:
@@ -81,12 +69,27 @@ def as_json(html: str, charts: Charts, panel: Panel | None = None) -> str:
 def of_panel(panel: Panel, settings: Settings) -> str:
     """For the analyst, who can also fill in what a card asks for."""
     charts = Charts()
-    return as_json(_macros().live(panel, charts, settings=settings.to_builtins()), charts, panel)
+    return as_json(_macros().workbench(panel, charts, settings.to_builtins()), charts, panel)
 
 
-def of_saved_panel(report: Report, *, large: bool) -> str:
+def of_saved(report: Report) -> str:
+    """The brief, over the evidence that follows its slider."""
     charts = Charts()
-    return as_json(_macros().live(report.panel, charts, True, report.recommendation, large), charts, report.panel)
+    return as_json(_macros().saved(report, charts), charts, report.panel)
+
+
+def of_presented(report: Report, sign_offs: Sequence[str]) -> str:
+    charts, sections = Charts(), [section for section in report.sections if section.kind != "method"]
+    return as_json(_macros().steps(report, sections, charts, sign_offs), charts, report.panel)
+
+
+def of_brief(report: Report) -> str:
+    return as_json(_macros("brief.html").brief(report), Charts(), report.panel)
+
+
+def of_preview(report: Report) -> str:
+    """The brief at rest, with a place for the recommendation as it is typed."""
+    return as_json(_macros("brief.html").brief(report, with_slider=False, echoes=True), Charts())
 
 
 def of_blocks(blocks: Sequence[Block]) -> str:

@@ -34,11 +34,9 @@ class Pair:
         self, metric: Metric, conditions: Conditions, today: Conditions, z: float = Z95, factor: float = 1.0
     ) -> Estimate:
         """The model's metric less `factor` times today's. For a lean, of their sizes."""
-        own, theirs = (
-            metric.estimate(self.new, conditions, inflation=1.0),
-            metric.estimate(self.old, today, inflation=1.0),
-        )
-        if metric.lacks(self.old, today) or not np.isfinite(theirs.value).any():
+        own = metric.estimate(self.new, conditions, inflation=1.0)
+        theirs = metric.estimate(self.old, today, inflation=1.0) if metric.is_shown(self.old, today) else undefined("")
+        if not np.isfinite(theirs.value).any():
             return undefined(N_("It cannot be measured for today's model."))
         if not np.isfinite(own.value).any():
             return own
@@ -48,8 +46,9 @@ class Pair:
             value, low, high = np.array(each).max(axis=0)
         else:
             value, low, high = self._linear(metric, conditions, today, z, 1.0, factor, own, theirs)
-        is_solid = np.asarray(own.solid) & np.isfinite(low)
-        return Estimate(value, low, high, own.cases, is_solid, own.reason, own.note)
+        is_solid, (least, most) = np.asarray(own.solid) & np.isfinite(low), metric.span
+        found = Estimate(value, low, high, own.cases, is_solid, own.reason, own.note)
+        return found.clipped(least - factor * most, most - factor * least)
 
     def _linear(
         self,

@@ -1,18 +1,19 @@
 """One model at one setting of the slider, judged on its own."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Generic, Self, cast
 
 from ..expressions import Goal
-from ..stats.estimate import Estimate, Figure, pick
+from ..stats.estimate import Estimate, Figure, Numbers, pick
 from ..tasks.metric import Metric
 from ..tasks.task import C, S, SliderSpec, Task
 from .baseline import Today
 from .subject import Subject
 from .targets import Target
-from .verdict import Scope, Verdict, Verdicts
+from .verdict import Scope, Trial, Verdict, Verdicts
 from .weak_spots import WeakSpot, confirmed
 
 
@@ -109,6 +110,13 @@ class Model(Generic[S, C]):
             own = (s for s in of(self.subject.since(decline)) if s.view and s.view.name == view.name)
             found += [replace(s, since=decline.start, applies=decline.holds) for s in own]
         return found
+
+    def todays_value(self, target: Target, scope: Scope, conditions: C) -> Numbers:
+        """On one of the target's scopes. NaN where there is none."""
+        if self.today is None or target.metric.lacks(self.today.pair.old, conditions):
+            return math.nan
+        paired = (own for own in self.scopes(replace(target, factor=1.0), conditions) if own.key == scope.key)
+        return next((Trial(target, own, conditions).sides[1] for own in paired), math.nan)
 
     def verdicts(self, conditions: C) -> Verdicts:
         each = [(target, self.scopes(target, conditions)) for target in self.targets]

@@ -67,6 +67,15 @@ class Scope:
     today: Today | None = None
     """For a target against the baseline: on these same rows."""
 
+    @property
+    def key(self) -> tuple[object, ...]:
+        """Tells it from the target's other scopes."""
+        return self.part and self.part.name, self.output, self.since
+
+    @property
+    def is_whole(self) -> bool:
+        return not (self.part or self.output or self.since)
+
 
 @dataclass(frozen=True)
 class Check:
@@ -75,6 +84,8 @@ class Check:
     target: Target
     outcome: Outcome
     figure: Figure
+    decisive: Figure
+    """With the range that decides, which is wider where luck had several chances."""
     scope: Scope
     more_rows: int | None
     linked_by: str | None = None
@@ -223,11 +234,13 @@ class Trial:
         more_rows = self._more_rows(outcome, stop)
         figure = self.estimate.figure(stop)
         is_relative = self.target.factor and figure.value is not None
-        sides = (pick(self._sides[0], stop), pick(self._sides[1], stop)) if is_relative else None
-        return Check(self.target, outcome, figure, self.scope, more_rows, linked_by, blank_rows, sides)
+        sides = (pick(self.sides[0], stop), pick(self.sides[1], stop)) if is_relative else None
+        decisive = (self.disproof if outcome >= Outcome.LEANS_MISSED else self.proof).figure(stop)
+        return Check(self.target, outcome, figure, decisive, self.scope, more_rows, linked_by, blank_rows, sides)
 
     @cached_property
-    def _sides(self) -> tuple[Numbers, Numbers]:
+    def sides(self) -> tuple[Numbers, Numbers]:
+        """The model's value and today's."""
         assert self.scope.today is not None
         estimate, pair = self.target.metric.estimate, self.scope.today.pair
         own = estimate(pair.new, self._own_conditions, inflation=1.0)

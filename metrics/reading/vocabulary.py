@@ -57,6 +57,13 @@ def stem(name: str) -> tuple[str, ...]:
     return tuple(word for word in words(name) if word not in _ROLE_WORDS)
 
 
+def subject(name: str) -> str:
+    """What a column of yes and no is about, in its own spelling: "Fraud" of "isFraud_true"."""
+    parts = re.findall(r"[^\W_]+", _INSIDE.sub(r" \1 ", _BREAKS.sub(" ", name.removesuffix(ACTUAL_MARK))))
+    kept = " ".join(part for part in parts if stem(part) and not has(part, "mere_flag"))
+    return kept if re.search(r"[^\W\d]{2}", kept) and len(kept) <= 30 else ""
+
+
 def has_role(name: str) -> bool:
     return has(name, "actual", "target", "predicted", "probability", "score")
 

@@ -6,11 +6,11 @@ from ..expressions import Filter
 from ..judging.evaluation import Evaluation
 from ..judging.segments import Part
 from ..judging.trend import Period
-from ..language import gettext
+from ..language import N_, gettext
 from ..reading import features
 from ..reading.features import Clause
 from ..reading.tables import labels
-from ..stats.groups import FEWEST_ROWS
+from ..stats.groups import BLANK, FEWEST_ROWS
 
 
 def _has_value(column: str, value: str) -> str:
@@ -26,6 +26,9 @@ class Audience:
         return str(part.name)
 
     def place(self, part: Part) -> str:
+        if not part.is_named:
+            template = N_("{column} is blank") if part.name == BLANK else N_("{column} has a rare value")
+            return gettext(template, column=part.column)
         return _has_value(part.column, self.name(part))
 
     def filter(self, condition: Filter) -> str:

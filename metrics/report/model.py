@@ -1,7 +1,9 @@
 """What a report is made of. Saved reports are these types as JSON, so a change here needs a new `FORMAT`."""
 
 import math
-from typing import Any, Literal
+from collections import defaultdict
+from itertools import count, groupby, takewhile
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -91,6 +93,8 @@ class TableBlock(Struct, tag="table", omit_defaults=True):
     """The rest hold numbers."""
     marked: list[int] = []
     """Rows to draw attention to."""
+    is_technical: bool = False
+    """Holds tests or p-values, which a printed report keeps for its appendix."""
     is_key: bool = False
     """Belongs in a summary that leaves the other tables out."""
     numbers: list[list[list[float]]] = []
@@ -130,6 +134,20 @@ class Slider(Struct):
     unset_option: str | None = None
     """While the slider stands at a starting value: the option that would set it."""
 
+    def place(self, stop: int) -> float:
+        """As a share of the slider's length."""
+        return round(stop / max(len(self.stops) - 1, 1), 4)
+
+    @property
+    def passing_stops(self) -> list[tuple[int, int]]:
+        """The first and last of each stretch that passes."""
+        runs = (list(run) for is_ready, run in groupby(range(len(self.ready)), self.ready.__getitem__) if is_ready)
+        return [(run[0], run[-1]) for run in runs]
+
+    @property
+    def passing(self) -> list[tuple[float, float]]:
+        return [(self.place(first), self.place(last)) for first, last in self.passing_stops]
+
 
 class Card(Struct):
     key: str
@@ -137,6 +155,50 @@ class Card(Struct):
     headline: bool
     asks_for: str | None = None
     """An option that the analyst can fill in on the card."""
+
+
+class Marks(NamedTuple):
+    """A drawn target, as places from 0 to 100 along its track."""
+
+    passes_from: float | None = None
+    passes_to: float | None = None
+    low: float | None = None
+    high: float | None = None
+    value: float | None = None
+    today: float | None = None
+
+    def as_slot(self) -> str:
+        """What is missing is put off the track, so that a style sheet can place every mark alike."""
+        return " ".join(f"{-99 if place is None else place:.1f}" for place in self)
+
+    @staticmethod
+    def of_slot(text: str) -> "Marks":
+        return Marks(*(place if place >= 0 else None for place in map(float, text.split())))
+
+
+class Bar(Struct):
+    name: str
+    value: str
+    length: float
+    """From 0 to 100."""
+
+
+class Bars(Struct):
+    title: str
+    bars: list[Bar]
+
+
+class Brief(Struct):
+    """The parts of the manager's screen that the slider leaves alone. The rest are the panel's slots."""
+
+    tested_on: str
+    no_risks: str
+    """What it says where there is none."""
+    question: str = ""
+    """What the slider asks."""
+    ends: list[str] = []
+    """What its two ends stand for."""
+    weakest: Bars | None = None
 
 
 class Panel(Struct):
@@ -151,6 +213,8 @@ class Panel(Struct):
     charts: list[Chart]
     cautions: list[str]
     """What would mislead. The risks follow the slider, so they are slots."""
+    brief: Brief | None = None
+    """Every report has one. The analyst's own panel does without."""
 
     @property
     def start(self) -> int:
@@ -171,7 +235,25 @@ class Panel(Struct):
 
     @property
     def risk_slots(self) -> list[str]:
-        return [slot for place in range(len(self.slots)) if (slot := f"risk{place}") in self.slots]
+        return self._numbered("risk", "")
+
+    @property
+    def figure_slots(self) -> list[str]:
+        return self._numbered("figure", ".value")
+
+    @property
+    def target_slots(self) -> list[str]:
+        """Unmet ones first."""
+        order = ("missed", "unproven", "met")
+        return sorted(self._numbered("target", ".standing"), key=lambda s: order.index(self.text(f"{s}.standing")))
+
+    def _numbered(self, kind: str, part: str) -> list[str]:
+        return list(takewhile(lambda slot: slot + part in self.slots, (f"{kind}{place}" for place in count())))
+
+    def parts(self, slot: str) -> dict[str, str]:
+        """The texts of "target0.name", "target0.result" and so on, at the analyst's setting."""
+        own = (name for name in self.slots if name.startswith(f"{slot}."))
+        return defaultdict(str, {name.partition(".")[2]: self.text(name) for name in own})
 
     @property
     def risks(self) -> list[str]:
@@ -260,6 +342,25 @@ class Report(Struct, kw_only=True):
             rows_read(self.rows, self.skipped),
         )
         return " · ".join(filter(None, parts))
+
+    @property
+    def brief(self) -> Brief:
+        assert self.panel.brief is not None
+        return self.panel.brief
+
+    @property
+    def has_baseline(self) -> bool:
+        return bool(self.result.get("baseline"))
+
+    @property
+    def cautions(self) -> list[str]:
+        """With those of the first cards, such as a hollow accuracy."""
+        return list(dict.fromkeys([*self.panel.cautions, *self.result.get("cautions", ())]))
+
+    @property
+    def subtitle(self) -> str:
+        """The byline, without what only an analyst would look for."""
+        return " · ".join(filter(None, [self.brief.tested_on, self.author, self.day]))
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(self, enc_hook=str)

@@ -47,12 +47,21 @@ def significant(value: float, landmarks: Sequence[float] = (), digits: int = 3) 
     return fixed(value, max(digits - 1 - math.floor(math.log10(abs(value))), 0), landmarks)
 
 
-def percent(share: float, landmarks: Sequence[float] = ()) -> str:
+def percent(share: float, landmarks: Sequence[float] = (), fewest: int = 1) -> str:
     if not math.isfinite(share):
         return DASH
     if abs(share) >= 10:
         return shown(significant(100 * share, [100 * mark for mark in landmarks]) + "%", share)
-    return shown(fixed(100 * share, 1, [0, 100, *(100 * mark for mark in landmarks)]) + "%", share)
+    return shown(fixed(100 * share, fewest, [0, 100, *(100 * mark for mark in landmarks)]) + "%", share)
+
+
+def rounded_percent(share: float, landmarks: Sequence[float] = ()) -> str:
+    """Without the decimal, where it would add nothing."""
+    return percent(share, landmarks, fewest=int(0 < abs(share) < 0.1))
+
+
+def as_accuracy(error: float) -> float:
+    return max(1 - abs(error), 0.0)
 
 
 def exact(value: float) -> str:
@@ -70,9 +79,17 @@ def count(value: float) -> str:
     return shown(f"{value:,.0f}", value) if value >= 10 or value == round(value) else significant(value, digits=2)
 
 
+def in_hundred(share: float, landmarks: Sequence[float] = ()) -> str:
+    """Empty if a whole number would be too coarse."""
+    is_enough = decimals(share, 2, [0, 1, *landmarks]) == 2 and not 0 < share < 0.1
+    return f"{round(share, 2) * 100:.0f}" if is_enough else ""
+
+
 def of_every(share: float, landmarks: Sequence[float] = ()) -> str:
-    places = decimals(share, 2, [0, 1, *landmarks])
-    return gettext("{part:,.0f} of every {whole:,}", part=share * 10**places, whole=10**places)
+    """ "72 of every 100", or else "99.6% of", which compares more easily than a count in 1,000."""
+    if part := in_hundred(share, landmarks):
+        return gettext("{part} of every 100", part=part)
+    return gettext("{share} of", share=percent(share, landmarks))
 
 
 def p_value(p: float | None) -> str:

@@ -1,6 +1,8 @@
 """The live panel: a frame of text and marker positions for every stop of the slider."""
 
+import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Generic
 
@@ -10,17 +12,29 @@ from ..judging.evaluation import Evaluation
 from ..judging.risks import at as risks_at
 from ..judging.verdict import Verdict
 from ..language import N_, gettext
-from ..stats.estimate import Array, Estimate, Figure, pick
+from ..stats.estimate import Array, Estimate, Figure, Numbers, pick
 from ..tasks.metric import Metric
-from ..tasks.task import C, Finding, S, SliderSpec
-from . import baseline, risks, sentences, verdicts
+from ..tasks.task import C, S, SliderSpec
+from . import baseline, brief, drawn_targets, risks, sentences, verdicts
 from .model import Card, Panel, Slider
-from .numerals import DASH, exact, exact_percent, percent
+from .numerals import DASH, as_accuracy, count, exact, exact_percent, percent
 from .wording import Wording
 
 
-def build(evaluation: Evaluation, words: Wording | None = None) -> Panel:
-    return Frames(evaluation, words or Wording.of(evaluation)).panel()
+def build(evaluation: Evaluation, words: Wording | None = None, *, with_brief: bool = False) -> Panel:
+    return Frames(evaluation, words or Wording.of(evaluation)).panel(with_brief=with_brief)
+
+
+@dataclass(frozen=True)
+class Volume:
+    """The one population whose cases the brief counts."""
+
+    cases: float
+    per: str
+    is_exact: bool
+
+    def shown(self, cases: float) -> str:
+        return count(round(cases) if self.is_exact else float(f"{cases:.3g}"))
 
 
 class Frames(Generic[S, C]):
@@ -34,7 +48,33 @@ class Frames(Generic[S, C]):
         today = evaluation.lead.today
         self.gains = {k: today.difference(m, self.conditions) for k, m in evaluation.metrics.items()} if today else {}
         """Each metric's difference from today."""
+        self._cautions = evaluation.task.card_cautions(self.sample, self.conditions)
         self._slots: dict[str, list[str]] = {}
+        self._todays: dict[str, Numbers] = {}
+
+    def today(self, metric: Metric) -> Numbers:
+        """Today's value at each stop; NaN without a baseline."""
+        if (today := self.evaluation.lead.today) is None or not metric.is_shown(today.pair.old, self.conditions):
+            return math.nan
+        if metric.key not in self._todays:
+            theirs = today.conditions(self.conditions)
+            self._todays[metric.key] = metric.estimate(today.pair.old, theirs, inflation=1.0).value
+        return self._todays[metric.key]
+
+    def volume(self, *, is_restated: bool = False) -> Volume:
+        """That of the money, so that one screen never mixes this file's counts with a month's."""
+        if monthly := self.evaluation.settings.monthly_cases:
+            return Volume(monthly, self.words.per, is_exact=False)
+        if self.sample.weight is None and not is_restated:
+            return Volume(self.sample.cases, gettext("in this test"), is_exact=True)
+        cases = self.sample.weights.mass if "saving" in self.estimates else 10_000
+        return Volume(cases, gettext("in {count} cases", count=count(cases)), is_exact=False)
+
+    def caution(self, metric: Metric, stop: int) -> str:
+        """What makes a metric mislead at this stop, if anything."""
+        found = self._cautions.get(metric.key)
+        holds = found and metric is self.evaluation.metrics[metric.key] and pick(np.asarray(found.holds) * 1.0, stop)
+        return sentences.finding(self.evaluation, found, self.words) if found and holds else ""
 
     def set(self, slot: str, texts: list[str]) -> None:
         """One text for each stop, or one for all."""
@@ -51,15 +91,15 @@ class Frames(Generic[S, C]):
             return gettext(template, finding=sentence)
         return gettext("In this file: {finding}", finding=sentence) if in_file else sentence
 
-    def panel(self) -> Panel:
+    def panel(self, *, with_brief: bool) -> Panel:
         evaluation, predictions, slider = self.evaluation, self.evaluation.predictions, self.evaluation.lead.slider
         at_all_stops = evaluation.verdicts(self.conditions)
         moves = any(target.metric.moves for target in evaluation.targets)
-        self._verdict([at_all_stops.at(stop) for stop in range(len(self.stops) if moves else 1)])
-        self._risks()
-        cautions = evaluation.task.card_cautions(self.sample, self.conditions)
+        by_stop = [at_all_stops.at(stop) for stop in range(len(self.stops) if moves else 1)]
+        self._verdict(by_stop)
+        self._risks(with_brief=with_brief)
         for key, metric in evaluation.metrics.items():
-            self._card(metric, self.estimates[key], cautions.get(key))
+            self._card(metric, self.estimates[key])
         evaluation.task.fill(self)
         if today := evaluation.lead.today:
             cells = today.pair.switches(self.conditions, today.conditions(self.conditions))
@@ -70,8 +110,9 @@ class Frames(Generic[S, C]):
             )
             self.set("no_slider", [gettext(why)])
         aimed = {target.metric.key for target in evaluation.targets}
+        track = self._slider(slider, at_all_stops.ready) if slider else None
         return Panel(
-            self._slider(slider, at_all_stops.ready) if slider else None,
+            track,
             self._slots,
             [
                 Card(key, gettext(m.name), m.headline or key in aimed, m.asks_for)
@@ -81,6 +122,7 @@ class Frames(Generic[S, C]):
             [predictions.negative, predictions.positive] if predictions.positive and predictions.negative else [],
             evaluation.task.charts(self),
             [sentences.finding(evaluation, found, self.words) for found in evaluation.cautions],
+            brief.build(self, by_stop, track) if with_brief else None,
         )
 
     def _slider(self, spec: SliderSpec, ready: Array) -> Slider:
@@ -103,26 +145,22 @@ class Frames(Generic[S, C]):
         reasons = [verdicts.reason(evaluation, evaluation.lead, v, words, self.stops[s]) for s, v in enumerate(by_stop)]
         self.set("verdict.reason", reasons)
         for place, target in enumerate(evaluation.targets):
-            checks, slot = [verdict.checks[place] for verdict in by_stop], f"target{place}"
-            names = [verdicts.scope_name(check.scope, words) for check in checks]
-            self.set(f"{slot}.standing", [check.outcome.standing for check in checks])
-            self.set(f"{slot}.result", [gettext(verdicts.STANDINGS[check.outcome.standing]) for check in checks])
-            values, ranges = zip(*(words.measured(target, check.figure) for check in checks), strict=True)
-            self.set(f"{slot}.value", list(values))
-            self.set(f"{slot}.segment", [" " + gettext("(worst: {name})", name=name) if name else "" for name in names])
-            self.set(f"{slot}.range", list(ranges))
+            drawn_targets.fill(self, f"target{place}", target, [verdict.checks[place] for verdict in by_stop])
 
-    def _risks(self) -> None:
-        found = self.evaluation.risks_at(self.conditions)
-        by_stop = [
-            [risks.sentence(self.evaluation, *pair, stop, self.words) for pair in risks_at(found, stop)]
-            for stop in range(len(self.stops) if found else 0)
-        ]
-        self.set("risks.count", [risks.count(len(texts)) for texts in by_stop])
-        for place, texts in enumerate(zip_longest(*by_stop, fillvalue="")):
-            self.set(f"risk{place}", list(texts))
+    def _risks(self, *, with_brief: bool) -> None:
+        evaluation, words, found = self.evaluation, self.words, self.evaluation.risks_at(self.conditions)
+        by_stop = [risks_at(found, stop) for stop in range(len(self.stops) if found else 0)]
+        self.set("risks.count", [risks.count(len(each)) for each in by_stop])
+        for place, each in enumerate(zip_longest(*by_stop)):
+            texts: list[dict[str, str]] = [{} for _ in each]
+            for stop, (risk, alike) in ((stop, pair) for stop, pair in enumerate(each) if pair):
+                texts[stop][""] = risks.sentence(evaluation, risk, alike, stop, words)
+                if with_brief:
+                    texts[stop] |= risks.in_brief(evaluation, risk, alike, stop, self.stops[stop], words)
+            for part in max(texts, key=len):
+                self.set(f"risk{place}.{part}".rstrip("."), [own.get(part, "") for own in texts])
 
-    def _card(self, metric: Metric, estimate: Estimate, caution: Finding | None) -> None:
+    def _card(self, metric: Metric, estimate: Estimate) -> None:
         words, key, stops = self.words, metric.key, range(len(self.stops) if metric.moves else 1)
         figures = [estimate.figure(stop) for stop in stops]
         self.set(f"{key}.value", [words.value(metric, figure.value) for figure in figures])
@@ -138,19 +176,16 @@ class Frames(Generic[S, C]):
             rule, values = gettext(metric.no_model.name), metric.no_model.value(self.sample, self.conditions)
             texts = [words.value(metric, pick(values, stop)) for stop in stops]
             lines = ["" if text == DASH else gettext("{name}: {value}", name=rule, value=text) for text in texts]
-        if caution and lines[0]:
-            warning = sentences.finding(self.evaluation, caution, words)
-            holds = np.broadcast_to(caution.holds, len(self.stops))
-            self.set(f"{key}.caution", ["yes" if holds[stop] else "" for stop in stops])
-            lines = [warning if holds[stop] else line for stop, line in enumerate(lines)]
-        self.set(f"{key}.baseline", lines)
+        warnings = [self.caution(metric, stop) if lines[0] else "" for stop in stops]
+        self.set(f"{key}.caution", ["yes" if warning else "" for warning in warnings])
+        self.set(f"{key}.baseline", [warning or line for warning, line in zip(warnings, lines, strict=True)])
 
     def _note(self, metric: Metric, figure: Figure) -> str:
         if figure.value is None:
             return ""
         parts = [figure.note, self.words.reason(figure)]
         if metric.as_accuracy:
-            parts.insert(0, gettext("As accuracy: {share}", share=percent(1 - figure.value)))
+            parts.insert(0, gettext("As accuracy: {share}", share=percent(as_accuracy(figure.value))))
         if self.evaluation.settings.rate and metric.follows_rate:
             parts.append(gettext("At the production rate"))
         return " · ".join(str(part) for part in parts if part)

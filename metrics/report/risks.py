@@ -1,6 +1,7 @@
 """Risks in plain words, and as data."""
 
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
 from ..judging.evaluation import Evaluation
 from ..language import N_, gettext, ngettext
@@ -9,32 +10,104 @@ from ..tasks.task import Risk
 from .sentences import of_output, paragraph
 from .wording import Wording
 
-_SENTENCES = {
-    "no_better_than_guessing": N_("The model does not clearly beat {rule}: {term} is {value}, against {against}."),
-    "loses_money": N_("The model loses about {size}, against {blanket} with no model at all."),
-    "worse_than_baseline": N_("The model is worse than the one in use today: {term} is {value}, against {against}."),
-    "decline": N_("The model is getting worse: {term} is {value} since {since}, against {against} before."),
-    "missed_class": N_("The model misses the class “{name}”: it finds {value} of its cases."),
-    "weak_segment": N_("Really worse where {place}: {term} is {value}, against {against} elsewhere."),
+
+class _Words(NamedTuple):
+    sentence: str
+    short: str
+    own: str
+    other: str
+    """These two name the bars of its picture."""
+
+
+_WORDS = {
+    "no_better_than_guessing": _Words(
+        N_("The model does not clearly beat {rule}: {term} is {value}, against {against}."),
+        N_("Does not clearly beat {rule}."),
+        N_("Model"),
+        N_("No model"),
+    ),
+    "no_better_than_guessing.is_worse": _Words(
+        N_("The model is worse than {rule}: {term} is {value}, against {against}."),
+        N_("Worse than {rule}."),
+        N_("Model"),
+        N_("No model"),
+    ),
+    "loses_money": _Words(
+        N_("The model loses about {size}, against {rule} with no model at all."),
+        N_("Costs more than {rule}."),
+        N_("Model"),
+        N_("No model"),
+    ),
+    "worse_than_baseline": _Words(
+        N_("The model is worse than the one in use today: {term} is {value}, against {against}."),
+        N_("Worse than what is in use today."),
+        N_("New"),
+        N_("Today"),
+    ),
+    "worse_than_baseline.part": _Words(
+        N_("Worse than today where {place}: {term} is {value}, against {against}."),
+        N_("Worse than today where {place}."),
+        N_("New"),
+        N_("Today"),
+    ),
+    "worse_than_baseline.class": _Words(
+        N_("Worse than today on the class “{name}”: {term} is {value}, against {against}."),
+        N_("Worse than today on the class “{name}”."),
+        N_("New"),
+        N_("Today"),
+    ),
+    "decline": _Words(
+        N_("The model is getting worse: {term} is {value} since {since}, against {against} before."),
+        N_("Getting worse since {since}."),
+        N_("Since"),
+        N_("Before"),
+    ),
+    "decline.class": _Words(
+        N_(
+            "The model is getting worse on the class “{name}”: {term} is {value} since {since}, against {against}"
+            " before."
+        ),
+        N_("Getting worse on the class “{name}” since {since}."),
+        N_("Since"),
+        N_("Before"),
+    ),
+    "missed_class": _Words(
+        N_("The model misses the class “{name}”: it finds {value} of its cases."),
+        N_("Misses the class “{name}”."),
+        N_("This class"),
+        N_("Others"),
+    ),
+    "weak_segment": _Words(
+        N_("Really worse where {place}: {term} is {value}, against {against} elsewhere."),
+        N_("Does worse where {place}."),
+        N_("There"),
+        N_("Elsewhere"),
+    ),
 }
-_WORSE_THAN_GUESSING = N_("The model is worse than {rule}: {term} is {value}, against {against}.")
-_CLASS_DECLINE = N_(
-    "The model is getting worse on the class “{name}”: {term} is {value} since {since}, against {against} before."
-)
+"""By kind, and by the fact that calls for other words."""
 
 
-_WORSE_THAN_TODAY = {
-    "part": N_("Worse than today where {place}: {term} is {value}, against {against}."),
-    "class": N_("Worse than today on the class “{name}”: {term} is {value}, against {against}."),
-}
+def _words_for(risk: Risk) -> _Words:
+    special = (f"{risk.kind}.{fact}" for fact, value in risk.facts.items() if value)
+    return _WORDS[next((key for key in special if key in _WORDS), risk.kind)]
 
 
-def _template(risk: Risk) -> str:
-    if risk.kind == "worse_than_baseline" and risk.facts.keys() & _WORSE_THAN_TODAY:
-        return _WORSE_THAN_TODAY["part" if "part" in risk.facts else "class"]
-    if risk.kind == "decline" and "class" in risk.facts:
-        return _CLASS_DECLINE
-    return _WORSE_THAN_GUESSING if risk.facts.get("is_worse") else _SENTENCES[risk.kind]
+def _said(template: str, evaluation: Evaluation, risk: Risk, alike: int, stop: int, words: Wording) -> str:
+    """`alike` is how many more segments or classes have the same fault."""
+    metric, value, since, task = risk.metric, pick(risk.estimate.value, stop), risk.facts.get("since"), evaluation.task
+    said = gettext(
+        template,
+        term=gettext(metric.term),
+        value=words.with_unit(metric, value),
+        size=words.with_unit(metric, abs(value)),
+        against=words.with_unit(metric, pick(risk.against, stop)),
+        rule=gettext(task.money_rule(evaluation) if metric.unit == "money" else task.no_model),
+        since=since and words.period(since),
+        name=risk.facts.get("class"),
+        place=_place(risk, words),
+    )
+    more = ngettext("{n} more is also worse.", "{n} more are also worse.", alike) if alike else ""
+    return paragraph(of_output(risk.facts.get("output"), said), more)
 
 
 def _place(risk: Risk, words: Wording) -> str | None:
@@ -44,22 +117,27 @@ def _place(risk: Risk, words: Wording) -> str | None:
 
 
 def sentence(evaluation: Evaluation[Any, Any], risk: Risk, alike: int, stop: int, words: Wording) -> str:
-    """`alike` is how many more segments or classes have the same fault."""
-    metric, value, since = risk.metric, pick(risk.estimate.value, stop), risk.facts.get("since")
-    said = gettext(
-        _template(risk),
-        term=gettext(metric.term),
-        value=words.with_unit(metric, value),
-        size=words.with_unit(metric, abs(value)),
-        against=words.with_unit(metric, pick(risk.against, stop)),
-        rule=gettext(evaluation.task.no_model),
-        blanket=gettext(evaluation.task.money_rule(evaluation)) if metric.unit == "money" else "",
-        since=since and words.period(since),
-        name=risk.facts.get("class"),
-        place=_place(risk, words),
-    )
-    said = of_output(risk.facts.get("output"), said)
-    return paragraph(said, ngettext("{n} more is also worse.", "{n} more are also worse.", alike) if alike else "")
+    return _said(_words_for(risk).sentence, evaluation, risk, alike, stop, words)
+
+
+def in_brief(
+    evaluation: Evaluation[Any, Any], risk: Risk, alike: int, stop: int, at: float, words: Wording
+) -> dict[str, str]:
+    """A few words, over two bars: the value, and what it is set against."""
+    metric, said, title = risk.metric, _words_for(risk), words.plain_name(risk.metric, at)
+    values = [pick(risk.estimate.value, stop), pick(risk.against, stop)]
+    is_score = metric.better == "higher" and metric.unit != "money"
+    sizes = [(max(value, 0) if is_score else abs(value)) if math.isfinite(value) else 0 for value in values]
+    longest = 1 if metric.unit == "share" and 0.25 < max(sizes) <= 1 else max(sizes) or 1
+    return {
+        "short": _said(said.short, evaluation, risk, alike, stop, words),
+        "title": words.titled(title) if metric.unit == "units" else title,
+        "own": gettext(said.own),
+        "value": words.rounded(metric, values[0]),
+        "other": gettext(said.other),
+        "against": words.rounded(metric, values[1]),
+        "lengths": " ".join(f"{100 * size / longest:.1f}" for size in sizes),
+    }
 
 
 def as_dict(evaluation: Evaluation, risk: Risk, alike: int, words: Wording) -> dict[str, Any]:

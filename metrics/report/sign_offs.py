@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+import msgspec
+
 from ..language import gettext
-from .model import SignOff
+from .model import Report, SignOff
 
 _GRAVEST_FIRST = ("rejected", "changes", "approved")
 
@@ -20,6 +22,10 @@ def headline(history: Sequence[SignOff]) -> str | None:
 
 def objections(history: Sequence[SignOff]) -> list[str]:
     return [f"{item.headline}." for item in standing(history) if item.decision != "approved"]
+
+
+def with_objections(report: Report, history: Sequence[SignOff]) -> Report:
+    return msgspec.structs.replace(report, warnings=[*report.warnings, *objections(history)])
 
 
 def lines(history: Sequence[SignOff]) -> list[str]:

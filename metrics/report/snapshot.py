@@ -32,7 +32,7 @@ def build(
     `about` may hold the title, project, author and recommendation. `kinds` keeps only some sections.
     """
     words, predictions = Wording.of(evaluation, audience or Readers(evaluation)), evaluation.predictions
-    live = panel.build(evaluation, words)
+    live = panel.build(evaluation, words, with_brief=True)
     if evaluation.lead.suggestion and evaluation.lead.suggestion.metric:
         live.cautions.append(sentences.suggestion(evaluation, words))
     title, project, author, advice = (about.get(name, "").strip().encode(errors="replace").decode() for name in ABOUT)
@@ -69,14 +69,14 @@ def with_previous(report: Report, previous_id: str, then: Report, metrics: histo
     )
 
 
-def values_named(evaluation: Evaluation) -> dict[str, list[str]]:
-    """For each column, the values from the file that a report would hold, at any stop of its slider."""
+def previewed(evaluation: Evaluation) -> tuple[Report, dict[str, list[str]]]:
+    """A report, and for each column the values from the file that it holds, at any stop of its slider."""
     readers, predictions = Readers(evaluation), evaluation.predictions
-    build(evaluation, {}, readers)
+    report = build(evaluation, {}, readers)
     found = {gettext("File"): [source.name for source in predictions.sources]}
     classes = evaluation.task.class_names(evaluation.sample) or list(filter(None, evaluation.lead.subject.class_names))
     found |= {predictions.actual_columns[evaluation.name]: list(classes)} if classes else {}
-    return found | {column: sorted(values) for column, values in readers.named.items()}
+    return report, found | {column: sorted(values) for column, values in readers.named.items()}
 
 
 def _key_figure(evaluation: Evaluation, words: Wording) -> str:

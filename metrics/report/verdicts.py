@@ -92,33 +92,48 @@ def _without_targets(evaluation: Evaluation, model: Model, words: Wording) -> st
     return paragraph(standing, gettext("Set targets to learn whether it is ready."))
 
 
-def _placed(evaluation: Evaluation, check: Check, words: Wording, finding: str) -> str:
-    """Says which rows the finding is about, unless it is all of them as tested."""
+def place(check: Check, words: Wording) -> str:
+    """The output and segment that decide a target, if any do."""
     part, output = check.scope.part, check.scope.output
     places = [gettext("output is {name}", name=output)] if output else []
-    if part:
+    if part and check.scope.view:
+        places.append(gettext("the class is “{name}”", name=words.audience.name(part)))
+    elif part:
         places.append(words.audience.place(part))
-    place = joined(places) if places else ""
+    return joined(places) if places else ""
+
+
+def _placed(evaluation: Evaluation, check: Check, words: Wording, finding: str) -> str:
+    """Says which rows the finding is about, unless it is all of them as tested."""
+    names_its_class = check.scope.view and not check.sides and "{positive}" in check.target.metric.sentence
+    where = "" if names_its_class and check.figure.value is not None else place(check, words)
     if check.scope.since:
         template = (
             N_("Since {start}, after a decline, where {place}: {finding}")
-            if place
+            if where
             else N_("Since {start}, after a decline: {finding}")
         )
-        finding, place = gettext(template, start=words.period(check.scope.since), place=place, finding=finding), ""
+        finding, where = gettext(template, start=words.period(check.scope.since), place=where, finding=finding), ""
     if evaluation.settings.rate and check.target.metric.follows_rate:
-        template = N_("In production, where {place}: {finding}") if place else N_("In production: {finding}")
-        return gettext(template, place=place, finding=finding)
-    return gettext("Where {place}: {finding}", place=place, finding=finding) if place else finding
+        template = N_("In production, where {place}: {finding}") if where else N_("In production: {finding}")
+        return gettext(template, place=where, finding=finding)
+    return gettext("Where {place}: {finding}", place=where, finding=finding) if where else finding
+
+
+def finding(evaluation: Evaluation[Any, Any], check: Check, words: Wording, at: float) -> str:
+    """What was measured, and where."""
+    if check.scope.view:
+        words = replace(words, positive_class=check.scope.view.name, is_named=False)
+    if check.outcome is Outcome.UNDEFINED:
+        said = gettext("{name} cannot be measured, so its target is unproven.", name=gettext(check.target.metric.name))
+        return _placed(evaluation, check, words, said)
+    return _placed(evaluation, check, words, _measured(check, words, at))
 
 
 def _of_check(evaluation: Evaluation, check: Check, words: Wording, at: float) -> str:
-    metric, figure = check.target.metric, check.figure
-    if check.scope.view:
-        words = replace(words, positive_class=check.scope.view.name)
+    metric, found = check.target.metric, finding(evaluation, check, words, at)
     if check.outcome is Outcome.UNDEFINED:
-        said = gettext("{name} cannot be measured, so its target is unproven.", name=gettext(metric.name))
-        return paragraph(_placed(evaluation, check, words, said), words.reason(figure))
+        return paragraph(found, words.reason(check.figure))
     # A bare number needs its name; the other sentences carry their own scale.
     goal = N_("The {term} target is {bound}.") if metric.unit == "number" else N_("The target is {bound}.")
     judgement, leans = _judgement(evaluation, check, words)
@@ -130,7 +145,7 @@ def _of_check(evaluation: Evaluation, check: Check, words: Wording, at: float) -
     else:
         more = N_("About {rows:,} more rows there should settle it.")
     return paragraph(
-        _placed(evaluation, check, words, _finding(check, words, at)),
+        found,
         gettext(goal, term=gettext(metric.term), bound=words.target(check.target)),
         judgement,
         gettext(lean) if leans else "",
@@ -138,7 +153,7 @@ def _of_check(evaluation: Evaluation, check: Check, words: Wording, at: float) -
     )
 
 
-def _finding(check: Check, words: Wording, at: float) -> str:
+def _measured(check: Check, words: Wording, at: float) -> str:
     target = check.target
     if check.sides is None:
         return words.sentence(target.metric, check.figure, at)

@@ -7,11 +7,34 @@ from dataclasses import dataclass, field, replace
 from ..judging.evaluation import Evaluation
 from ..judging.targets import Target
 from ..language import N_, gettext
+from ..reading import vocabulary
 from ..reading.tables import labels
 from ..stats.estimate import Figure
 from ..tasks.metric import Metric
 from .audience import Audience
-from .numerals import DASH, count, decimals, exact, exact_percent, fixed, of_every, percent, shown, significant
+from .numerals import (
+    DASH,
+    count,
+    decimals,
+    exact,
+    exact_percent,
+    fixed,
+    of_every,
+    percent,
+    rounded_percent,
+    shown,
+    significant,
+)
+
+
+def _positive_name(evaluation: Evaluation) -> str | None:
+    """Its label, unless that is a mere 1 or "yes". Then the column says what it is, as "is_fraud" does."""
+    positive, column = evaluation.predictions.positive, evaluation.predictions.actual_columns[evaluation.name]
+    if positive is None or (is_yes := labels.convention(positive)) is None:
+        return positive
+    if not (subject := vocabulary.subject(column)):
+        return None if is_yes else positive
+    return subject if is_yes else f"{subject} = {positive}"
 
 
 @dataclass(frozen=True)
@@ -28,10 +51,12 @@ class Wording:
     audience: Audience = field(default_factory=Audience)
     period_name: str = ""
     """The name of the column, where time is only numbered."""
+    is_named: bool = False
+    """The analyst has chosen the positive class's name, so it reads without quotation marks."""
 
     @staticmethod
     def of(evaluation: Evaluation, audience: Audience | None = None) -> "Wording":
-        settings, predictions, positive = evaluation.settings, evaluation.predictions, evaluation.predictions.positive
+        settings, predictions = evaluation.settings, evaluation.predictions
         landmarks: dict[str, list[float]] = {}
         for target in (target for target in evaluation.targets if not target.factor):
             ends = [end for end in (target.lowest, target.highest) if math.isfinite(end)]
@@ -40,17 +65,24 @@ class Wording:
         return Wording(
             settings.unit,
             settings.currency,
-            None if positive is None or labels.convention(positive) else positive,
+            settings.positive_name.strip() or _positive_name(evaluation),
             gettext("a month") if settings.monthly_cases else in_file,
             evaluation.lead.slider.describe if evaluation.lead.slider else None,
             landmarks,
             audience or Audience(),
             str(predictions.time_column) if predictions.is_time_numbered else "",
+            bool(settings.positive_name.strip()),
         )
 
     @property
     def positive(self) -> str:
-        return gettext("positive") if self.positive_class is None else f"“{self.positive_class}”"
+        if self.positive_class is None:
+            return gettext("positive")
+        return self.positive_class if self.is_named else f"“{self.positive_class}”"
+
+    def plain_name(self, metric: Metric, at: float) -> str:
+        """A metric's name for a manager."""
+        return gettext(metric.plain or metric.name, setting=self.setting(at))
 
     def setting(self, at: float) -> str:
         return self.describe(at, self) if self.describe else ""
@@ -90,6 +122,11 @@ class Wording:
         if metric.unit == "number" and abs(value) < 100:
             return fixed(value, 3, [1, *landmarks] if abs(value) < 1e-9 else [0, 1, *landmarks])
         return significant(value, landmarks)
+
+    def rounded(self, metric: Metric, value: float | None) -> str:
+        if metric.unit == "share" and value is not None:
+            return rounded_percent(value, self.landmarks.get(metric.key, ()))
+        return self.value(metric, value)
 
     def with_unit(self, metric: Metric, value: float | None) -> str:
         text = self.value(metric, value)

@@ -67,6 +67,8 @@ class Metric:
     name: str
     term: str
     """Its name inside a sentence."""
+    plain: str | None = None
+    """Its name for a manager, if another is needed. May use {setting}."""
     measure: Measure
     formula: str
     method: str

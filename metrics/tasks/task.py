@@ -23,7 +23,8 @@ from .sample import Conditions, Sample
 if TYPE_CHECKING:
     from ..judging.evaluation import Evaluation
     from ..judging.model import Model, Suggestion
-    from ..report.model import Chart
+    from ..report.brief import Story
+    from ..report.model import Bars, Chart
     from ..report.panel import Frames
     from ..report.sections import SectionSpec
     from ..report.wording import Wording
@@ -89,6 +90,10 @@ class SliderSpec:
     """The setting that it moves."""
     label: str
     stops: Callable[[], Array]
+    what_if: tuple[str, str, str]
+    """The question that it asks in the brief, and what its two ends stand for."""
+    would_pass: str
+    """Says that the targets are met at another {setting}."""
     is_chosen: bool = True
     """False while it stands at a starting value that nothing is judged by."""
     in_percent: bool = False
@@ -225,6 +230,14 @@ class Task(ABC, Generic[S, C]):
     @abstractmethod
     def fill(self, frames: Frames[S, C]) -> None:
         """Write the panel's slots that are the task's own."""
+
+    @abstractmethod
+    def stories(self, frames: Frames[S, C]) -> Iterator[Story]:
+        """What the brief says of the model, for each stop."""
+
+    def weakest(self, frames: Frames[S, C]) -> Bars | None:
+        """The classes that the brief lists."""
+        return None
 
     @abstractmethod
     def charts(self, frames: Frames[S, C]) -> list[Chart]: ...

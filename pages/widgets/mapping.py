@@ -122,6 +122,7 @@ def _task_and_class(space: Workspace, table: Table | None) -> None:
             names, positive = table.classes(actual).names, found.positive if found else None
             if not task or "positive" in task.options:
                 _pick(space, "positive", names, positive)
+                controls.setting(space, LABELS["positive_name"], "positive_name", placeholder="Optional", max_chars=40)
             else:
                 label = "One class against the rest"
                 _pick(space, "positive", names, label=label, format_func=lambda name: name or "No", also={"task": None})

@@ -21,15 +21,14 @@ _DECISIONS = {"approved": "Approve", "changes": "Ask for changes", "rejected": "
 def show(library: Library, report_id: str, *, presenting: bool) -> None:
     entry, report, sign_offs = library.entry(report_id), library.report(report_id), library.sign_offs(report_id)
     newer = library.successor(entry)
-    marks = ("Sample" if entry.sample else "", "Archived" if entry.archived else "", report.byline, entry.sign_off)
+    marks = ("Sample" if entry.sample else "", "Archived" if entry.archived else "", report.subtitle, entry.sign_off)
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="stretch", key="title"):
             views.heading(report.title, " · ".join(filter(None, marks)))
-        with st.container(horizontal=True, width="content", gap="xsmall"):
-            if presenting:
-                st.html(assets.FOLDER / "presenting.css")
-                st.button("Leave", on_click=st.query_params.from_dict, args=({"id": report_id},), type="tertiary")
-            else:
+        if presenting:
+            st.html(assets.FOLDER / "presenting.css")
+        else:
+            with st.container(horizontal=True, width="content", gap="xsmall"):
                 _actions(library, entry, report, sign_offs, newer)
     if newer:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -39,10 +38,11 @@ def show(library: Library, report_id: str, *, presenting: bool) -> None:
         views.say(" ".join(against), "problem")
     if st.session_state.pop("signed", False):
         st.toast("Your sign-off is recorded.")
-    panel = markup.of_saved_panel(report, large=presenting)
-    views.show(panel, "saved", session.follow_link)
     if presenting:
+        view = markup.of_presented(report, lines(sign_offs))
+        views.show(view, "presented", session.follow_link, f"?{urlencode({'id': report_id})}")
         return
+    views.show(markup.of_saved(report), "saved", session.follow_link)
     if sign_offs:
         st.header("Sign-offs")
         for line in lines(sign_offs):
@@ -66,7 +66,7 @@ def _actions(library: Library, entry: Entry, report: Report, sign_offs: list[Sig
     # Unlike a dialog, a popover is part of every run, so a half-filled form outlasts even a restart of the server.
     with st.popover("Sign off", type="primary", key=f"sign-off:{entry.id}:{st.session_state.get('sign-offs', 0)}"):
         _sign_off(library, entry, report, newer)
-    st.button("Present", on_click=st.query_params.update, kwargs={"view": "present"})
+    st.button("Present", "present", on_click=st.query_params.update, kwargs={"view": "present"})
     if st.button("Share"):
         _share(library, entry, sign_offs)
     if session.is_analyst() and st.button("Evaluate new data"):

@@ -8,6 +8,7 @@ import streamlit as st
 from metrics import export
 from metrics.errors import InputError
 from metrics.export import files
+from metrics.export import views as markup
 from metrics.judging.evaluation import Evaluation
 from metrics.language import listed
 from metrics.report import snapshot
@@ -18,7 +19,7 @@ from ..server import place
 from ..work.workspace import Workspace
 from . import problems, session, uploads, views
 
-_LABELS = {"html": "HTML, with the live slider", "pdf": "PDF", "pptx": "PowerPoint"}
+_LABELS = {"html": "HTML, with the live slider", "pdf": "PDF", "pptx": "PowerPoint", "md": "Markdown"}
 
 
 def project_picker(known: Sequence[str], chosen: str, key: str) -> str:
@@ -54,27 +55,33 @@ def _about(space: Workspace, evaluation: Evaluation) -> dict[str, str]:
 
     for name, value in (session.desk().last_saved | {"title": snapshot.default_title(evaluation)}).items():
         about.setdefault(name, value)
-    field(st.text_input, "Title", "title", max_chars=200)
     with st.container(horizontal=True):
+        field(st.text_input, "Title", "title", max_chars=200)
         about["project"] = project_picker(_projects(), about.get("project", ""), f"about:{space.revision}:project")
         if name := session.signed_name():
             about["author"] = name[:200]
         else:
             field(st.text_input, "Author", "author", max_chars=200)
-    field(st.text_area, "Your recommendation", "recommendation", max_chars=4000)
-    _what_leaves(space, evaluation)
+    with st.container(key="recommendation"):
+        hint = "What should happen next, in a sentence"
+        field(st.text_area, "Your recommendation", "recommendation", max_chars=4000, height=68, placeholder=hint)
+    _preview(space, evaluation)
     return about
 
 
-def _what_leaves(space: Workspace, evaluation: Evaluation) -> None:
-    if "leaving" not in space.cache:
-        space.cache["leaving"] = snapshot.values_named(evaluation)
+def _preview(space: Workspace, evaluation: Evaluation) -> None:
+    if "preview" not in space.cache:
+        report, named = snapshot.previewed(evaluation)
+        space.cache["preview"] = markup.of_preview(report), named
+    view, named = space.cache["preview"]
+    with st.container(key="preview", border=True):
+        views.show(view, "previewed")
     with st.expander("What leaves with the report: no rows or ids, and these values"):
-        for column, values in space.cache["leaving"].items():
+        for column, values in named.items():
             views.say(f"{column}: {listed(values, 60, quoted=False)}")
 
 
-@st.dialog("Save to the library")
+@st.dialog("Save to the library", width="large")
 def save_dialog(space: Workspace, evaluation: Evaluation) -> None:
     session.require_analyst()
     with st.form("save", border=False, enter_to_submit=False):
@@ -91,7 +98,7 @@ def save_dialog(space: Workspace, evaluation: Evaluation) -> None:
             session.go("reports", id=report_id)
 
 
-@st.dialog("Export")
+@st.dialog("Export", width="large")
 def export_dialog(space: Workspace, evaluation: Evaluation) -> None:
     report, settings = st.tabs(["Report", "Settings file"])
     with report:

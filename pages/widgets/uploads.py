@@ -66,14 +66,14 @@ def sample_cards(page: str | None = None) -> None:
     """Opens the sample that is clicked."""
     offered = [sample for sample in samples.available() if page in (None, sample.page)]
     for column, sample in zip(st.columns(len(offered), border=True), offered, strict=True):
-        column.markdown(f"**{sample.title}**  \n{sample.about}")
+        column.markdown(f"**{sample.project}**  \n{sample.about}")
         with column.container(height="stretch", vertical_alignment="bottom"):
             if st.button("Open sample", key=f"sample:{sample.file}", width="stretch"):
                 open_sample(sample)
 
 
 def open_sample(sample: samples.Example) -> None:
-    session.desk().spaces[sample.page].open(sample.dataset(), Settings().changed(**sample.settings))
+    session.desk().spaces[sample.page].open(sample.dataset(), Settings().changed(**sample.settings), sample.names)
     session.go(sample.page)
 
 

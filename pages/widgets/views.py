@@ -32,7 +32,7 @@ def plain_label(text: str) -> str:
 
 @cache
 def _component() -> Any:
-    script = assets.text("panel/panel.js") + assets.text("panel/component.js")
+    script = assets.script() + assets.text("panel/component.js")
     return st.components.v2.component(
         "modelready", html='<div class="mr"></div>\n', css=assets.styles(), js=script, isolate_styles=False
     )
@@ -42,12 +42,15 @@ def _mount(view: str, key: str, stamp: str, data: dict[str, Any], **callbacks: C
     _component()(key=key, data={"view": view, "stamp": stamp, "plotly": routes.plotly_path(), **data}, **callbacks)
 
 
-def show(view: str, key: str, on_link: Callable[[str], None] | None = None) -> None:
+def show(view: str, key: str, on_link: Callable[[str], None] | None = None, leaves_to: str = "") -> None:
+    """A presented view follows the link `leaves_to` when it ends."""
+
     def clicked() -> None:
         if on_link and (link := st.session_state[key].get("link")):
             on_link(str(link))
 
-    _mount(view, key, hashlib.sha256(view.encode()).hexdigest(), {"links": on_link is not None}, on_link_change=clicked)
+    data = {"links": on_link is not None, "leaves_to": leaves_to}
+    _mount(view, key, hashlib.sha256(view.encode()).hexdigest(), data, on_link_change=clicked)
 
 
 def live(panel: LivePanel, key: str, hear: Callable[[Mapping[str, Any]], None]) -> None:

@@ -91,7 +91,8 @@ def _header(page: str, space: Workspace, evaluation: Evaluation) -> None:
     slider = evaluation.lead.slider
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="stretch", key="title"):
-            views.heading(snapshot.default_title(evaluation), " · ".join(details))
+            title = space.step.about.get("title") or snapshot.default_title(evaluation)
+            views.heading(title, " · ".join(details))
         with st.container(horizontal=True, width="content", gap="xsmall"):
             if space.can_redo:
                 st.button("Redo", on_click=space.redo, type="tertiary")

@@ -9,6 +9,7 @@ LABELS = {
     "baseline": "In use today",
     "task": "Task",
     "positive": "Positive class",
+    "positive_name": "Reports call it",
     "scores": "Scores are",
     "flagged_as": "Predicted label for the positive class",
     "weight": "Weights",

@@ -199,8 +199,8 @@ class Workspace:
 
     # Moving between steps
 
-    def open(self, dataset: Dataset, kept: Settings | None = None) -> None:
-        """`kept` settings are used as far as they fit."""
+    def open(self, dataset: Dataset, kept: Settings | None = None, names: dict[str, str] | None = None) -> None:
+        """`kept` settings are used as far as they fit. `names` starts the title and so on."""
         files = ", ".join(source.name for source in dataset.files)
         with self._lock:
             is_back = self.step.files == files and self.step.dataset is None
@@ -213,7 +213,7 @@ class Workspace:
                 kept, about = kept or self.settings, dict(self.step.about)
             if kept is None and self.step.files and self.step.dataset is None:
                 kept = self.settings if is_back else self.settings_to_keep
-            self._push(Step(dataset, files, kept or Settings(), is_fitted=kept is None, about=about))
+            self._push(Step(dataset, files, kept or Settings(), is_fitted=kept is None, about=names or about))
             self._restart(keeps_result=False)
 
     def expect(self, report: Report) -> None:

@@ -48,5 +48,5 @@ def test_a_date_of_birth_is_no_trend():
 
 def test_the_values_that_will_leave_are_listed():
     frame = FRAME.assign(site=["north", "south"] * 200, surname=["Zq", "Kv"] * 200, unused="x")
-    found = snapshot.values_named(metrics.evaluate(frame, by=["site", "surname"]).evaluation)
+    _, found = snapshot.previewed(metrics.evaluate(frame, by=["site", "surname"]).evaluation)
     assert found == {"File": ["data frame"], "actual": ["0", "1"], "site": ["north", "south"]}

@@ -40,7 +40,15 @@ def blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
         charts.ranges("models", gettext("{name} by model", name=gettext(metric.name)), metric, ranges),
         *evaluation.task.comparison_charts(models),
         table,
-        TableBlock("differences", gettext("Differences on the same rows"), columns, rows, [0, 1, 4, 7], is_key=True),
+        TableBlock(
+            "differences",
+            gettext("Differences on the same rows"),
+            columns,
+            rows,
+            [0, 1, 4, 7],
+            is_technical=True,
+            is_key=True,
+        ),
     ]
 
 

@@ -64,6 +64,14 @@ def scope(evaluation: Evaluation, audience: Audience) -> list[str]:
     return found
 
 
+def tested_on(evaluation: Evaluation, audience: Audience) -> str:
+    predictions = evaluation.predictions
+    tested = ngettext("Tested on {n:,} case", "Tested on {n:,} cases", evaluation.sample.cases)
+    skipped = [gettext("{count:,} skipped", count=predictions.skipped_weights.cases)] if predictions.skipped else []
+    weighted = [gettext("weighted")] if predictions.weight_column else []
+    return ", ".join([tested, *skipped, *weighted, *filters(evaluation, audience)])
+
+
 def _account(evaluation: Evaluation) -> list[Block]:
     predictions = evaluation.predictions
     rows = [list(pair) for pair in mapping(evaluation)]

@@ -31,9 +31,8 @@ def _finding(evaluation: Evaluation, segments: list[Segment], words: Wording) ->
     if weak := [segment for segment in segments if segment.weak]:
         worst = max(weak, key=lambda segment: segment.severity)
         return gettext(
-            "Somewhat worse where {column} is {value}: {term} is {figure}, against {overall} overall.",
-            column=worst.part.column,
-            value=words.audience.name(worst.part),
+            "Somewhat worse where {place}: {term} is {figure}, against {overall} overall.",
+            place=words.audience.place(worst.part),
             term=term,
             figure=words.with_unit(evaluation.focus, worst.figure.value),
             overall=words.with_unit(evaluation.focus, evaluation.figures[evaluation.focus.key].value),

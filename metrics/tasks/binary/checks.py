@@ -23,10 +23,10 @@ def hollow_accuracy(accuracy: Metric, sample: Sample, conditions: Conditions) ->
 
 def missed_classes(sample: BinarySample, cut: Cut, names: ClassNames) -> Iterator[Risk]:
     """Flagging nothing, or everything."""
-    for name, key in ((names[1], "recall"), (names[0], "specificity")):
-        found = METRICS[key].estimate(sample, cut, inflation=1.0)
+    shares = {key: METRICS[key].estimate(sample, cut, inflation=1.0) for key in ("specificity", "recall")}
+    for name, (key, found), other in zip(names, shares.items(), reversed(shares.values()), strict=True):
         is_missed = (np.asarray(found.value) == 0) & (np.asarray(found.cases) >= FEWEST_CASES)
-        yield Risk("missed_class", METRICS[key], found, 1.0, is_missed, facts={"class": name})
+        yield Risk("missed_class", METRICS[key], found, other.value, is_missed, facts={"class": name})
 
 
 def cautions(evaluation: Evaluation[BinarySample, Cut]) -> Iterator[Finding]:

@@ -11,6 +11,7 @@ from ...judging.evaluation import Evaluation
 from ...judging.model import Model, Suggestion
 from ...language import N_, gettext
 from ...reading.tables import labels
+from ...report.brief import Story
 from ...report.model import Chart
 from ...report.numerals import count
 from ...report.panel import Frames
@@ -22,7 +23,7 @@ from ...stats.estimate import Array
 from ..metric import Metric
 from ..pair import Pair
 from ..task import ClassNames, ClassView, Finding, GoalOffer, Mistakes, Risk, SliderSpec, Task
-from . import checks, curves, goals, money, panel, sentences
+from . import checks, curves, goals, money, panel, sentences, story
 from .metrics import BY_CLASS, METRICS
 from .sample import BinarySample, Costs, Cut
 from .sections import calibration, costs, tradeoff
@@ -52,6 +53,7 @@ class Binary(Task[BinarySample, Cut]):
     metrics = METRICS
     options = (
         "positive",
+        "positive_name",
         "threshold",
         "model_thresholds",
         "equal_workload",
@@ -113,9 +115,11 @@ class Binary(Task[BinarySample, Cut]):
         )
 
     def slider(self, sample: BinarySample, conditions: Cut) -> SliderSpec | None:
-        return (
-            SliderSpec("threshold", N_("Threshold"), lambda: curves.thresholds(sample)) if sample.has_scores else None
-        )
+        if not sample.has_scores:
+            return None
+        what_if = N_("What if the threshold moved?"), N_("Catch more"), N_("Fewer false alarms")
+        would_pass = N_("It would pass at a threshold of {setting}.")
+        return SliderSpec("threshold", N_("Threshold"), lambda: curves.thresholds(sample), what_if, would_pass)
 
     def skill(self, sample: BinarySample) -> str:
         return "roc_auc" if sample.has_scores else "balanced_accuracy"
@@ -208,6 +212,9 @@ class Binary(Task[BinarySample, Cut]):
 
     def fill(self, frames: Frames[BinarySample, Cut]) -> None:
         panel.fill(frames)
+
+    def stories(self, frames: Frames[BinarySample, Cut]) -> Iterator[Story]:
+        return story.stories(frames)
 
     def charts(self, frames: Frames[BinarySample, Cut]) -> list[Chart]:
         return panel.live_charts(frames)

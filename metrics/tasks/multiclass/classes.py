@@ -6,13 +6,9 @@ import numpy as np
 
 from ...judging.evaluation import Evaluation
 from ...language import N_, gettext
-from ...report.charts import PALETTE
-from ...report.model import Block, Chart, TableBlock, Text
+from ...report.model import Block, TableBlock, Text
 from ...report.numerals import DASH, count, percent
 from ...report.wording import Wording
-from ...stats import intervals
-from ...stats.intervals import Level
-from ..binary.panel import ranking_curves
 from ..binary.sample import Cut
 from . import measures, panel
 from .sample import MulticlassSample
@@ -62,7 +58,6 @@ def blocks(evaluation: Evaluation[MulticlassSample, Cut], words: Wording) -> lis
     found: list[Block] = [
         Text(lead, "lead"),
         panel.confusion(sample, as_shares=True),
-        *_curves(sample, evaluation.conditions),
         _class_table(evaluation, plain),
         TableBlock("averages", gettext("Averages"), columns, means, is_key=True),
     ]
@@ -73,25 +68,9 @@ def blocks(evaluation: Evaluation[MulticlassSample, Cut], words: Wording) -> lis
     return found
 
 
-def _curves(sample: MulticlassSample, cut: Cut) -> list[Chart]:
-    if not (
-        weakest := sorted(sample.rankings, key=lambda code: sample.rankings[code]["roc_auc"].value)[: len(PALETTE)]
-    ):
-        return []
-    drawn = ranking_curves({sample.classes[c]: sample.against_rest(c) for c in sorted(weakest)}, cut, same_rate=False)
-    for chart in drawn:
-        if len(weakest) == len(sample.rankings):
-            chart.title = gettext("{title}, each class against the rest", title=chart.title)
-        else:
-            chart.title = gettext("{title}, the {count} weakest classes", title=chart.title, count=len(weakest))
-    return list(drawn)
-
-
 def _class_table(evaluation: Evaluation[MulticlassSample, Cut], words: Wording) -> TableBlock:
     sample, metrics, classes = evaluation.sample, evaluation.metrics, per_class(evaluation.sample)
-    level = Level(inflation=metrics["accuracy"].dependence(sample, evaluation.conditions).inflation)
-    with np.errstate(all="ignore"):
-        recall = intervals.share(*sample.hits_and_misses(), level)
+    recall = measures.recalls(sample, metrics["accuracy"].dependence(sample, evaluation.conditions).inflation)
     shown = _KEYS if sample.probabilities is None else (*_KEYS, "roc_auc")
     rows = [
         [

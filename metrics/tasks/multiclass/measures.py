@@ -71,6 +71,12 @@ class _Linear:
         return intervals.allowing_for_unseen(estimate, level, down=own + other, up=own + other / 3)
 
 
+def recalls(sample: MulticlassSample, inflation: float) -> Estimate:
+    """With one entry for each class."""
+    with np.errstate(all="ignore"):
+        return intervals.share(*sample.hits_and_misses(), Level(inflation=inflation))
+
+
 def per_class(sample: MulticlassSample, key: str) -> tuple[Array, Array]:
     """A metric for each class, NaN where undefined, and its denominators."""
     right, actual, predicted = sample.totals

@@ -8,10 +8,13 @@ from ...report.model import Axis, Chart, Series
 from ...report.numerals import count, percent
 from ...report.panel import Frames
 from ...stats.estimate import ratio
-from ..binary.panel import cells_at
+from ..binary.metrics import METRICS as BY_TWO
+from ..binary.panel import cells_at, ranking_curves
 from ..binary.sample import Cells, Cut
+from . import measures
 from .sample import MulticlassSample
 
+WEAKEST = 5
 _MOST_DRAWN = 40
 _MOST_NUMBERED = 12
 
@@ -33,21 +36,47 @@ def _automation(cells: Cells[float]) -> str:
 
 
 def live_charts(frames: Frames[MulticlassSample, Cut]) -> list[Chart]:
-    found = [confusion(frames.sample, as_shares=False)]
+    is_legible = len(frames.sample.classes) <= _MOST_NUMBERED
+    found = [confusion(frames.sample, as_shares=False) if is_legible else _weakest(frames)]
     if frames.sample.decisions is not None:
         x, y = (np.atleast_1d(frames.estimates[key].value) for key in ("automated", "automated_accuracy"))
         automated = charts.share_axis(gettext("Decided automatically"))
         accuracy = charts.metric_axis(frames.evaluation.metrics["automated_accuracy"], [*y, 1.0])
         title, series = gettext("Accuracy against automation"), [charts.line("", x, y)]
         found.append(Chart("automation", "curve", title, automated, accuracy, series, [charts.marker("dot", x, y)]))
-    return found
+    return [*found, *_curves(frames.sample, frames.evaluation.conditions)]
+
+
+def _weakest(frames: Frames[MulticlassSample, Cut]) -> Chart:
+    sample, metrics, codes = frames.sample, frames.evaluation.metrics, frames.sample.weakest_classes(WEAKEST)
+    recalls = measures.recalls(sample, metrics["accuracy"].dependence(sample, frames.evaluation.conditions).inflation)
+    title = gettext("The {count} weakest of {classes:,} classes", count=len(codes), classes=len(sample.classes))
+    rows = [(sample.classes[code], recalls.figure(code), False) for code in codes]
+    chart = charts.ranges("weakest_classes", title, BY_TWO["recall"], rows)
+    chart.wide = False
+    return chart
+
+
+def _curves(sample: MulticlassSample, cut: Cut) -> list[Chart]:
+    if not (
+        weakest := sorted(sample.rankings, key=lambda code: sample.rankings[code]["roc_auc"].value)[
+            : len(charts.PALETTE)
+        ]
+    ):
+        return []
+    drawn = ranking_curves({sample.classes[c]: sample.against_rest(c) for c in sorted(weakest)}, cut, same_rate=False)
+    for chart in drawn:
+        if len(weakest) == len(sample.rankings):
+            chart.title = gettext("{title}, each class against the rest", title=chart.title)
+        else:
+            chart.title = gettext("{title}, the {count} weakest classes", title=chart.title, count=len(weakest))
+    return list(drawn)
 
 
 def confusion(sample: MulticlassSample, *, as_shares: bool) -> Chart:
     """Shaded within each actual class. Of many classes, those in the most mistakes are drawn."""
     right, actual, predicted = sample.totals
-    most = _MOST_DRAWN if as_shares else _MOST_NUMBERED
-    drawn = np.sort(np.argsort(2 * right - actual - predicted, kind="stable")[:most])
+    drawn = np.sort(np.argsort(2 * right - actual - predicted, kind="stable")[:_MOST_DRAWN])
     counts = sample.matrix[np.ix_(drawn, drawn)][::-1]
     shares = np.nan_to_num(ratio(counts, actual[drawn][::-1, None]))
     names, places = [sample.classes[code] for code in drawn], charts.coordinates(range(len(drawn)))

@@ -132,6 +132,12 @@ class MulticlassSample(Sample):
     def labelled_actuals(self) -> Array:
         return np.array([hash(name.casefold()) for name in self.classes])[self.actual]
 
+    def weakest_classes(self, most: int) -> list[int]:
+        """By the share of their cases that is found, and then the largest first."""
+        right, sizes, _ = self.totals
+        present = np.flatnonzero(sizes)
+        return present[np.lexsort((-sizes[present], right[present] / sizes[present]))][:most].tolist()
+
     def confused_pairs(self, most: int = 10) -> list[tuple[int, int]]:
         matrix = self.matrix
         actual, predicted = np.nonzero(matrix)

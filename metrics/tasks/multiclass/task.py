@@ -10,7 +10,8 @@ from ...judging.evaluation import Evaluation
 from ...judging.model import Model
 from ...language import N_, gettext
 from ...reading.tables import limits
-from ...report.model import Chart
+from ...report.brief import Story
+from ...report.model import Bars, Chart
 from ...report.numerals import count
 from ...report.panel import Frames
 from ...report.sections import SectionSpec
@@ -27,7 +28,7 @@ from ..binary.task import threshold_for, wrong_classes
 from ..metric import Metric
 from ..pair import Pair
 from ..task import ClassNames, ClassView, Finding, Mistakes, Risk, SliderSpec, Task
-from . import classes, panel
+from . import classes, measures, panel, story
 from .metrics import METRICS
 from .sample import MulticlassSample
 
@@ -72,7 +73,10 @@ class Multiclass(Task[MulticlassSample, Cut]):
     def slider(self, sample: MulticlassSample, conditions: Cut) -> SliderSpec | None:
         if (decisions := sample.decisions) is None:
             return None
-        return SliderSpec("threshold", N_("Confidence needed"), lambda: curves.thresholds(decisions))
+        what_if = N_("What if it had to be more or less sure?"), N_("Decide more"), N_("Fewer mistakes")
+        would_pass = N_("It would pass if it decided alone from a confidence of {setting}.")
+        label = N_("Confidence needed")
+        return SliderSpec("threshold", label, lambda: curves.thresholds(decisions), what_if, would_pass)
 
     def skill(self, sample: MulticlassSample) -> str:
         return "accuracy"
@@ -94,7 +98,7 @@ class Multiclass(Task[MulticlassSample, Cut]):
         right, sizes, _ = sample.totals
         with np.errstate(all="ignore"):
             highest, others = share(hits, misses, level).high, (right.sum() - right) / (sizes.sum() - sizes)
-            recalls = share(hits, misses, Level(inflation=level.inflation))
+        recalls = measures.recalls(sample, level.inflation)
         is_never_found = (right == 0) & (sample.class_cases >= FEWEST_CASES)
         for code in np.flatnonzero(is_never_found | (highest < others / 2)).tolist():
             own = Estimate(pick(recalls.value, code), pick(recalls.low, code), pick(recalls.high, code))
@@ -141,6 +145,12 @@ class Multiclass(Task[MulticlassSample, Cut]):
 
     def fill(self, frames: Frames[MulticlassSample, Cut]) -> None:
         panel.fill(frames)
+
+    def stories(self, frames: Frames[MulticlassSample, Cut]) -> Iterator[Story]:
+        return story.stories(frames)
+
+    def weakest(self, frames: Frames[MulticlassSample, Cut]) -> Bars:
+        return story.weakest(frames.sample)
 
     def charts(self, frames: Frames[MulticlassSample, Cut]) -> list[Chart]:
         return panel.live_charts(frames)

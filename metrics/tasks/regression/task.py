@@ -10,6 +10,7 @@ from ...errors import InputError
 from ...judging.evaluation import Evaluation
 from ...judging.model import Model
 from ...language import N_, gettext
+from ...report.brief import Story
 from ...report.model import Chart
 from ...report.numerals import count, significant
 from ...report.panel import Frames
@@ -19,7 +20,7 @@ from ...settings import Settings
 from ...stats.estimate import Array
 from ..pair import Pair
 from ..task import Finding, Mistakes, SliderSpec, Task
-from . import checks, margins, panel, sections
+from . import checks, margins, panel, sections, story
 from .metrics import METRICS
 from .sample import LARGEST, Costs, RegressionSample, Tolerance
 
@@ -71,6 +72,8 @@ class Regression(Task[RegressionSample, Tolerance]):
             "tolerance",
             N_("Tolerance ±") if conditions.low_margin is None else N_("Limit for too high"),
             lambda: margins.stops(sample, conditions.relative),
+            (N_("What if the tolerance changed?"), N_("Stricter"), N_("More lenient")),
+            N_("It would pass if {setting} were close enough."),
             is_chosen=conditions.is_chosen,
             in_percent=conditions.relative,
             in_units=not conditions.relative,
@@ -93,6 +96,9 @@ class Regression(Task[RegressionSample, Tolerance]):
 
     def fill(self, frames: Frames[RegressionSample, Tolerance]) -> None:
         panel.fill(frames)
+
+    def stories(self, frames: Frames[RegressionSample, Tolerance]) -> Iterator[Story]:
+        return story.stories(frames)
 
     def charts(self, frames: Frames[RegressionSample, Tolerance]) -> list[Chart]:
         return panel.live_charts(frames)

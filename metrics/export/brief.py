@@ -1,0 +1,51 @@
+"""The brief's parts as plain text, for the outputs that cannot draw."""
+
+from collections.abc import Sequence
+
+from ..language import gettext
+from ..report.model import Panel, Report
+from ..report.sentences import paragraph
+
+
+def recommended(report: Report) -> str:
+    return paragraph(gettext("Recommended:"), report.recommendation) if report.recommendation else ""
+
+
+def figures(panel: Panel) -> list[tuple[str, str, str]]:
+    """Each one's label, its value, and what follows the value."""
+    return [
+        (part["label"], part["value"], paragraph(part["unit"], part["detail"] and f"({part['detail']})"))
+        for part in map(panel.parts, panel.figure_slots)
+    ]
+
+
+def weakest(report: Report) -> list[str]:
+    found = report.brief.weakest
+    return [f"{found.title}: {', '.join(f'“{bar.name}” {bar.value}' for bar in found.bars)}"] if found else []
+
+
+def target_columns() -> list[str]:
+    return [gettext("Target"), gettext("Measured"), gettext("Likely range"), gettext("Result")]
+
+
+def target_rows(report: Report) -> list[list[str]]:
+    panel = report.panel
+    return [
+        [
+            panel.targets[int(slot.removeprefix("target"))] + (part := panel.parts(slot))["segment"],
+            f"{part['shown']} ({part['value']})" if part["is_relative"] else part["value"],
+            part["decisive"] or part["range"],
+            paragraph(part["result"], *(f"({part[name]})" for name in ("doubt", "caution") if part[name])),
+        ]
+        for slot in panel.target_slots
+    ]
+
+
+def notes(report: Report, cautions: Sequence[str]) -> list[str]:
+    """What would change the verdict, then the risks, then the cautions."""
+    panel, step = report.panel, report.panel.text("brief.next")
+    return [
+        *([gettext("What would change it: {step}", step=step)] if step else []),
+        *(gettext("Risk: {risk}", risk=risk) for risk in panel.risks),
+        *(gettext("Caution. {text}", text=caution) for caution in cautions),
+    ]
