@@ -131,7 +131,8 @@ class Settings(Reading, frozen=True, kw_only=True):
     def for_another_file(self) -> "Settings":
         """Without what holds for this file alone."""
         own = (name for name in Reading.__struct_fields__ if name not in ("positive", "amount", "baseline"))
-        return self.changed(**dict.fromkeys([*own, "model", "model_thresholds"]))
+        todays = [item for item in self.model_thresholds if item.model.casefold() == (self.baseline or "").casefold()]
+        return self.changed(**dict.fromkeys([*own, "model"]), model_thresholds=todays)
 
     def _check(self) -> None:
         for name, value in msgspec.structs.asdict(self).items():

@@ -83,7 +83,7 @@ def test_other_words_change_no_figure_key_or_layout(frame, options):
     token = language.catalogue.set(Bracketing())
     try:
         result = metrics.evaluate(frame, **options)
-        other, printed = result.report, str(result)
+        other, printed = result.report, result.summary(details=True)
         assert all(export.render(other, kind) for kind in export.FORMATS)
     finally:
         language.catalogue.reset(token)

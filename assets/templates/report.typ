@@ -70,7 +70,7 @@
 // The brief is scaled to page one; only one that would become too small to read runs on.
 #layout(room => {
   let fits(factor) = measure(block(width: room.width / factor, brief)).height * factor <= room.height
-  let factor = (1.1, 1.0, 0.93, 0.86, 0.79, 0.72, 0.65).find(fits)
+  let factor = (1.1, 1.0, 0.93, 0.86, 0.79, 0.72, 0.65, 0.58, 0.52).find(fits)
   if factor == none or factor == 1.0 { brief } else {
     scale(factor * 100%, reflow: true, block(width: room.width / factor, brief))
   }

@@ -196,6 +196,9 @@ class Evaluation(Generic[S, C]):
         today = self.lead.today and self.models[self.lead.today.name]
         if today and today.threshold is not None and today.name not in self._own_thresholds:
             found.append(Finding("assumed_today", {"name": today.name, "threshold": today.threshold}))
+        for name, subject in self.study.subjects.items() if self.predictions.has_outputs else ():
+            if name != self.name and (rows := subject.predictions.skipped_weights.cases):
+                found.append(Finding("output_lacks_rows", {"name": name, "rows": rows}))
         if rows := self.rows_today_lacks:
             found.append(Finding("today_lacks_rows", {"name": self.predictions.baseline, "rows": rows}))
         if overruled := self.predictions.independent:

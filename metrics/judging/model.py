@@ -92,16 +92,8 @@ class Model(Generic[S, C]):
         """The rows that a target must hold on. After a real decline, that is the recent stretch too."""
 
         def of(subject: Subject) -> list[Scope]:
-            today, whole = self.today if target.factor else None, subject
-            subject = subject.beside_today if today else subject
-            if target.in_every_class and today:
-                return [replace(s, today=replace(today, pair=pair)) for s, pair in subject.class_pairs(target.metric)]
-            if target.in_every_class:
-                return subject.class_scopes(target.metric)
-            # The rows that the baseline lacks could be just those on which the model fails.
-            worst = [*whole.worst_cases, *([] if subject is whole else [whole.sample])]
-            scopes = [Scope(subject.sample, worst), *(subject.scopes(target.column) if target.column else ())]
-            return [replace(s, today=replace(today, pair=subject.pair(s.part))) for s in scopes] if today else scopes
+            own = _scopes(subject, target)
+            return _paired(own, subject, target, self.today) if self.today and target.factor else own
 
         found = list(of(self.subject))
         for decline in self.subject.declines(self.metrics[target.metric.key], conditions):
@@ -115,7 +107,9 @@ class Model(Generic[S, C]):
         """On one of the target's scopes. NaN where there is none."""
         if self.today is None or target.metric.lacks(self.today.pair.old, conditions):
             return math.nan
-        paired = (own for own in self.scopes(replace(target, factor=1.0), conditions) if own.key == scope.key)
+        paired = (
+            own for own in self.scopes(replace(target, factor=1.0), conditions) if own.key == scope.key and own.today
+        )
         return next((Trial(target, own, conditions).sides[1] for own in paired), math.nan)
 
     def verdicts(self, conditions: C) -> Verdicts:
@@ -142,3 +136,23 @@ class Model(Generic[S, C]):
         estimate = metric.estimate(self.sample, self.conditions)
         is_better, is_worse = bool(estimate.low > without and estimate.solid), bool(estimate.high < without)
         return Skill(metric, estimate, without, is_better if is_better or is_worse else None)
+
+
+def _scopes(subject: Subject, target: Target) -> list[Scope]:
+    if target.in_every_class:
+        return subject.class_scopes(target.metric)
+    return [Scope(subject.sample, subject.worst_cases), *(subject.scopes(target.column) if target.column else ())]
+
+
+def _paired(scopes: list[Scope], subject: Subject, target: Target, today: Today) -> list[Scope]:
+    """On the rows that the baseline has too. A scope with none of them stays as it is, and cannot be judged."""
+    shared = subject.beside_today
+    if target.in_every_class:
+        pairs = shared.class_pairs(target.metric)
+    else:
+        pairs = [(scope, shared.pair(scope.part)) for scope in _scopes(shared, target)]
+    found = {scope.key: replace(scope, today=replace(today, pair=pair)) for scope, pair in pairs}
+    if shared is subject:
+        return list(found.values())
+    # The rows that the baseline lacks could be just those on which the model fails.
+    return [replace(found.get(own.key, own), worst_cases=[*own.worst_cases, own.sample]) for own in scopes]

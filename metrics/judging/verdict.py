@@ -11,8 +11,9 @@ from typing import Literal
 import numpy as np
 from scipy import special
 
+from ..language import N_
 from ..stats.dependence import Dependence
-from ..stats.estimate import Array, Estimate, Figure, Numbers, pick
+from ..stats.estimate import Array, Estimate, Figure, Numbers, pick, undefined
 from ..stats.groups import BLANK
 from ..stats.intervals import FEWEST_ROWS_FOR_MEAN, Z95, stricter_z
 from ..tasks.sample import Conditions, Sample
@@ -147,6 +148,8 @@ class Trial:
                 self._by_z[z] = today.pair.difference(
                     metric, self._own_conditions, self._of_today, z, self.target.factor
                 )
+            elif self.target.factor:
+                self._by_z[z] = undefined(N_("Today's model has no predictions there."))
             else:
                 self._by_z[z] = metric.estimate(self.sample, self._own_conditions, z)
         return self._by_z[z]

@@ -147,6 +147,8 @@ class Dataset:
         ):
             try:
                 own = _for_one_of(table, [other for other, _ in tables], reading)
+                if len(titles) > 1 and any(is_today):  # then it names no column
+                    own = msgspec.structs.replace(own, baseline=None)
                 for model, part in _models(Assembly(table, own, theirs), own).items():
                     found[model if model and len(titles) == 1 else f"{title}: {model}" if model else title] = part
             except InputError as error:

@@ -96,7 +96,8 @@ def segments(predictions: Predictions, name: str, *, pooled: bool, has_codes: bo
 
 def identifies(table: Table, name: str, chosen_id: str | None) -> bool:
     """Whether a column's values could point to a person or a case, and so stay out of reports that travel."""
-    is_staff = vocabulary.words(name)[-1:] == ("by",) or _are_full_names(table.probe(name))  # handled_by
+    is_staff = not vocabulary.COLUMNS["staff"].isdisjoint(vocabulary.words(name)[-1:])
+    is_staff = is_staff or _are_full_names(table.probe(name))
     return _is_personal(table, name, chosen_id) or (is_staff and not _is_of_a_thing(name))
 
 

@@ -77,6 +77,12 @@ _FINDINGS: dict[str, Callable[..., str]] = {
         name=name,
         threshold=exact(threshold),
     ),
+    "output_lacks_rows": lambda words, name, rows: ngettext(
+        "For the output “{name}”, {n:,} row was skipped.",
+        "For the output “{name}”, {n:,} rows were skipped.",
+        rows,
+        name=name,
+    ),
     "today_lacks_rows": lambda words, name, rows: ngettext(
         "“{name}” has no prediction for {n:,} row. The model's own figures count it; those against today do not.",
         "“{name}” has no prediction for {n:,} rows. The model's own figures count them; those against today do not.",

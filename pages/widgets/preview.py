@@ -85,7 +85,15 @@ def show(space: Workspace, table: Table, place: str) -> None:
 
 def _role_picker(space: Workspace, roles: Roles, name: str, role: str, place: str) -> None:
     choices = [choice for choice in _ROLES if not choice.startswith("+") or roles[choice[1:]]]
+    if role in ("actual", "predicted") and len(roles[role]) == 1:
+        choices.remove(_NONE)  # it would only be guessed again; another column has to take the role
     key = f"{place}:role:{space.revision}:{name}:{role}"
+
+    def asked() -> None:
+        """The picker shows the new role only once that is applied."""
+        space.request(**reassigned(roles, name, st.session_state[key]))
+        st.session_state[key] = role
+
     others = {"predicted": "The only prediction"} if len(roles["predicted"]) > 1 and role != "predicted" else {}
     st.selectbox(
         f"Role of {views.plain_label(name)}",
@@ -93,7 +101,7 @@ def _role_picker(space: Workspace, roles: Roles, name: str, role: str, place: st
         choices.index(role),
         (_ROLES | others).__getitem__,
         key,
-        on_change=lambda: space.request(**reassigned(roles, name, st.session_state[key])),
+        on_change=asked,
         label_visibility="collapsed",
     )
 

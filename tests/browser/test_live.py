@@ -206,7 +206,7 @@ def test_an_exported_file_is_live_offline_and_readable_without_scripts(visit, tm
     page.keyboard.press("Enter")
     assert typed(page).input_value() == "0.61"
     click(page, "Back to the saved 0.4")
-    expect(page.get_by_text("What-if only")).to_be_hidden()
+    expect(page.get_by_text("What-if, not the saved")).to_be_hidden()
     plain = visit((tmp_path / "report.html").as_uri(), java_script_enabled=False)
     assert (
         card(plain, "recall").inner_text()

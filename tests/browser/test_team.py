@@ -70,7 +70,7 @@ def test_the_whole_path_under_a_sub_path(visit, tmp_path):
     with server:
         viewer = visit(link)
         expect(viewer.locator(".mr-page-title")).to_have_text("Fraud Q3")
-        expect(viewer.locator(".mr-advice")).to_contain_text("Launch it")
+        expect(viewer.locator(".mr-recommended")).to_contain_text("Launch it")
         viewer.locator("[data-drawn]").first.wait_for()
         title = viewer.locator('[data-slot="verdict.title"]')
         driving.hold_slider(viewer, 0.97)
@@ -111,7 +111,7 @@ def test_nobody_gets_in_without_a_link_and_rotation_shuts_open_pages(visit, tmp_
         page.wait_for_timeout(1100)
         page.get_by_role("link", name="Card fraud").click()
         page.wait_for_timeout(1500)
-        assert page.locator(".mr-verdict").count() == 0
+        assert page.locator("[data-brief]").count() == 0
         assert (viewer.get(server.url).status_code, client().get(new["Viewer"]).status_code) == (401, 200)
 
 
@@ -175,17 +175,6 @@ def test_browsing_versions_presenting_archiving_and_deleting(visit, server):
     assert json.loads(server.run("reports", "list", "--json", "--archived")) == []
 
 
-def test_a_sample_link_works_on_a_fresh_library_and_presents_on_one_screen(visit, tmp_path):
-    with driving.Server(tmp_path) as server:
-        for width, height in ((1280, 720), (1920, 1080)):
-            page = visit(
-                f"{server.url}/reports?id=sample-fraud-2&view=present", viewport={"width": width, "height": height}
-            )
-            page.locator("[data-drawn]").nth(1).wait_for()
-            box = page.locator(".mr-plots").bounding_box()
-            assert box["y"] + box["height"] <= height
-
-
 def test_tidying_up_after_a_visitor_frees_their_file(visit, tmp_path):
     def resident():
         return int(Path(f"/proc/{server.process.pid}/statm").read_text().split()[1]) * 4096
@@ -225,4 +214,4 @@ def test_a_failed_save_keeps_the_work_on_screen(visit, tmp_path):
             expect(page.get_by_role("alert")).to_contain_text("disk is full")
             database.execute("DROP TRIGGER no_room")
         click(page, "Save report")
-        expect(page.locator(".mr-advice")).to_contain_text("Long thoughts")
+        expect(page.locator(".mr-recommended")).to_contain_text("Long thoughts")

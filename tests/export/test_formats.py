@@ -14,7 +14,7 @@ import pytest
 import typst
 from modelready import metrics
 from modelready.metrics import export
-from modelready.metrics.export import figures, files, pdf, tables, views
+from modelready.metrics.export import figures, files, glyphs, tables, views
 from modelready.metrics.report import panel
 from modelready.metrics.report.model import Chart, Report, SignOff, TableBlock
 
@@ -51,9 +51,16 @@ def text_of(kind, content):
         return visible(content.decode())
     if kind == "pdf":
         return "".join(page.extract_text() for page in pypdf.PdfReader(io.BytesIO(content)).pages)
-    shapes = [shape for slide in pptx.Presentation(io.BytesIO(content)).slides for shape in slide.shapes]
-    cells = [cell for shape in shapes if shape.has_table for row in shape.table.rows for cell in row.cells]
-    return "".join(item.text_frame.text for item in [*(shape for shape in shapes if shape.has_text_frame), *cells])
+    if kind == "md":
+        return re.sub(r"\\(.)", r"\1", content.decode())
+    slides = pptx.Presentation(io.BytesIO(content)).slides
+    notes = [slide.notes_slide.notes_text_frame.text for slide in slides if slide.has_notes_slide]
+    return "".join([*map(text_on, slides), *notes])
+
+
+def text_on(slide):
+    cells = [cell for shape in slide.shapes if shape.has_table for row in shape.table.rows for cell in row.cells]
+    return "".join(item.text_frame.text for item in [*(s for s in slide.shapes if s.has_text_frame), *cells])
 
 
 def squeezed(text):
@@ -65,23 +72,18 @@ def squeezed(text):
 def test_every_format_shows_the_pages_figures_and_keeps_text_literal(task, kind):
     frame, options = KINDS[task]
     result = metrics.evaluate(frame, title=HOSTILE, recommendation="Café advice", **options)
-    on_page = panel.build(result.evaluation)
+    on_page = panel.build(result.evaluation, with_brief=True)
     content = export.render(result.report, kind, [SignOff("approved", "Zoë", False, "Fine by me", "2026-01-05")])
     text = squeezed(text_of(kind, content))
-    expected = [
-        HOSTILE,
-        "Café advice",
-        "Zoë (typed name, not verified)",
-        result.report.sources[0].sha256,
-        result.report.created[:10],
-    ]
-    expected += [on_page.text(slot) for slot in ("verdict.title", "verdict.reason", "summary", "money", "tp.count")]
-    expected += [
-        on_page.text(f"{card.key}.{part}") for card in on_page.cards if card.headline for part in ("value", "range")
-    ]
-    expected += [section.finding for section in result.report.sections]
+    expected = [HOSTILE, "Café advice", "Zoë (typed name, not verified)", result.report.created[:10]]
+    expected += [on_page.text(slot) for slot in ("verdict.title", "brief.headline", "figure0.value", "brief.next")]
+    if kind != "md":
+        expected += [on_page.text(slot) for slot in ("verdict.reason", "summary", "money", "tp.count")]
+        cards = [on_page.parts(card.key) for card in on_page.cards if card.headline]
+        expected += [card[part] for card in cards if card["range"] for part in ("value", "range")]
+        expected += [result.report.sources[0].sha256, *(section.finding for section in result.report.sections)]
     assert [item for item in expected if squeezed(item) not in text] == []
-    if kind == "html":
+    if kind in ("html", "md"):
         assert b"<b>x</b>" not in content
     if kind == "pptx":
         deck = zipfile.ZipFile(io.BytesIO(content))
@@ -99,7 +101,7 @@ def test_charts_are_valid_plotly_with_inert_labels(task):
         "<" not in str(figure["data"]) + str(figure["layout"]["xaxis"]) + str(figure["layout"]["yaxis"])
         for figure in drawn
     )
-    assert "<b>x</b>" not in json.loads(views.of_saved_panel(report, large=False))["html"]
+    assert "<b>x</b>" not in json.loads(views.of_saved(report))["html"]
 
 
 def test_html_stays_small_with_many_rows_segments_and_days():
@@ -118,8 +120,7 @@ def test_page_one_stands_alone_even_when_crowded():
     report = metrics.evaluate(frame, recommendation="Many words. " * 200 + "THE END", **options).report
     first = pypdf.PdfReader(io.BytesIO(export.render(report, "pdf"))).pages[0]
     assert all(
-        squeezed(part) in squeezed(first.extract_text())
-        for part in ("Recall at least 70%", "Confusion matrix", "THE END")
+        squeezed(part) in squeezed(first.extract_text()) for part in ("at least 70%", "What could go wrong", "THE END")
     )
     assert not first.images
 
@@ -127,7 +128,7 @@ def test_page_one_stands_alone_even_when_crowded():
 def test_korean_prints_or_the_message_names_a_font(monkeypatch):
     report = metrics.evaluate(support.binary(), title="사기 탐지").report
     with monkeypatch.context() as patch:
-        patch.setattr(pdf, "_fonts", lambda: typst.Fonts(include_system_fonts=False))
+        patch.setattr(glyphs, "fonts", lambda: typst.Fonts(include_system_fonts=False))
         assert export.render(
             metrics.evaluate(hostile_binary(), title="Café", targets=["recall>=0.1", "f1>=0.99"]).report, "pdf"
         )
@@ -189,4 +190,4 @@ def test_a_result_displays_itself_in_a_notebook():
     frame = re.fullmatch(
         r'<iframe [^>]*srcdoc="([^"]*)"[^>]*></iframe>', metrics.evaluate(support.binary())._repr_html_()
     )
-    assert 'data-metric="recall"' in html.unescape(frame[1])
+    assert "data-brief" in frame[1] and 'type="range"' in html.unescape(frame[1]) and len(frame[0]) < 500_000

@@ -6,6 +6,7 @@ import pytest
 from modelready import metrics
 from modelready.metrics import export
 from modelready.metrics.reading.tables.source import Source
+from modelready.metrics.settings import Settings
 from scipy.special import expit, logit
 from sklearn import metrics as sk
 
@@ -228,3 +229,44 @@ def test_gaps_in_the_baseline_at_random_block_nothing(form, kind):
     result = metrics.evaluate(data, baseline="old", targets=targets, **options)
     assert support.values(result) == support.values(metrics.evaluate(frame.drop(columns=old)))
     assert result.report.status == "ready"
+
+
+def test_a_segment_or_class_that_the_baseline_lacks_is_unproven():
+    frame = AMOUNTS.assign(site=["a", "b", "c"] * 500, planner=AMOUNTS["planner"] + 900)
+    frame.loc[frame["site"] == "c", "planner"] = np.nan
+    labels = LABELS.assign(predicted=LABELS["actual"], rule=LABELS["rule"].mask(LABELS["actual"] == "dog"))
+    for data, old, target, part in (
+        (frame, "planner", "mae<=baseline in every site", "c"),
+        (labels, "rule", "recall>=baseline-20% in every class", "dog"),
+    ):
+        [check] = metrics.evaluate(data, baseline=old, targets=[target]).report.result["verdict"]["targets"]
+        assert (check["cause"], check["segment"]) == ("undefined", part)
+
+
+def test_a_file_of_todays_predictions_may_name_its_column_like_itself():
+    frame = AMOUNTS.assign(id=[f"c{row}" for row in range(1500)])
+    files = {
+        "new": frame.drop(columns="planner"),
+        "rf": frame.drop(columns="predicted").rename(columns={"planner": "rf"}),
+    }
+    found = metrics.evaluate(
+        [Source(f"{n}.csv", f.to_csv(index=False).encode()) for n, f in files.items()], baseline="rf"
+    )
+    today = found.to_dict()["baseline"]["metrics"]["mae"]["value"]
+    assert today == pytest.approx(sk.mean_absolute_error(frame["actual"], frame["planner"]))
+
+
+def test_labels_can_be_the_baseline_of_probabilities():
+    report = metrics.evaluate(MANY.assign(rule=LABELS["rule"]), baseline="rule", targets=["automated>=50%"]).report
+    assert report.result["baseline"]["metrics"]["automated"]["difference"] is None and report.status == "ready"
+
+
+def test_a_difference_of_shares_stays_within_what_is_possible():
+    frame = support.binary(40, rate=0.1).assign(old=support.binary(40, rate=0.1, gap=1)["score"] ** 2)
+    found = metrics.evaluate(pd.concat([frame] * 5), baseline="old").to_dict()["baseline"]["metrics"]
+    assert all(-1 <= found[key]["low"] <= found[key]["high"] <= 1 for key in ("average_precision", "recall", "roc_auc"))
+
+
+def test_todays_threshold_is_kept_for_the_next_file():
+    settings = Settings().changed(baseline="old", model_thresholds={"old": 0.8, "rival": 0.3}, threshold=0.37)
+    assert settings.for_another_file().to_builtins()["model_thresholds"] == ["old=0.8"]

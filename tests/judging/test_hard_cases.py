@@ -177,6 +177,7 @@ def test_a_short_surname_or_a_staff_number_is_not_named_unasked(values):
     ("column", "names"),
     [
         ("handled_by", ["Okafor", "Lind", "Ng"]),
+        ("agent", ["mokafor", "blind", "eng"]),
         ("xq", ["maria.okafor", "bo.lindqvist", "al.smith"]),
         ("xq", ["OKAFOR, MARIA", "LIND, ANNA", "NG, EVE"]),
     ],
@@ -198,3 +199,24 @@ def test_a_gap_in_one_output_does_not_hide_its_dependent_rows():
         frame[f"{name}_pred"] = frame[f"{name}_actual"] + random.normal(0, 4, 40)[store] + random.normal(0, 1, 1200)
     frame.loc[7, "sales_pred"] = np.nan
     assert metrics.evaluate(frame).to_dict()["dependence"]["column"] == "store"
+
+
+def two_outputs():
+    sales, cost = support.regression(600, noise=2), support.regression(600, noise=2, seed=1)
+    return pd.DataFrame(
+        dict(
+            zip(("Sales", "Predicted_Sales", "Cost", "Predicted_Cost"), [*sales.T.values, *cost.T.values], strict=True)
+        )
+    )
+
+
+def test_an_output_whose_actual_values_are_constant_or_blank_is_not_dropped():
+    assert metrics.evaluate(two_outputs().assign(Cost=0), targets=["mae<=3"]).verdict == "not_ready"
+    with pytest.raises(metrics.InputError, match='Every value in "Cost" is missing'):
+        metrics.evaluate(two_outputs().assign(Cost=np.nan), targets=["mae<=3"])
+
+
+def test_the_gaps_of_a_second_output_are_said():
+    frame = two_outputs()
+    frame.loc[100:, "Predicted_Cost"] = np.nan
+    assert "For the output “Predicted_Cost”, 500 rows were skipped." in metrics.evaluate(frame).to_dict()["cautions"]

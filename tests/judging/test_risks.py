@@ -92,8 +92,9 @@ def test_nobody_sees_ready_without_its_risks(kind):
     risks, text = result.to_dict()["risks"], squeezed(text_of(kind, export.render(result.report, kind)))
     assert (result.verdict, [risk["kind"] for risk in risks]) == ("ready", ["loses_money", "weak_segment"])
     assert result.report.key_figure.endswith("2 risks")
-    for risk in risks:
-        assert 0 < text.index(squeezed(risk["text"])) < text.index("Confusionmatrix" if kind != "pptx" else "Metric")
+    first = text if kind == "md" else text[: text.index("Whatwasmeasured" if kind == "pptx" else "Theevidence")]
+    for place, risk in enumerate(risks):
+        assert squeezed(risk["text"] if kind == "md" else result.report.panel.text(f"risk{place}.short")) in first
         assert squeezed(risk["text"]) in squeezed(str(result))
 
 

@@ -102,7 +102,9 @@ def test_the_margins_of_a_cross_table_are_no_class(name):
 
 
 def test_weights_that_are_shares_still_give_totals_in_cases():
-    assert "of 600 cases" in str(metrics.evaluate(FRAME.assign(sample_weight=BY_CLASS / BY_CLASS.sum())))
+    assert "of 600 cases" in metrics.evaluate(FRAME.assign(sample_weight=BY_CLASS / BY_CLASS.sum())).summary(
+        details=True
+    )
 
 
 def test_a_cross_table_of_numbered_classes_is_no_regression():

@@ -30,11 +30,11 @@ from tests.judging.test_risks import year
     ],
 )
 def test_each_frame_is_what_evaluating_at_the_value_shown_gives(frame, setting, options):
-    live = panel.build(metrics.evaluate(frame, **options).evaluation)
+    live = panel.build(metrics.evaluate(frame, **options).evaluation, with_brief=True)
     assert any(live.slider.ready) and not all(live.slider.ready)
     for stop in range(0, len(live.slider.stops), 11):
         result = metrics.evaluate(frame, **options | {setting: live.slider.shown[stop] + live.slider.unit})
-        alone = panel.build(result.evaluation)
+        alone = panel.build(result.evaluation, with_brief=True)
         assert {name: texts[min(stop, len(texts) - 1)] for name, texts in live.slots.items()} == {
             name: alone.text(name) for name in live.slots
         }
@@ -69,8 +69,8 @@ def test_rows_on_the_threshold_are_mentioned():
 def test_rounding_never_turns_a_miss_into_a_pass(share, target, closeness):
     value = target * (1 - closeness * share) - 1e-9
     assert float(numerals.percent(value, [target])[:-1].replace("−", "-")) < 100 * target
-    part, whole = (float(text.replace(",", "")) for text in numerals.of_every(value, [target]).split(" of every "))
-    assert part / whole < target
+    for text in (numerals.of_every(value, [target]), numerals.rounded_percent(value, [target])):
+        assert float(text.split()[0].rstrip("%").replace("−", "-")) < 100 * target
 
 
 def test_only_all_is_a_hundred_percent():

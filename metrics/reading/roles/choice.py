@@ -79,8 +79,10 @@ def _outputs(found: Proposals, actuals: list[str], predictions: list[str], readi
         could_be_amounts = proposal.fit.form == "amounts" or not found.table.probe(proposal.columns[0])
         if is_pair and (actuals or (are_amounts and could_be_amounts and is_meant)):
             pairs.setdefault(proposal.actual, proposal.columns[0])
+    if pairs and not actuals:
+        pairs = _with_lifeless_actuals(found, pairs)
     if len(pairs) == len(actuals) or (not actuals and len(pairs) > 1):
-        return {pairs[name]: name for name in found.actuals if name in pairs}
+        return {pairs[name]: name for name in actuals or found.profiles if name in pairs}
     if actuals and len(predictions) != len(actuals):
         raise InputError(
             "unpaired_outputs",
@@ -89,6 +91,22 @@ def _outputs(found: Proposals, actuals: list[str], predictions: list[str], readi
             predicted=Option("predicted"),
         )
     return dict(zip(predictions, actuals, strict=True)) if actuals else {}
+
+
+def _with_lifeless_actuals(found: Proposals, pairs: dict[str, str]) -> dict[str, str]:
+    """Nor may an output whose actual values are blank or all the same, which no fit could speak for."""
+    amounts = [
+        name
+        for name in found.predictions
+        if names.says_predicted(name) and found.profiles[name].has_fractions and not found.profiles[name].holds_chances
+    ]
+    return {
+        actual: name
+        for name in amounts
+        if name not in pairs.values() and stem(name) not in map(stem, pairs)
+        for actual in found.profiles
+        if actual != name and names.pairing(actual, name) == LIKELY and len(set(found.table.probe(actual))) < 2
+    } | pairs
 
 
 def _winner(found: Proposals, is_open: tuple[bool, bool]) -> Proposal:

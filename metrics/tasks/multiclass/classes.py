@@ -13,6 +13,7 @@ from ..binary.sample import Cut
 from . import measures, panel
 from .sample import MulticlassSample
 
+_MOST_DRAWN = 12
 _KEYS = ("precision", "recall", "f1")
 _HEADINGS = {"precision": N_("Precision"), "recall": N_("Recall"), "f1": N_("F1"), "roc_auc": N_("ROC AUC")}
 _AVERAGES = {"macro": N_("Macro"), "weighted": N_("Weighted"), "micro": N_("Micro")}
@@ -57,6 +58,7 @@ def blocks(evaluation: Evaluation[MulticlassSample, Cut], words: Wording) -> lis
     columns = [gettext("Average"), *(gettext(_HEADINGS[key]) for key in _KEYS)]
     found: list[Block] = [
         Text(lead, "lead"),
+        panel.weakest(evaluation, _MOST_DRAWN, wide=True),
         panel.confusion(sample, as_shares=True),
         _class_table(evaluation, plain),
         TableBlock("averages", gettext("Averages"), columns, means, is_key=True),

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...judging.evaluation import Evaluation
 from ...language import N_, gettext, ngettext
 from ...report import charts, sentences
 from ...report.model import Axis, Chart, Series
@@ -37,7 +38,9 @@ def _automation(cells: Cells[float]) -> str:
 
 def live_charts(frames: Frames[MulticlassSample, Cut]) -> list[Chart]:
     is_legible = len(frames.sample.classes) <= _MOST_NUMBERED
-    found = [confusion(frames.sample, as_shares=False) if is_legible else _weakest(frames)]
+    found = [
+        confusion(frames.sample, as_shares=False) if is_legible else weakest(frames.evaluation, WEAKEST, wide=False)
+    ]
     if frames.sample.decisions is not None:
         x, y = (np.atleast_1d(frames.estimates[key].value) for key in ("automated", "automated_accuracy"))
         automated = charts.share_axis(gettext("Decided automatically"))
@@ -47,29 +50,31 @@ def live_charts(frames: Frames[MulticlassSample, Cut]) -> list[Chart]:
     return [*found, *_curves(frames.sample, frames.evaluation.conditions)]
 
 
-def _weakest(frames: Frames[MulticlassSample, Cut]) -> Chart:
-    sample, metrics, codes = frames.sample, frames.evaluation.metrics, frames.sample.weakest_classes(WEAKEST)
-    recalls = measures.recalls(sample, metrics["accuracy"].dependence(sample, frames.evaluation.conditions).inflation)
-    title = gettext("The {count} weakest of {classes:,} classes", count=len(codes), classes=len(sample.classes))
+def weakest(evaluation: Evaluation[MulticlassSample, Cut], most: int, *, wide: bool) -> Chart:
+    sample, codes = evaluation.sample, evaluation.sample.weakest_classes(most)
+    inflation = evaluation.metrics["accuracy"].dependence(sample, evaluation.conditions).inflation
+    is_all = len(codes) == np.count_nonzero(sample.totals.actual)
+    title = N_("Recall by class") if is_all else N_("The {count} weakest of {classes:,} classes")
+    recalls = measures.recalls(sample, inflation)
     rows = [(sample.classes[code], recalls.figure(code), False) for code in codes]
-    chart = charts.ranges("weakest_classes", title, BY_TWO["recall"], rows)
-    chart.wide = False
+    chart = charts.ranges(
+        "classes", gettext(title, count=len(codes), classes=len(sample.classes)), BY_TWO["recall"], rows
+    )
+    chart.wide = wide
     return chart
 
 
 def _curves(sample: MulticlassSample, cut: Cut) -> list[Chart]:
     if not (
-        weakest := sorted(sample.rankings, key=lambda code: sample.rankings[code]["roc_auc"].value)[
-            : len(charts.PALETTE)
-        ]
+        codes := sorted(sample.rankings, key=lambda code: sample.rankings[code]["roc_auc"].value)[: len(charts.PALETTE)]
     ):
         return []
-    drawn = ranking_curves({sample.classes[c]: sample.against_rest(c) for c in sorted(weakest)}, cut, same_rate=False)
+    drawn = ranking_curves({sample.classes[c]: sample.against_rest(c) for c in sorted(codes)}, cut, same_rate=False)
     for chart in drawn:
-        if len(weakest) == len(sample.rankings):
+        if len(codes) == len(sample.rankings):
             chart.title = gettext("{title}, each class against the rest", title=chart.title)
         else:
-            chart.title = gettext("{title}, the {count} weakest classes", title=chart.title, count=len(weakest))
+            chart.title = gettext("{title}, the {count} weakest classes", title=chart.title, count=len(codes))
     return list(drawn)
 
 
