@@ -51,7 +51,6 @@ function speaker(root, data, setStateValue) {
 function rebuild(root, data) {
   const view = JSON.parse(data.view);
   const opened = [...root.querySelectorAll("details")].map((details) => details.open);
-  const wasTyping = root.querySelector(".mr-slider .mr-typed:focus");
   const slide = (value) => root.say("slider", { text: value, unit: view.slider.unit });
   root.mounted?.remove();
   root.innerHTML = view.html; // escaped by the template that wrote it
@@ -65,7 +64,6 @@ function rebuild(root, data) {
   echo();
   root.endPresenting?.();
   root.endPresenting = root.querySelector(".mr-steps") ? present(root, () => root.go(data.leaves_to)) : undefined;
-  if (wasTyping) root.querySelector(".mr-slider .mr-typed")?.focus();
 }
 
 function showRefusal(root, live) {
@@ -85,9 +83,14 @@ export default function ({ parentElement, data, setStateValue, setTriggerValue }
   const follow = () => {
     const isAhead = root.said?.slider && root.said.slider.id !== data.live?.heard;
     if (isSameTopic && root.mounted && (root.isBusy || isAhead)) return;
+    const entered = root.querySelector(".mr-slider .mr-typed:focus");
+    const wasSelected = entered && entered.selectionStart !== entered.selectionEnd;
     if (root.stamp !== data.stamp) rebuild(root, data);
     if (data.live) root.mounted.moveTo(data.live.at);
     showRefusal(root, data.live);
+    const box = entered && root.querySelector(".mr-slider .mr-typed");
+    box?.focus();
+    if (wasSelected) box?.select(); // or what is typed next would be added to the old value
   };
   const rest = () => ((root.isBusy = false), setTimeout(() => root.follow(), 300));
   if (!root.follow) root.addEventListener("focusout", rest);
