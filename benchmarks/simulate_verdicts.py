@@ -22,6 +22,7 @@ from modelready.metrics.tasks.binary.sample import BinarySample, Cut
 from modelready.metrics.tasks.catalogue import TASKS
 from modelready.metrics.tasks.metric import Metric
 from modelready.metrics.tasks.multiclass.sample import MulticlassSample
+from modelready.metrics.tasks.multilabel.sample import MultilabelSample
 from modelready.metrics.tasks.regression.sample import Costs, RegressionSample, Tolerance
 from modelready.metrics.tasks.sample import Conditions, Sample
 from scipy.special import expit, logit, softmax
@@ -42,7 +43,20 @@ def binary(random: np.random.Generator, n: int, rate: float, gap: float, noise: 
 def regression(random: np.random.Generator, n: int, errors: str) -> RegressionSample:
     signal = random.uniform(60, 140, n)
     noise = random.normal(0, 6, n) if errors == "normal" else random.laplace(0, 6 / 2**0.5, n)
-    return RegressionSample(signal + noise, signal + 1.5)
+    return RegressionSample(signal + noise, signal + 1.5, 0, 0.94 * signal, 1.08 * signal, (0.1, 0.9))
+
+
+def demand(random: np.random.Generator, n: int) -> RegressionSample:
+    """Items of very different size, over half of whose rows are zero."""
+    rate = random.lognormal(0, 1, n)
+    return RegressionSample(random.negative_binomial(1, 1 / (1 + rate)) * 1.0, 1.1 * rate)
+
+
+def multilabel(random: np.random.Generator, n: int, rates: tuple[float, ...]) -> MultilabelSample:
+    """Labels come together, and a row that is hard is hard for all of them."""
+    actual = random.random((n, len(rates))) < random.uniform(0.2, 1.8, (n, 1)) * rates
+    logits = random.normal(size=actual.shape) + random.uniform(0.5, 5, (n, 1)) * (actual - 0.5)
+    return MultilabelSample.of(actual, expit(1.5 * logits + logit(rates) / 2), tuple(map(str, range(len(rates)))))
 
 
 def multiclass(random: np.random.Generator, n: int, shares: tuple[float, ...]) -> MulticlassSample:
@@ -75,6 +89,10 @@ def is_commonest_class(sample: Sample) -> np.ndarray:
     return sample.actual == 0
 
 
+def has_no_label(sample: MultilabelSample) -> np.ndarray:
+    return ~sample.actual.any(axis=1)
+
+
 def is_sure(sample: MulticlassSample) -> np.ndarray:
     return sample.confidence > 0.8
 
@@ -92,6 +110,8 @@ class World:
     production_rate: float | None = None
     weighting: Callable | None = None
     """Turns `draw` into the way that test sets are drawn."""
+    keys: tuple[str, ...] = ()
+    """The only metrics to try."""
 
     def at(self, sample: Sample) -> Conditions:
         if self.production_rate is None or not sample.has_both_classes:
@@ -125,6 +145,13 @@ def worlds() -> Iterator[World]:
         cut = Cut(np.append(0.7, np.linspace(0.3, 0.999, 99)))
         yield (world := World("multiclass", f"{len(shares)} classes", partial(multiclass, shares=shares), cut))
     yield from weighted(world, by_confidence=is_sure, by_class=is_commonest_class)
+    yield World(
+        "regression, on sparse demand", "demand", demand, Tolerance(np.array([1.0])), keys=("wape", "volume_bias")
+    )
+    for rates in ((0.4, 0.3, 0.25, 0.2, 0.15, 0.1, 0.05, 0.03), (0.4, 0.25, 0.1)):
+        cut = Cut(np.append(0.5, np.linspace(0.02, 0.98, 49)))
+        yield (world := World("multilabel", f"{len(rates)} labels", partial(multilabel, rates=rates), cut))
+    yield from weighted(world, by_label=has_no_label)
 
 
 def at_least_as_good_as(metric: Metric, value: float) -> Target:
@@ -168,7 +195,9 @@ def simulate(job: tuple[int, World, int]) -> list[tuple]:
     random = np.random.default_rng(seed)
     population = world.draw(random, POPULATION)
     shown = TASKS[world.group.split(",")[0]].shown_metrics(population, world.conditions)
-    metrics = {key: metric for key, metric in shown.items() if key != "max_error" and key in (sys.argv[2:] or shown)}
+    wanted = set(world.keys or shown) & set(sys.argv[2:] or shown) - {"max_error"}
+    if not (metrics := {key: metric for key, metric in shown.items() if key in wanted}):
+        return []
     truths = {key: np.atleast_1d(m.estimate(population, world.at(population)).value) for key, m in metrics.items()}
     draw, rows = partial(world.weighting, draw=world.draw) if world.weighting else world.draw, []
 

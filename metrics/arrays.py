@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .errors import InputError, Option
-from .language import Message
+from .language import N_, Message
 from .reading.roles.weighting import refuse_faults
 from .reading.tables import frames, labels, numbers
 from .reading.tables.labels import Labels
 from .reading.tables.table import as_text, is_typed_number
-from .settings import TASK_OPTIONS, Settings, TaskKey
+from .settings import TASK_OPTIONS, Direction, Settings, TaskKey
 from .stats.estimate import Array, Figure
 from .stats.weights import Weights
 from .tasks.catalogue import TASKS
@@ -32,11 +32,15 @@ def measure(
     count: ArrayLike | None = None,
     task: TaskKey | None = None,
     positive: object = None,
+    direction: Direction | None = None,
     threshold: float | None = None,
     rule: Literal["at-or-above", "above"] | None = None,
     rate: float | str | None = None,
     tolerance: float | str | None = None,
     tolerance_low: float | str | None = None,
+    lower: ArrayLike | None = None,
+    upper: ArrayLike | None = None,
+    level: float | str | None = None,
     features: int | None = None,
     cost_miss: float | None = None,
     cost_false_alarm: float | None = None,
@@ -48,7 +52,8 @@ def measure(
     """Every metric with its interval.
 
     `predicted` holds scores, labels or amounts, or one column of probabilities for each class in sorted order.
-    `weight` and `count` hold one number a row. The other keywords are those of `evaluate`.
+    For several labels a row, both have a column for each label.
+    `weight`, `count`, `lower` and `upper` hold one number a row. The other keywords are those of `evaluate`.
     """
     chosen, sample, conditions = _prepared(list(TASKS.values()), **locals())
     return {key: metric.figure(sample, conditions) for key, metric in chosen.shown_metrics(sample, conditions).items()}
@@ -81,8 +86,10 @@ def _prepared(
     tasks: list[Task[Any, Any]], /, actual: Any, predicted: Any, weight: Any = None, count: Any = None, **options: Any
 ) -> tuple[Task[Any, Any], Any, Any]:
     """The first of the tasks that the options and the values suit, with its sample and conditions."""
-    settings = Settings().changed(**options)
+    ends = [options.pop(name, None) for name in ("lower", "upper")]
+    settings = Settings().changed(**options, lower=None if ends[0] is None else "lower")
     y, p = _columns(actual, predicted)
+    bounds = None if all(end is None for end in ends) else np.array([_numbers(end, "lower", len(y)) for end in ends])
     given = {"weight": weight, "count": count}
     weights = Weights(len(y), **{role: _weights(v, role, len(y)) for role, v in given.items() if v is not None})
     if weights.masses is not None and not (counted := weights.masses > 0).all():
@@ -91,9 +98,17 @@ def _prepared(
         for values in (y, p):
             _values(values)  # a gap is named by its place before rows are dropped
         y, p, weights = y[counted], p[counted], weights.take(counted)
-    pair = _pair(_values(y), _values(p), settings.positive)
+        bounds = None if bounds is None else bounds[:, counted]
+    pair = replace(
+        _pair(_values(y), _values(p), settings.positive),
+        is_reversed=settings.direction == "lower",
+        bounds=None if bounds is None else (bounds[0], bounds[1]),
+        level=settings.level,
+    )
     if settings.task:
         tasks = [TASKS[settings.task]]
+    if not (tasks := [task for task in tasks if task.has_sets == (y.ndim == 2)]):
+        raise _bad_shape(y, p)
     tasks = [task for task in tasks if not task.foreign_options(settings)] or tasks
     task = next((task for task in tasks[:-1] if task.suits(pair)), tasks[-1])
     task.check_options(settings)
@@ -103,14 +118,14 @@ def _prepared(
 
 def _columns(actual: Any, predicted: Any) -> tuple[Array, Array]:
     y, p = (a[:, 0] if a.ndim == 2 and a.shape[1] == 1 else a for a in map(_as_array, (actual, predicted)))
-    if y.ndim != 1 or p.ndim not in (1, 2) or len(y) != len(p) or not p.size:
-        raise InputError(
-            "bad_shape",
-            "Give one actual value and one prediction for each row, not shapes {actual} and {predicted}.",
-            actual=y.shape,
-            predicted=p.shape,
-        )
+    if p.ndim not in (1, 2) or y.shape not in (p.shape[:1], p.shape) or not p.size:
+        raise _bad_shape(y, p)
     return y, p
+
+
+def _bad_shape(actual: Array, predicted: Array) -> InputError:
+    template = N_("Give one actual value and one prediction for each row, not shapes {actual} and {predicted}.")
+    return InputError("bad_shape", template, actual=actual.shape, predicted=predicted.shape)
 
 
 def _pair(actual: Array | Labels, predicted: Array | Labels, positive: str | None) -> Pair:
@@ -172,8 +187,12 @@ def _refuse_gaps(gaps: Array) -> None:
         )
 
 
-def _weights(given: Any, role: str, rows: int) -> Array:
+def _numbers(given: Any, role: str, rows: int) -> Array:
     if (array := _as_array(given)).shape != (rows,) or not isinstance(values := _values(array), np.ndarray):
         raise InputError("bad_weight", "Give {option} one number for each row.", option=Option(role))
-    refuse_faults(values := values.astype(float), role, _position)
+    return values.astype(float)
+
+
+def _weights(given: Any, role: str, rows: int) -> Array:
+    refuse_faults(values := _numbers(given, role, rows), role, _position)
     return values

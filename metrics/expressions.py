@@ -6,6 +6,7 @@ import unicodedata
 from typing import Literal
 
 from .errors import InputError, Option
+from .language import N_
 
 _THOUSANDS = {
     ".": r"[1-9]\d{0,2}(?:[, '’]\d{3})+(?:\.\d*)?",
@@ -76,6 +77,13 @@ class Filter(Expression):
             )
         self.column, self.sign, self.value = match[1], match[2].replace("==", "="), match[3]
 
+    @classmethod
+    def equal(cls, column: str, value: str) -> "Filter":
+        """Whatever signs the two hold."""
+        found = cls(f"_={value}")
+        found.text, found.column, found.sign, found.value = f"{column}={value}", column, "=", value
+        return found
+
 
 class Requirement(Expression):
     """recall>=80%, or mae<=5 in every region: a target, before its metric and column are looked up."""
@@ -83,7 +91,11 @@ class Requirement(Expression):
     factor: float | None
     """For mae<=0.8*baseline or recall>=baseline+5%: the bound is added to this many times today's value."""
 
-    _FORM = re.compile(r"([^<>=≥≤]+?)\s*(>=?|<=?|≥|≤)\s*(.+?)(?:\s+in every\s+(.+))?", re.DOTALL)
+    _FORM = re.compile(
+        r"([^<>=≥≤]+?)\s*(>=?|<=?|≥|≤)\s*(.+?)(?:\s+for\s+(?P<output>.+?))?(?:\s+(in every|across)\s+(?P<column>.+))?",
+        re.DOTALL,
+    )
+    _SPREAD = re.compile(r"(?i)(.+?)[\s_]+(gap|ratio)")
     _RELATIVE = re.compile(r"(?i)(?:(\S+?)\s*[*×]\s*)?baseline\s*(?:([-+−])\s*(.+))?")
 
     def __init__(self, text: str, option: str = "targets") -> None:
@@ -99,7 +111,21 @@ class Requirement(Expression):
         if relative := self._RELATIVE.fullmatch(bound):
             bound, self.factor = f"{relative[2] or ''}{relative[3] or 0}", parse_number(relative[1] or "1", option)
         self.bound, self.in_percent = parse_number(bound, option), bound.endswith("%")
-        self.column: str | None = match[4]
+        self.column: str | None = match["column"]
+        self.output: str | None = match["output"]
+        self.spread: Literal["gap", "ratio"] | None = None
+        """For "fpr gap<=5% across sex": how the groups are set against each other."""
+        if match[5] == "across":
+            if not (spread := self._SPREAD.fullmatch(self.metric)):
+                template = N_('Write the target "{text}" like recall gap<=5% or flagged ratio>=0.8, with "across".')
+                raise InputError("bad_target", template, text=text)
+            self.metric, self.spread = spread[1], "gap" if spread[2].lower() == "gap" else "ratio"
+
+    @property
+    def scope(self) -> str:
+        """What follows the bound."""
+        where = f" {'across' if self.spread else 'in every'} {self.column}" if self.column else ""
+        return f" for {self.output}{where}" if self.output else where
 
 
 GoalKind = Literal["targets", "best-f1", "lowest-cost", "flags", "requirement"]
@@ -131,3 +157,12 @@ class ModelThreshold(Expression):
         super().__init__(text)
         self.model, _, number = text.rpartition("=")
         self.threshold = parse_number(number, "model_thresholds")
+
+
+class OutputMargin(Expression):
+    """Sales=10%."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.output, _, margin = text.rpartition("=")
+        self.margin = Margin(margin)

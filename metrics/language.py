@@ -56,3 +56,8 @@ def listed(names: Iterable[object], most: int = 5, *, quoted: bool = True) -> Me
     every = [str(name) for name in names]
     shown = ", ".join(f'"{name[:60]}"' if quoted else name for name in every[:most])
     return Message("{names} and {more:,} more", names=shown, more=len(every) - most) if len(every) > most else shown
+
+
+def shortened(label: str, most: int) -> str:
+    """Cut in the middle, since long names often differ only at the end."""
+    return label if len(label) <= most else f"{label[: most - 1 - most // 3]}…{label[len(label) - most // 3 :]}"

@@ -8,13 +8,16 @@ import msgspec
 from msgspec import Meta
 
 from .errors import InputError, Option
-from .expressions import Expression, Filter, Goal, Margin, ModelThreshold, Requirement, parse_number
+from .expressions import Expression, Filter, Goal, Margin, ModelThreshold, OutputMargin, Requirement, parse_number
 
-TaskKey = Literal["binary", "multiclass", "regression"]
+TaskKey = Literal["binary", "multiclass", "multilabel", "regression"]
+Direction = Literal["higher", "lower"]
 Names = tuple[str, ...]
 TASK_OPTIONS = (
     "positive",
     "positive_name",
+    "direction",
+    "baseline_direction",
     "threshold",
     "model_thresholds",
     "equal_workload",
@@ -26,6 +29,11 @@ TASK_OPTIONS = (
     "cost_review",
     "tolerance",
     "tolerance_low",
+    "output_tolerances",
+    "lower",
+    "upper",
+    "level",
+    "total_by",
     "features",
     "cost_high",
     "cost_low",
@@ -55,6 +63,14 @@ class Reading(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, for
         Literal["probability", "confidence", "raw"] | None,
         _help("whether scores are chances of the positive class, confidence in the predicted class, or no chances"),
     ] = None
+    direction: Annotated[Direction | None, _help("which end of the score means positive")] = None
+    baseline_direction: Annotated[Direction | None, _help("the same for the baseline, if it differs")] = None
+    lower: Annotated[str | None, _help("column with the low end of each prediction's range, or none")] = None
+    upper: Annotated[str | None, _help("column with its high end")] = None
+    level: Annotated[float | None, _help("share of the actual values that the range should hold, such as 80%")] = None
+    total_by: Annotated[
+        Names, _help("add up the values for each value of this column, or month or week; repeatable")
+    ] = ()
     flagged_as: Annotated[
         str | None, _help("the predicted label that stands for the positive class, if it is spelled otherwise")
     ] = None
@@ -90,6 +106,9 @@ class Settings(Reading, frozen=True, kw_only=True):
     ] = None
     tolerance: Annotated[Margin | None, _help("margin in units (5) or as a share of the actual value (10%)")] = None
     tolerance_low: Annotated[Margin | None, _help("a separate margin for predictions that are too low")] = None
+    output_tolerances: Annotated[
+        tuple[OutputMargin, ...], _help("NAME=X: the margin of one of several outputs; repeatable")
+    ] = ()
     positive_name: Annotated[str, _help("what reports call a positive case, such as default")] = ""
     unit: Annotated[str, _help("name of the unit, such as minutes")] = ""
     features: Annotated[int | None, _help("number of model inputs, for adjusted R²")] = None
@@ -130,7 +149,8 @@ class Settings(Reading, frozen=True, kw_only=True):
 
     def for_another_file(self) -> "Settings":
         """Without what holds for this file alone."""
-        own = (name for name in Reading.__struct_fields__ if name not in ("positive", "amount", "baseline"))
+        kept = ("positive", "amount", "baseline", "direction", "baseline_direction", "level", "total_by")
+        own = (name for name in Reading.__struct_fields__ if name not in kept)
         todays = [item for item in self.model_thresholds if item.model.casefold() == (self.baseline or "").casefold()]
         return self.changed(**dict.fromkeys([*own, "model"]), model_thresholds=todays)
 
@@ -140,8 +160,11 @@ class Settings(Reading, frozen=True, kw_only=True):
                 raise InputError("bad_option", "{option} must be a finite number.", option=Option(name))
             if isinstance(value, int | float) and value < 0 and name != "threshold":
                 raise InputError("bad_option", "{option} cannot be negative.", option=Option(name))
-        if self.rate is not None and not 0 < self.rate < 1:
-            raise InputError("bad_option", "{option} must lie between 0 and 100%, such as 2%.", option=Option("rate"))
+        for name in ("rate", "level"):
+            if (share := getattr(self, name)) is not None and not 0 < share < 1:
+                raise InputError(
+                    "bad_option", "{option} must lie between 0 and 100%, such as 20%.", option=Option(name)
+                )
         if self.monthly_cases == 0:
             raise InputError("bad_option", "{option} must be at least 1.", option=Option("monthly_cases"))
         if self.tolerance_low:
@@ -220,7 +243,7 @@ def _spelled(name: str, value: Any, *, is_list: bool) -> Any:
     kind = get_args(_FIELDS[name].type)[0]
     if not isinstance(value, str) or {float, int}.isdisjoint((kind, *get_args(kind))):
         return value
-    if "%" in value and name not in ("rate", "threshold"):
+    if "%" in value and name not in ("rate", "level", "threshold"):
         raise InputError("bad_option", "{option} is not a percentage. Leave out the % sign.", option=Option(name))
     number = parse_number(value, name)
     if int in get_args(kind) and number % 1:

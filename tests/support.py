@@ -36,6 +36,15 @@ def multiclass(rows=400, classes=("bird", "cat", "dog"), seed=0):
     )
 
 
+def multilabel(rows=400, labels=("billing", "delay", "damage"), seed=0):
+    """A row that is hard is hard for every label."""
+    random = np.random.default_rng(seed)
+    actual = random.random((rows, len(labels))) < np.linspace(0.4, 0.15, len(labels))
+    scores = expit(random.normal(size=actual.shape) + random.uniform(0, 5, (rows, 1)) * (actual - 0.5))
+    sides = (("true", actual * 1), ("score", scores))
+    return pd.DataFrame({f"{name}_{side}": each[:, at] for side, each in sides for at, name in enumerate(labels)})
+
+
 def from_counts(tp, fn, fp, tn):
     """Two scores only, so that no threshold can be tuned."""
     counts = [tp, fn, fp, tn]

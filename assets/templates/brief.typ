@@ -27,7 +27,7 @@
 
 #let target(item) = (
   {
-    [#item.name #text(weight: "bold", part(item, "shown"))]
+    [#item.name #text(weight: "bold", part(item, "shown"))#part(item, "segment")]
     if part(item, "about") != "" [\ #text(size: 0.85em, fill: soft, item.about)]
     if part(item, "caution") != "" [\ #text(size: 0.85em, fill: strong-hue(hue("second")), item.caution)]
   },
@@ -78,14 +78,14 @@
     }),
   ))
   if item.targets.len() > 0 {
-    let key = if item.targets.at(0).marks != none [#box(dot, baseline: 1pt) #item.key #if item.has_baseline [#h(6pt) #box(ring, baseline: 1pt) #words.today]]
+    let key = if item.targets.at(0).marks != none [#box(dot, baseline: 1pt) #item.key #if item.draws_today [#h(6pt) #box(ring, baseline: 1pt) #words.today]]
     tile(words.targets, aside: key, grid(columns: (1fr, 1.1fr, auto), column-gutter: 14pt, row-gutter: 9pt, align: horizon, ..item.targets.map(target).flatten()))
   }
   if part(item, "next") != "" { tile(words.next, text(weight: "bold", item.next)) }
   if item.risks.len() == 0 { tile(words.risks, item.no_risks) } else {
     tile(words.risks, stroke: hue("second"), grid(columns: (1fr,) * calc.min(item.risks.len(), 2), column-gutter: 24pt, row-gutter: 12pt, ..item.risks.map(risk)))
   }
-  if item.weakest != none { tile(item.weakest.title, bars(item.bars)) }
+  if item.weakest != "" { tile(item.weakest, bars(item.bars)) }
   if item.slider != none { what-if(item.slider, item.ends) }
   set text(size: 9pt)
   for name in ("cautions", "sign_offs") { if item.at(name).len() > 0 { tile(words.at(name), list(..item.at(name))) } }

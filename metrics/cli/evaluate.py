@@ -12,7 +12,7 @@ from ..errors import InputError, Option
 from ..settings import Settings
 
 _ABOUT = ("title", "project", "author", "recommendation")
-_SINGULAR = {"targets": "target", "model_thresholds": "model_threshold"}
+_SINGULAR = {"targets": "target", "model_thresholds": "model_threshold", "output_tolerances": "output_tolerance"}
 
 
 def as_flag(option: Option) -> str:

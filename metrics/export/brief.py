@@ -20,8 +20,8 @@ def figures(panel: Panel) -> list[tuple[str, str, str]]:
 
 
 def weakest(report: Report) -> list[str]:
-    found = report.brief.weakest
-    return [f"{found.title}: {', '.join(f'“{bar.name}” {bar.value}' for bar in found.bars)}"] if found else []
+    bars = ", ".join(f"{bar.name} {bar.value}" for bar in report.panel.bars)
+    return [f"{report.brief.weakest}: {bars}"] if bars else []
 
 
 def target_columns() -> list[str]:
@@ -45,7 +45,7 @@ def notes(report: Report, cautions: Sequence[str]) -> list[str]:
     """What would change the verdict, then the risks, then the cautions."""
     panel, step = report.panel, report.panel.text("brief.next")
     return [
-        *([gettext("What would change it: {step}", step=step)] if step else []),
+        *([gettext("What would change the verdict: {step}", step=step)] if step else []),
         *(gettext("Risk: {risk}", risk=risk) for risk in panel.risks),
         *(gettext("Caution. {text}", text=caution) for caution in cautions),
     ]

@@ -3,16 +3,12 @@
 import html
 from typing import Any
 
+from ..language import shortened
 from ..report.model import COLOURS, Axis, Chart, Series
 
 MOST_NUMBERED = 12
 """Rows of a matrix above which its cells are too small for text."""
 _GRID = "rgba(135,145,160,0.18)"
-
-
-def shortened(label: str, most: int) -> str:
-    """Cut in the middle, since long names often differ only at the end."""
-    return label if len(label) <= most else f"{label[: most - 1 - most // 3]}…{label[len(label) - most // 3 :]}"
 
 
 def label_step(chart: Chart) -> int:

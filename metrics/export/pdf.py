@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from ..language import gettext
+from ..language import gettext, shortened
 from ..report.model import COLOURS, TONES, Block, Chart, Marks, Report, Section, SignOff, TableBlock, Text
 from ..report.numerals import DASH
 from ..report.sign_offs import lines
@@ -45,11 +45,11 @@ def _words() -> dict[str, str]:
         "recommended": gettext("Recommended:"),
         "targets": gettext("Targets"),
         "risks": gettext("What could go wrong"),
-        "next": gettext("What would change it"),
+        "next": gettext("What would change the verdict"),
         "cautions": gettext("Cautions"),
         "sign_offs": gettext("Sign-offs"),
         "today": gettext("today"),
-        "passes": gettext("passes"),
+        "passes": gettext("settings that pass"),
         "evidence": gettext("The evidence"),
         "appendix": gettext("Appendix"),
         "matrix": gettext("Confusion matrix"),
@@ -60,12 +60,12 @@ def _words() -> dict[str, str]:
 
 
 def _brief(report: Report, sign_offs: list[str]) -> dict[str, Any]:
-    panel, slider, weakest = report.panel, report.panel.slider, report.brief.weakest
+    panel, slider = report.panel, report.panel.slider
     risks = [{"short": panel.text(slot)} | panel.parts(slot) for slot in panel.risk_slots if panel.text(slot)]
     return {
         **panel.parts("brief"),
-        **msgspec.to_builtins(report.brief, enc_hook=str),
-        "bars": [(figures.shortened(b.name, 56), b.length, b.value, "main") for b in weakest.bars] if weakest else [],
+        **msgspec.to_builtins(report.brief),
+        "bars": [(bar.name, bar.length, bar.value, "main") for bar in panel.bars],
         "subtitle": report.subtitle,
         "warnings": " ".join(report.warnings),
         "tone": COLOURS[TONES[report.status]],
@@ -77,8 +77,8 @@ def _brief(report: Report, sign_offs: list[str]) -> dict[str, Any]:
             part | {"marks": Marks.of_slot(part["marks"])._asdict() if part["marks"] else None}
             for part in map(panel.parts, panel.target_slots)
         ],
-        "key": gettext("new, with likely range") if report.has_baseline else gettext("value, with likely range"),
-        "has_baseline": report.has_baseline,
+        "key": gettext("new, with likely range") if panel.draws_today else gettext("value, with likely range"),
+        "draws_today": panel.draws_today,
         "risks": risks,
         "slider": slider and {"at": slider.place(slider.start), "passing": slider.passing, "setting": panel.setting},
         "cautions": panel.cautions,
@@ -106,9 +106,7 @@ def _without_gaps(block: Block) -> Block | None:
 
 def _chart(chart: Chart, stop: int, font: str, width: int, height: int) -> dict[str, Any]:
     keys = [
-        {"name": figures.shortened(s.name, 40), "colour": COLOURS[s.colour], "dashed": s.dashed}
-        for s in chart.series
-        if s.name
+        {"name": shortened(s.name, 40), "colour": COLOURS[s.colour], "dashed": s.dashed} for s in chart.series if s.name
     ]
     return {
         "kind": "chart",

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from ..language import shortened
 from ..report.model import COLOURS, Axis, Chart, Series
 from ..report.numerals import exact_percent
 from ..stats.grids import even_grid
@@ -27,7 +28,7 @@ def text_width(text: str, size: float) -> float:
 
 def ticks(axis: Axis, most: int = 6) -> list[tuple[float, str]]:
     if axis.labels:
-        return [(place, figures.shortened(label, 26)) for place, label in enumerate(axis.labels)]
+        return [(place, shortened(label, 26)) for place, label in enumerate(axis.labels)]
     room = (axis.high - axis.low) * 1e-9
     values = [
         value for value in even_grid(axis.low, axis.high, most).tolist() if axis.low - room <= value <= axis.high + room
@@ -48,7 +49,7 @@ class _Drawing:
         self.y_ticks = ticks(chart.y)
         if chart.kind == "matrix":
             self.x_ticks, self.y_ticks = (
-                [(at, figures.shortened(t, 12)) for at, t in found] for found in (self.x_ticks, self.y_ticks)
+                [(at, shortened(t, 12)) for at, t in found] for found in (self.x_ticks, self.y_ticks)
             )
         widest_x, widest_y = (
             max((text_width(text, _SIZE) for _, text in found), default=0) for found in (self.x_ticks, self.y_ticks)
@@ -130,8 +131,8 @@ class _Drawing:
             if not y.labels:
                 self.path([(x.low, value), (x.high, value)], f'stroke="{_GRID}"')
             self.text(self.left - 6, self.y(value) + 4, label, "end")
-        self.text((self.left + self.right) / 2, self.height - 4, figures.shortened(x.title, int(self.width / 7)))
-        self.text(11, (self.top + self.bottom) / 2, figures.shortened(y.title, int(self.height / 6.5)), angle=-90)
+        self.text((self.left + self.right) / 2, self.height - 4, shortened(x.title, int(self.width / 7)))
+        self.text(11, (self.top + self.bottom) / 2, shortened(y.title, int(self.height / 6.5)), angle=-90)
 
     def _series(self, series: Series) -> None:
         colour, points = COLOURS[series.colour], list(zip(series.x, series.y, strict=False))

@@ -8,10 +8,9 @@ from typing import Any
 
 import msgspec
 
-from ..language import N_, gettext
+from ..language import N_, gettext, shortened
 from ..report.model import Block, Panel, Report, Section, TableBlock, Text
 from ..report.numerals import DASH, exact, shown
-from .figures import shortened
 from .svg import text_width
 
 OUTCOMES = {"tn": N_("Cleared"), "fp": N_("False alarm"), "fn": N_("Missed"), "tp": N_("Caught")}

@@ -33,6 +33,10 @@ class Charts:
         return Markup(svg.draw(chart, 760 if chart.wide else 360, figures.height(chart) or 250, self.stop))
 
 
+def _longest_title(panel: Panel, target: str) -> str:
+    return " ".join(max(panel.slots.get(f"{target}.{part}", [""]), key=len) for part in ("name", "shown", "segment"))
+
+
 def _csv_link(table: TableBlock) -> str:
     return "data:text/csv;base64," + base64.b64encode(tables.to_csv(table)).decode()
 
@@ -47,7 +51,7 @@ def environment() -> jinja2.Environment:
     )
     found.filters |= {
         "longest": lambda texts: max(texts, key=len),
-        "shortened": figures.shortened,
+        "longest_title": _longest_title,
         "height": figures.height,
         "csv_link": _csv_link,
         "csv_name": lambda title: files.safe_name(title, "csv"),

@@ -14,6 +14,7 @@ from ..stats.intervals import Z95, Level
 from ..stats.moments import Moments
 from ..tasks.metric import Metric
 from ..tasks.sample import Conditions, Sample
+from ..tasks.task import C
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,7 +163,7 @@ class Today:
     threshold: float | None
     """None where the slider is the business's margin, which is the same for both."""
 
-    def conditions(self, own: Conditions) -> Conditions:
+    def conditions(self, own: C) -> C:
         return own if self.threshold is None else own.moved(self.threshold)
 
     def difference(self, metric: Metric, conditions: Conditions, z: float = Z95) -> Estimate:

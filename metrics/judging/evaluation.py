@@ -3,13 +3,13 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import Generic, cast
+from typing import Any, Generic, cast
 
 import numpy as np
 
 from ..errors import InputError, Option
 from ..expressions import Requirement
-from ..language import N_, Message
+from ..language import N_, Message, listed
 from ..reading import features
 from ..reading.vocabulary import words
 from ..settings import Settings
@@ -17,11 +17,11 @@ from ..stats.dependence import Dependence
 from ..stats.estimate import Array, Figure
 from ..tasks.metric import Metric
 from ..tasks.task import C, Finding, Risk, S, Task
-from . import comparison, targets
+from . import comparison, gaps, targets
 from . import risks as risk_search
 from .baseline import Today
 from .model import Model, Suggestion
-from .segments import Gap, Part, Segment, gap, rank
+from .segments import Segment, rank
 from .subject import Study, Subject
 from .trend import Trend
 from .verdict import Scope, Verdict, Verdicts
@@ -40,6 +40,7 @@ class Evaluation(Generic[S, C]):
             options = {"threshold": Option("threshold"), "goal": Option("goal")}
             raise InputError("bad_goal", "Give either {threshold} or {goal}, not both.", **options)
         self._own_thresholds = {study.find(own.model).name: own.threshold for own in settings.model_thresholds}
+        self.own_margins = {self._output(own.output): own.margin for own in settings.output_tolerances}
         subject = study.find(settings.model) if settings.model else next(iter(study.subjects.values()))
         self.predictions = subject.predictions
         threshold = self._own_thresholds.get(subject.name) if settings.threshold is None else settings.threshold
@@ -60,7 +61,27 @@ class Evaluation(Generic[S, C]):
         self.focus = self._focus()
 
     def _model(self, subject: Subject, threshold: float | None) -> Model[S, C]:
-        return Model(self.task, subject, self.task.conditions(cast(S, subject.sample), self.settings, threshold))
+        margin = self.own_margins.get(subject.name)
+        settings = self.settings.changed(tolerance=margin, tolerance_low=None) if margin else self.settings
+        return Model(self.task, subject, self.task.conditions(cast(S, subject.sample), settings, threshold))
+
+    def _output(self, name: str) -> str:
+        """By its column of actual values, or of predictions."""
+        columns = self.study.predictions.actual_columns
+        if not self.study.predictions.has_outputs:
+            raise InputError("no_such_output", 'The data has one output, so leave "{name}" out.', name=name)
+        for output, actual in columns.items():
+            if words(name) in (words(output), words(actual)):
+                return output
+        template = N_('There is no output "{name}". The outputs are {names}.')
+        raise InputError("no_such_output", template, name=name, names=listed(columns.values(), 12))
+
+    def with_own_margin(self, changes: dict[str, Any]) -> dict[str, Any]:
+        """A new tolerance is that of the output in view, if it has its own."""
+        if self.name not in self.own_margins or not changes.get("tolerance"):
+            return changes
+        margins = self.own_margins | {self.name: changes["tolerance"]}
+        return {name: value for name, value in changes.items() if name != "tolerance"} | {"output_tolerances": margins}
 
     def _today(self, lead: Model[S, C]) -> Today | None:
         """It starts at the model's threshold, where that means the same to it, and no goal moves it."""
@@ -73,7 +94,8 @@ class Evaluation(Generic[S, C]):
             raise InputError(
                 "bad_baseline",
                 '"{name}" does clearly worse than guessing, so it probably runs the other way, as a credit score does.'
-                " Turn it round in the file, or change {option}.",
+                " Say which end of it means positive with {direction}, or change {option}.",
+                direction=Option("baseline_direction"),
                 name=name,
                 option=Option("baseline"),
             )
@@ -82,8 +104,11 @@ class Evaluation(Generic[S, C]):
         )
 
     def _target(self, wanted: Requirement, lead: Model[S, C]) -> targets.Target:
-        target = targets.resolve(wanted, self.task)
-        target.metric.require(lead.sample, lead.conditions)
+        target = replace(targets.resolve(wanted, self.task), output=wanted.output and self._output(wanted.output))
+        others = self.study.subjects.values() if self.predictions.has_outputs else ()
+        for model in (lead, *(self._model(subject, None) for subject in others)):
+            if target.is_for(model.name) or not target.metric.is_shown(lead.sample, lead.conditions):
+                target.metric.require(model.sample, model.conditions)
         if target.factor and lead.today is None:
             template = N_('The target "{text}" needs the model in use today. Set {option}.')
             raise InputError("needs_baseline", template, text=wanted, option=Option("baseline"))
@@ -97,7 +122,7 @@ class Evaluation(Generic[S, C]):
             )
         if target.column is None:
             return target
-        if self._means_the_classes(target.column):
+        if not target.spread and self._means_the_classes(target.column):
             if (metric := self.task.class_metric(target.metric)) is None:
                 template = N_("{name} cannot be required in every class. Use one such as recall, precision or f1.")
                 raise InputError("bad_target", template, name=Message(target.metric.name))
@@ -110,15 +135,12 @@ class Evaluation(Generic[S, C]):
         """ "class" does, unless another column has that name, and so does the name of the actual values."""
         named = [column for column in self.predictions.table.columns if words(column) == words(name)]
         is_actual = bool(named) and named[0] in self.predictions.actual_columns.values()
-        return self.task.has_classes and (is_actual or (not named and words(name) == ("class",)))
+        return self.task.has_classes and (is_actual or (not named and words(name) in (("class",), ("label",))))
 
     def _focus(self) -> Metric:
         """The metric that segments and the trend are judged on."""
         if not self.settings.metric:
-            wanted = (
-                self.metrics[t.metric.key] for t in sorted(self.targets, key=lambda target: target.column is None)
-            )
-            return next((metric for metric in wanted if metric.key in self.part_metrics), self.metrics[self.task.focus])
+            return next(iter(self._aimed_at), self._comparable(self.metrics[self.task.focus]))
         chosen = self.task.find_metric(self.settings.metric)
         chosen.require(self.sample, self.conditions)
         if chosen.grows_with_rows:
@@ -129,6 +151,17 @@ class Evaluation(Generic[S, C]):
                 option=Option("metric"),
             )
         return chosen
+
+    def _comparable(self, metric: Metric) -> Metric:
+        is_unfair = metric.scale_free and self.task.has_mixed_scales(self.sample)
+        return self.metrics[metric.scale_free if is_unfair and metric.scale_free else metric.key]
+
+    @property
+    def _aimed_at(self) -> list[Metric]:
+        """The targets' metrics, for comparing parts. One that is required in every segment is meant as it is."""
+        aims = sorted((t for t in self.targets if not t.spread), key=lambda target: target.column is None)
+        found = (self.metrics[t.metric.key] if t.column else self._comparable(t.metric) for t in aims)
+        return [metric for metric in found if metric.key in self.part_metrics]
 
     @property
     def part_metrics(self) -> dict[str, Metric]:
@@ -153,23 +186,27 @@ class Evaluation(Generic[S, C]):
                 return self.settings
             return self.settings.changed(model_thresholds=self._own_thresholds | {today.name: today.threshold})
         own = {name: m.threshold for name, m in self.models.items() if m is not self.lead and m.threshold is not None}
-        return self.settings.changed(goal=None, threshold=self.at, model_thresholds=own)
+        return self.settings.changed(goal=None, threshold=self.lead.threshold, model_thresholds=own)
 
     def pinned_settings(self) -> Settings:
         """The settings with the guesses filled in, so that next month's file is judged alike."""
         return self.settings_without_goal().changed(**self.predictions.guesses(), threshold=self.lead.threshold)
 
+    def has_own_margin(self, output: str) -> bool:
+        """An output follows the slider, unless it or the one in view has a margin of its own."""
+        return output != self.name and not self.own_margins.keys().isdisjoint((output, self.name))
+
+    def _conditions_of(self, model: Model[S, C], conditions: C) -> C:
+        return model.conditions if self.has_own_margin(model.name) else conditions
+
     def verdicts(self, conditions: C) -> Verdicts:
-        """Every output of a regression must meet the targets."""
+        """Every output of a regression must meet the targets that are for it."""
         if not self.predictions.has_outputs:
             return self.lead.verdicts(conditions)
 
         def scopes(target: targets.Target) -> list[Scope]:
-            return [
-                replace(scope, output=name)
-                for name, model in self.models.items()
-                for scope in model.scopes(target, conditions)
-            ]
+            each = ((m, self._conditions_of(m, conditions)) for name, m in self.models.items() if target.is_for(name))
+            return [replace(s, output=m.name, conditions=own) for m, own in each for s in m.scopes(target, own)]
 
         return Verdicts([(target, scopes(target)) for target in self.targets], conditions)
 
@@ -180,7 +217,7 @@ class Evaluation(Generic[S, C]):
     @cached_property
     def cautions(self) -> list[Finding]:
         """What would mislead on this data, wherever the slider stands."""
-        found, weights = list(self.task.cautions(self)), self.sample.weights
+        found, weights = [*self.task.cautions(self), *self.task.comparison_cautions(self)], self.sample.weights
         if weights.evidence < 0.8 * weights.cases:
             found.append(Finding("uneven_weights", {"rows": weights.cases, "worth": weights.evidence}))
         facts = {"rows": weights.cases, "worth": self.independent_rows}
@@ -199,6 +236,8 @@ class Evaluation(Generic[S, C]):
         for name, subject in self.study.subjects.items() if self.predictions.has_outputs else ():
             if name != self.name and (rows := subject.predictions.skipped_weights.cases):
                 found.append(Finding("output_lacks_rows", {"name": name, "rows": rows}))
+        if rows := self.predictions.left_out_of_totals:
+            found.append(Finding("partial_totals", {"rows": rows}))
         if rows := self.rows_today_lacks:
             found.append(Finding("today_lacks_rows", {"name": self.predictions.baseline, "rows": rows}))
         if overruled := self.predictions.independent:
@@ -208,7 +247,7 @@ class Evaluation(Generic[S, C]):
     @cached_property
     def dependence(self) -> Dependence:
         """The most that any range on the first screen is widened."""
-        shown = [metric for metric in self.metrics.values() if metric.headline or metric in self.watched]
+        shown = [metric for key, metric in self.metrics.items() if key in self.lead.leading or metric in self.watched]
         return max((metric.dependence(self.sample, self.conditions) for metric in shown), key=lambda d: d.inflation)
 
     @property
@@ -225,10 +264,7 @@ class Evaluation(Generic[S, C]):
     @cached_property
     def watched(self) -> list[Metric]:
         """The metrics on which declines and weak segments are looked for."""
-        usable = self.part_metrics
-        return [
-            usable[k] for k in dict.fromkeys([self.focus.key, *(t.metric.key for t in self.targets)]) if k in usable
-        ]
+        return list({metric.key: metric for metric in (self.focus, *self._aimed_at)}.values())
 
     def risks_at(self, conditions: C) -> list[Risk]:
         """Of every output of a regression, as the verdict is."""
@@ -237,12 +273,17 @@ class Evaluation(Generic[S, C]):
         return [
             replace(risk, facts={**risk.facts, "output": name})
             for name, model in self.models.items()
-            for risk in risk_search.find(model, self.watched, self.segment_columns, conditions)
+            for risk in risk_search.find(
+                model,
+                [metric for metric in self.watched if not metric.lacks(model.sample, model.conditions)],
+                self.segment_columns,
+                self._conditions_of(model, conditions),
+            )
         ]
 
     @cached_property
-    def risks(self) -> list[tuple[Risk, int]]:
-        """Worst first, each with how many more segments or classes share it."""
+    def risks(self) -> list[tuple[Risk, list[Risk]]]:
+        """Worst first, each with the other segments or classes that share it."""
         return risk_search.at(self.risks_at(self.conditions), 0)
 
     def segments_by(self, columns: list[str]) -> list[Segment]:
@@ -254,9 +295,10 @@ class Evaluation(Generic[S, C]):
     def segments(self) -> list[Segment]:
         return self.segments_by(self.segment_columns)
 
-    def gaps(self, parts: list[Part]) -> list[Gap]:
-        found = (gap(parts, self.metrics[key], self.conditions) for key in self.task.gap_metrics)
-        return [item for item in found if item]
+    def gaps(self, column: str) -> list[gaps.Gap]:
+        parts = self.lead.subject.parts(column)
+        spreads = (gaps.among(parts, self.metrics[key], self.conditions) for key in self.task.gap_metrics)
+        return [gap for spread in spreads if spread and (gap := spread.gap())]
 
     @cached_property
     def weak_spots(self) -> list[WeakSpot] | None:
@@ -296,7 +338,8 @@ class Evaluation(Generic[S, C]):
             return replace(self._model(subject, threshold), targets=fitting, today=rival)
 
         if today and subject.name == today.name:
-            return at(today.threshold if self._model(subject, None).threshold is not None else None)
+            start = at(None)
+            return start if start.threshold is None else replace(start, conditions=today.conditions(start.conditions))
         if self.settings.equal_workload:
             return at(self.task.threshold_at_equal_workload(self.lead, sample))
         if own is None and self.settings.goal:
@@ -321,7 +364,9 @@ class Evaluation(Generic[S, C]):
             return []
         models = list(self.on_same_rows.values())
         named = [self.focus.key] if self.settings.metric else []
-        keys = dict.fromkeys([*named, *(target.metric.key for target in self.targets), *self.task.compared(models)])
+        keys = dict.fromkeys(
+            [*named, *(t.metric.key for t in self.targets if not t.spread), *self.task.compared(models)]
+        )
         return [item for key in keys for item in comparison.compare(models, self.metrics[key])]
 
     @cached_property

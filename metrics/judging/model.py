@@ -71,7 +71,7 @@ class Model(Generic[S, C]):
     @property
     def threshold(self) -> float | None:
         """The slider's position, where each model has its own."""
-        return self.at if self.slider and self.slider.is_per_model else None
+        return self.conditions.shown(self.at) if self.slider and self.slider.is_per_model else None
 
     def aimed_at(self, goal: Goal) -> Self:
         suggestion = self.task.suggest(goal, self)
@@ -80,6 +80,10 @@ class Model(Generic[S, C]):
     @cached_property
     def metrics(self) -> dict[str, Metric]:
         return self.task.shown_metrics(self.sample, self.conditions)
+
+    @cached_property
+    def leading(self) -> list[str]:
+        return [key for key in self.task.leading(self.sample) if key in self.metrics]
 
     def figure(self, metric: Metric) -> Figure:
         return metric.figure(self.sample, self.conditions)
@@ -96,7 +100,7 @@ class Model(Generic[S, C]):
             return _paired(own, subject, target, self.today) if self.today and target.factor else own
 
         found = list(of(self.subject))
-        for decline in self.subject.declines(self.metrics[target.metric.key], conditions):
+        for decline in [] if target.spread else self.subject.declines(self.metrics[target.metric.key], conditions):
             found += [replace(s, since=decline.start, applies=decline.holds) for s in of(self.subject.since(decline))]
         for view, decline in self.subject.class_declines(target.metric, conditions) if target.in_every_class else ():
             own = (s for s in of(self.subject.since(decline)) if s.view and s.view.name == view.name)
@@ -107,13 +111,17 @@ class Model(Generic[S, C]):
         """On one of the target's scopes. NaN where there is none."""
         if self.today is None or target.metric.lacks(self.today.pair.old, conditions):
             return math.nan
+        if target.spread and target.column:
+            shared = self.subject.beside_today
+            groups = [Scope(shared.pair(own.part).old, part=own.part) for own in shared.scopes(target.column)]
+            return Trial(target, Scope(scope.sample, groups=groups), self.today.conditions(conditions)).estimate.value
         paired = (
             own for own in self.scopes(replace(target, factor=1.0), conditions) if own.key == scope.key and own.today
         )
         return next((Trial(target, own, conditions).sides[1] for own in paired), math.nan)
 
     def verdicts(self, conditions: C) -> Verdicts:
-        each = [(target, self.scopes(target, conditions)) for target in self.targets]
+        each = [(target, self.scopes(target, conditions)) for target in self.targets if target.is_for(self.name)]
         return Verdicts(each, conditions, self.subject.predictions.contenders)
 
     def weak_spots(self, watched: Sequence[Metric], conditions: C) -> list[WeakSpot]:
@@ -141,6 +149,8 @@ class Model(Generic[S, C]):
 def _scopes(subject: Subject, target: Target) -> list[Scope]:
     if target.in_every_class:
         return subject.class_scopes(target.metric)
+    if target.spread and target.column:
+        return [Scope(subject.sample, groups=subject.scopes(target.column))]
     return [Scope(subject.sample, subject.worst_cases), *(subject.scopes(target.column) if target.column else ())]
 
 

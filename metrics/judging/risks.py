@@ -1,6 +1,8 @@
 """What could go wrong whatever the targets say, at every stop of the slider at once."""
 
+import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,13 +13,22 @@ from ..stats.intervals import stricter_z
 from ..tasks.metric import Metric
 from ..tasks.sample import Conditions
 from ..tasks.task import Risk
-from . import contrast, segments
+from . import contrast, gaps, segments
 from .baseline import Pair
 from .model import Model
 from .trend import Decline
 from .weak_spots import FEWEST_CASES
 
-KINDS = ("no_better_than_guessing", "loses_money", "worse_than_baseline", "decline", "missed_class", "weak_segment")
+KINDS = (
+    "no_better_than_guessing",
+    "loses_money",
+    "worse_than_baseline",
+    "decline",
+    "missed_class",
+    "narrow_ranges",
+    "group_gap",
+    "weak_segment",
+)
 """From the gravest down."""
 _MOST_SEGMENTS = 3
 _RISK = 0.02
@@ -45,21 +56,42 @@ def find(
             found.append(
                 Risk("weak_segment", spot.metric, spot.inside, spot.outside.value, spot.holds, spot.severity, facts)
             )
+    found += _group_gaps(model, columns, conditions, found)
     return [risk for risk in found if np.any(risk.holds)]
 
 
-def at(risks: Sequence[Risk], stop: int) -> list[tuple[Risk, int]]:
-    """Those that hold at a stop, worst first. Of several about one thing, the worst, with how many parts share it."""
+def _group_gaps(
+    model: Model[Any, Any], columns: Sequence[str], conditions: Conditions, known: list[Risk]
+) -> list[Risk]:
+    """In the columns that the analyst chose. A weak segment has said the same of its own metric already."""
+    found, shares = [], [model.metrics[key] for key in model.task.gap_metrics]
+    for column, metric in itertools.product(columns, shares):
+        spread = gaps.among(model.subject.parts(column), metric, conditions)
+        said = [
+            r.holds for r in known if r.kind == "weak_segment" and (r.metric, r.facts["column"]) == (metric, column)
+        ]
+        is_said = np.any(np.broadcast_arrays(False, *said), axis=0)
+        for risk in spread.risks(len(columns) * len(shares)) if spread else ():
+            # Unequal mistakes come before unequal flagging, which unequal rates of positives explain.
+            found.append(replace(risk, holds=risk.holds & ~is_said, severity=risk.severity + bool(metric.subset)))
+    return found
+
+
+def at(risks: Sequence[Risk], stop: int) -> list[tuple[Risk, list[Risk]]]:
+    """Those that hold at a stop, worst first. Of several about one thing, the worst, with the parts that share it."""
     holding = [risk for risk in risks if _entry(risk.holds, stop)]
     topics: dict[tuple[object, ...], list[Risk]] = {}
     for risk in sorted(holding, key=lambda risk: (KINDS.index(risk.kind), -_entry(risk.severity, stop))):
         topics.setdefault((risk.kind, risk.facts.get("column"), risk.facts.get("output")), []).append(risk)
-    worst = [
-        (first, len({_about(o) for o in others if o.metric is first.metric} - {_about(first), None}))
-        for first, *others in topics.values()
-    ]
+    worst = [(first, _alike(first, others)) for first, *others in topics.values()]
     about_parts = [pair for pair in worst if pair[0].kind == "weak_segment"]
     return [pair for pair in worst if pair[0].kind != "weak_segment"] + about_parts[:_MOST_SEGMENTS]
+
+
+def _alike(first: Risk, others: list[Risk]) -> list[Risk]:
+    """One for each other part."""
+    by_part = {_about(other): other for other in others if other.metric is first.metric}
+    return [risk for part, risk in by_part.items() if part not in (_about(first), None)]
 
 
 def _about(risk: Risk) -> object:

@@ -39,19 +39,6 @@ class Segment:
     severity: float
 
 
-@dataclass(frozen=True)
-class Gap:
-    """The lowest and the highest named group of one column."""
-
-    metric: Metric
-    lowest: tuple[Part, Figure]
-    highest: tuple[Part, Figure]
-
-    @property
-    def size(self) -> float:
-        return (self.highest[1].value or 0) - (self.lowest[1].value or 0)
-
-
 def weakness(
     whole: Sample, parts: Sequence[Part], metric: Metric, conditions: Conditions, looks: float
 ) -> tuple[Array, Array]:
@@ -79,9 +66,3 @@ def rank(whole: Sample, parts: Sequence[Part], metric: Metric, conditions: Condi
             Segment(part, estimate.figure(), bool(weak[0]), contrast.severity(metric, estimate.value, rest).item())
         )
     return sorted(found, key=lambda s: math.inf if s.figure.value is None else -float(metric.badness(s.figure.value)))
-
-
-def gap(parts: Sequence[Part], metric: Metric, conditions: Conditions) -> Gap | None:
-    figures = [(part, metric.estimate(part.sample, conditions).figure()) for part in parts if part.is_named]
-    ordered = sorted((pair for pair in figures if pair[1].value is not None), key=lambda pair: pair[1].value or 0)
-    return Gap(metric, ordered[0], ordered[-1]) if len(ordered) > 1 else None

@@ -52,7 +52,7 @@ class Subject:
     def worst_cases(self) -> Sequence[Sample]:
         return self.sample.worst_cases(self._gaps) if len(self._gaps) else ()
 
-    def _cut(self, column: str, groups: Groups) -> list[Part]:
+    def cut(self, column: str, groups: Groups) -> list[Part]:
         rows = (groups if len(self.sample) == len(self._used) else groups.take(self._used)).rows()
         return [Part(column, name, self.sample.take(members), members) for name, members in rows.items()]
 
@@ -60,14 +60,14 @@ class Subject:
         if column not in self._parts:
             has_codes = any(link.column == column for link in self.sample.suspects)  # errors jump from value to value
             groups = features.segments(self.predictions, column, pooled=True, has_codes=has_codes)
-            self._parts[column] = self._cut(column, groups)
+            self._parts[column] = self.cut(column, groups)
         return self._parts[column]
 
     def scopes(self, column: str) -> list[Scope]:
         """The segments that a target is judged on. A skipped row counts against its own."""
         if column not in self._scopes:
             groups = features.segments(self.predictions, column, pooled=False)
-            parts, lost = self._cut(column, groups), groups.take(self._skipped).rows()
+            parts, lost = self.cut(column, groups), groups.take(self._skipped).rows()
             in_file = groups.take(self.predictions.used).rows() if lost else {}
             if gone := [name for name in lost if name not in in_file and name != BLANK]:
                 raise InputError(

@@ -1,8 +1,9 @@
 """Readiness targets, with their metrics looked up."""
 
 import math
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal
 
 import numpy as np
 
@@ -26,6 +27,20 @@ class Target:
     """Then `metric` is that of one class against the rest."""
     factor: float | None = None
     """If given, the ends bound the metric less this many times today's."""
+    spread: Literal["gap", "ratio"] | None = None
+    """If given, the ends bound the gap or the ratio between the groups of `column`."""
+    output: str | None = None
+    """The one of several outputs that it is for."""
+
+    def is_for(self, model: str) -> bool:
+        return self.output in (None, model)
+
+    @cached_property
+    def shown(self) -> Metric:
+        """As its figure is written. A gap or a ratio is rounded against its own bound."""
+        if self.spread is None:
+            return self.metric
+        return replace(self.metric, key=self.text, unit="share" if self.spread == "ratio" else self.metric.unit)
 
     @property
     def bound(self) -> float:
@@ -33,6 +48,8 @@ class Target:
 
     def badness(self, value: Numbers) -> Numbers:
         """A difference from today has a side, even that of a lean."""
+        if self.spread:
+            return value if self.spread == "gap" else -value
         return value if self.factor and self.metric.better == "zero" else self.metric.badness(value)
 
     def holds(self, low: Numbers, high: Numbers) -> Array:
@@ -46,8 +63,11 @@ class Target:
 
 def resolve(wanted: Requirement, task: Task[Any, Any]) -> Target:
     metric, bound = task.find_metric(wanted.metric), wanted.bound
-    if template := _fault(wanted, metric):
+    if template := (_fault_of_spread if wanted.spread else _fault)(wanted, metric):
         raise InputError("bad_target", template, name=Message(metric.name), key=metric.key, text=wanted, bound=bound)
+    if wanted.spread:
+        ends = (bound, math.inf) if wanted.is_floor else (-math.inf, bound)
+        return Target(wanted.text, metric, *ends, wanted.column, spread=wanted.spread)
     if wanted.is_floor:
         return Target(wanted.text, metric, bound, math.inf, wanted.column, factor=wanted.factor)
     if wanted.factor is not None:
@@ -55,6 +75,19 @@ def resolve(wanted: Requirement, task: Task[Any, Any]) -> Target:
     # "At most 2" for a lean means within ±2: a model that runs 50 too low must not pass.
     lowest = -bound if metric.better == "zero" and bound > 0 else -math.inf
     return Target(wanted.text, metric, lowest, bound, wanted.column)
+
+
+def _fault_of_spread(wanted: Requirement, metric: Metric) -> str | None:
+    if metric.grows_with_rows or (wanted.spread == "ratio" and metric.span[0] < 0):
+        return N_(
+            'Groups cannot be set against each other as in "{text}". Use a gap, in a metric such as recall or mae.'
+        )
+    if wanted.factor is not None or wanted.is_floor != (wanted.spread == "ratio") or wanted.bound < 0:
+        return N_('Write the target "{text}" like {key} gap<=5% or {key} ratio>=0.8.')
+    is_share = wanted.spread == "ratio" or metric.unit == "share"
+    if (is_share and wanted.bound > 1) or (wanted.in_percent and not is_share and metric.unit != "number"):
+        return N_('The target "{text}" lies outside its range. Write a share as 0.05 or 5%, and an amount as it is.')
+    return None
 
 
 def _fault(wanted: Requirement, metric: Metric) -> str | None:

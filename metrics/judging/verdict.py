@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -13,11 +13,12 @@ from scipy import special
 
 from ..language import N_
 from ..stats.dependence import Dependence
-from ..stats.estimate import Array, Estimate, Figure, Numbers, pick, undefined
+from ..stats.estimate import Array, Estimate, Figure, Numbers, pick, ratio, undefined
 from ..stats.groups import BLANK
 from ..stats.intervals import FEWEST_ROWS_FOR_MEAN, Z95, stricter_z
 from ..tasks.sample import Conditions, Sample
 from ..tasks.task import ClassView
+from . import gaps
 from .baseline import Today
 from .segments import Part
 from .targets import Target
@@ -67,6 +68,10 @@ class Scope:
     """At which stops of the slider."""
     today: Today | None = None
     """For a target against the baseline: on these same rows."""
+    groups: Sequence["Scope"] = ()
+    """For a target on a gap or a ratio."""
+    conditions: Conditions | None = None
+    """For an output that has a margin of its own."""
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -95,6 +100,7 @@ class Check:
     """For a target on every segment: the rows that are in none."""
     sides: tuple[float, float] | None = None
     """For a target against the baseline: the model's value and today's."""
+    gap: gaps.Gap | None = None
 
     @property
     def leans_met(self) -> bool | None:
@@ -135,7 +141,13 @@ class Trial:
 
     @cached_property
     def _own_conditions(self) -> Conditions:
-        return self.scope.view.conditions(self.conditions) if self.scope.view else self.conditions
+        return (
+            self.scope.view.conditions(self.conditions) if self.scope.view else self.scope.conditions or self.conditions
+        )
+
+    @cached_property
+    def _spread(self) -> gaps.Spread | None:
+        return gaps.among([s.part for s in self.scope.groups if s.part], self.target.metric, self._own_conditions)
 
     @cached_property
     def _by_z(self) -> dict[float, Estimate]:
@@ -147,6 +159,10 @@ class Trial:
             if today and self.target.factor:
                 self._by_z[z] = today.pair.difference(
                     metric, self._own_conditions, self._of_today, z, self.target.factor
+                )
+            elif self.target.spread:
+                self._by_z[z] = (
+                    self._spread.estimate(self.target.spread, z) if self._spread else undefined(gaps.TOO_FEW)
                 )
             elif self.target.factor:
                 self._by_z[z] = undefined(N_("Today's model has no predictions there."))
@@ -162,10 +178,21 @@ class Trial:
         found = self.scope.today.conditions(self.conditions)
         return self.scope.view.conditions(found) if self.scope.view else found
 
+    def _with_skipped_rows(self) -> Iterator[Numbers]:
+        yield from map(self._with_gaps, self.scope.worst_cases)
+        if self._spread and any(group.worst_cases for group in self.scope.groups):
+            named = (group for group in self.scope.groups if group.part and group.part.is_named)
+            each = [self._value(case, g.sample) for g in named for case in (g.sample, *g.worst_cases)]
+            low, high = (end.reduce(np.broadcast_arrays(*each)) for end in (np.fmin, np.fmax))
+            yield high - low if self.target.spread == "gap" else ratio(low, high)
+
+    def _value(self, case: Sample, like: Sample) -> Numbers:
+        return self.target.metric.estimate(case, case.conditions_like(like, self._own_conditions), inflation=1.0).value
+
     def _with_gaps(self, case: Sample) -> Numbers:
         """The value with the skipped rows as mistakes. Against today, they are the model's mistakes alone."""
         metric, conditions = self.target.metric, self._own_conditions
-        worst = metric.estimate(case, case.conditions_like(self.sample, conditions), inflation=1.0).value
+        worst = self._value(case, self.sample)
         if not self.target.factor:
             return worst
         plain = metric.estimate(self.sample, conditions, inflation=1.0).value
@@ -177,7 +204,9 @@ class Trial:
 
     @property
     def _tuning_z(self) -> float:
-        return self.target.metric.tuning_z if self.sample.offers_choice else Z95
+        if not self.sample.offers_choice:
+            return Z95
+        return gaps.TUNING_Z if self.target.spread and self.target.metric.moves else self.target.metric.tuning_z
 
     @property
     def proof(self) -> Estimate:
@@ -195,8 +224,7 @@ class Trial:
     def _own_outcomes(self) -> Array:
         target, estimate, tuned = self.target, self.estimate, self._at(self._tuning_z)
         value, disproof, overturned = estimate.value, self.disproof, np.asarray(False)
-        for case in self.scope.worst_cases:
-            worst = self._with_gaps(case)
+        for worst in self._with_skipped_rows():
             overturned = overturned | ~target.holds(worst, worst)
         in_full = value if estimate.with_left_out is None else estimate.with_left_out
         steps: dict[int, Array] = {
@@ -238,8 +266,9 @@ class Trial:
         figure = self.estimate.figure(stop)
         is_relative = self.target.factor and figure.value is not None
         sides = (pick(self.sides[0], stop), pick(self.sides[1], stop)) if is_relative else None
+        gap = self._spread.gap(stop if np.size(self._own_conditions.at) > 1 else 0) if self._spread else None
         decisive = (self.disproof if outcome >= Outcome.LEANS_MISSED else self.proof).figure(stop)
-        return Check(self.target, outcome, figure, decisive, self.scope, more_rows, linked_by, blank_rows, sides)
+        return Check(self.target, outcome, figure, decisive, self.scope, more_rows, linked_by, blank_rows, sides, gap)
 
     @cached_property
     def sides(self) -> tuple[Numbers, Numbers]:
@@ -301,8 +330,9 @@ class Verdicts:
 
     @cached_property
     def _blank_rows(self) -> list[int]:
-        blanks = ((t.scope for t in trials if t.scope.part and t.scope.part.name == BLANK) for trials in self._trials)
-        return [max((scope.sample.cases for scope in scopes), default=0) for scopes in blanks]
+        scopes = ([scope for t in trials for scope in (t.scope, *t.scope.groups)] for trials in self._trials)
+        blanks = ((scope for scope in each if scope.part and scope.part.name == BLANK) for each in scopes)
+        return [max((scope.sample.cases for scope in each), default=0) for each in blanks]
 
     @property
     def ready(self) -> Array:

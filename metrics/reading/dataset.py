@@ -15,7 +15,7 @@ from ..settings import Reading, Settings
 from ..stats.estimate import Array
 from . import vocabulary
 from .predictions import Predictions
-from .roles import amounts, baselines, choice, filters, joining, links, names, rivals, weighting
+from .roles import amounts, baselines, choice, filters, joining, links, names, rivals, totals, weighting
 from .roles.assembly import Assembly
 from .tables import containers, excel, parts, vectors
 from .tables.source import Source
@@ -112,9 +112,13 @@ class Dataset:
                 return found
         found = replace(self._read(reading), sources=self.files)
         found = weighting.settle_doubts(_with_baseline(found, reading), reading)
+        contenders = self._contenders(found, reading)
+        if reading.total_by and "total_by" in found.task.options:
+            found = totals.added_up(found, reading)
         if reading.amount and "amount" in found.task.options:
             found = amounts.attached(found, reading.amount)
-        found = links.attached(replace(found, contenders=self._contenders(found, reading)), reading)
+        found = replace(found, contenders=contenders)
+        found = links.attached(found, msgspec.structs.replace(reading, id=None) if reading.total_by else reading)
         self._predictions = reading, found
         return found
 
@@ -123,7 +127,7 @@ class Dataset:
         if found.has_outputs:
             return 1
         count, (table, theirs) = len(found.models) + len(found.left_out), self.tables(reading)[0]
-        if reading.predicted:
+        if reading.predicted and not found.labels:
             name = next(iter(found.models))
             count = max(
                 count, choice.like_columns(found.table, found.actual_columns[name], found.predicted_columns[name][0])
@@ -142,13 +146,14 @@ class Dataset:
         is_today = [
             vocabulary.words(title) == vocabulary.words(PurePath(reading.baseline or "").stem) for title in titles
         ]
-        for _, title, source, (table, theirs) in sorted(
+        for is_baseline, title, source, (table, theirs) in sorted(
             zip(is_today, titles, self.sources, tables, strict=True), key=lambda f: f[0]
         ):
             try:
                 own = _for_one_of(table, [other for other, _ in tables], reading)
                 if len(titles) > 1 and any(is_today):  # then it names no column
-                    own = msgspec.structs.replace(own, baseline=None)
+                    direction = (is_baseline and own.baseline_direction) or own.direction
+                    own = msgspec.structs.replace(own, baseline=None, direction=direction)
                 for model, part in _models(Assembly(table, own, theirs), own).items():
                     found[model if model and len(titles) == 1 else f"{title}: {model}" if model else title] = part
             except InputError as error:

@@ -69,6 +69,16 @@ class Predictions:
     independent: tuple[str, ...] = ()
     """Columns that the analyst has declared to tie no rows together."""
     sources: tuple[Source, ...] = ()
+    range_columns: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    aside_columns: tuple[str, ...] = ()
+    """They have no role, and yet are no features."""
+    label_columns: tuple[str, ...] = ()
+    """Where the actual values are a column for each label."""
+    labels: tuple[str, ...] = ()
+    """Where a row can have several."""
+    left_out_of_totals: int = 0
+    ways_to_total: tuple[str, ...] = ()
+    """These two are set once the rows have been added up."""
 
     @property
     def has_outputs(self) -> bool:
@@ -100,7 +110,11 @@ class Predictions:
     @property
     def other_columns(self) -> list[str]:
         taken = {*self.actual_columns.values(), *(name for names in self.predicted_columns.values() for name in names)}
+        taken |= {*self.aside_columns, *self.label_columns}
         return [name for name in self.table.columns if name not in {*taken, self.weight_column, self.count_column}]
+
+    def columns_of_actuals(self, model: str) -> tuple[str, ...]:
+        return self.label_columns or (self.actual_columns[model],)
 
     def of_model(self, name: str) -> "Predictions":
         """As one model sees them. Rivals share their rows, but a gap in an output or the baseline costs it alone."""
@@ -130,7 +144,7 @@ class Predictions:
                 for name, gaps in self.own_gaps.items()
             },
             used=np.append(self.used, np.zeros(count, dtype=bool)),
-            first_actuals=np.append(self.first_actuals, np.full(count, np.nan)),
+            first_actuals=np.concatenate([self.first_actuals, np.full((count, *self.first_actuals.shape[1:]), np.nan)]),
             skipped=(*self.skipped, Skipped.of(reason, rows.row_numbers)),
         )
 
@@ -150,7 +164,7 @@ class Predictions:
         """The settings that would read another file as this one was read."""
         found = {"task": self.task.key, "positive": self.positive}
         found |= {role: name for role, name in (("weight", self.weight_column), ("count", self.count_column)) if name}
-        columns = {"actual": list(dict.fromkeys(self.actual_columns.values()))}
+        columns = {"actual": list(dict.fromkeys(self.label_columns or self.actual_columns.values()))}
         if len(self.sources) == 1:
             columns["predicted"] = list(dict.fromkeys(n for names in self.predicted_columns.values() for n in names))
         return {**found, **columns}

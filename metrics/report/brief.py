@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from ..judging.verdict import Check, Outcome, Verdict
-from ..language import N_, gettext, ngettext
+from ..language import N_, gettext, ngettext, shortened
 from ..reading import features
-from ..stats.estimate import Figure, pick
+from ..stats.estimate import Array, Figure, pick
 from . import verdicts
-from .model import Brief, Slider
+from .model import Bar, Brief, Slider
 from .numerals import DASH, in_hundred, of_every, rounded_percent
 from .sections import data
 from .sentences import of_output, paragraph
@@ -19,13 +19,13 @@ if TYPE_CHECKING:
     from .panel import Frames
 
 Tone = Literal["better", "worse", ""]
-MOST_FIGURES = 3
+MOST_FIGURES, MOST_CLASSES = 3, 5
 _BETTER_MODEL = N_("It takes a better model, or an easier target.")
 _NO_RISKS = {
-    (True, True): N_("No risk found: no weak group, and no decline over time."),
-    (True, False): N_("No weak group found. The data has no dates, so a decline would go unseen."),
-    (False, True): N_("No decline found. The data has no groups, so a weak one would go unseen."),
-    (False, False): N_("No risk found. The data has no groups or dates to check."),
+    (True, True): N_("No clear risk found, in any group or over time."),
+    (True, False): N_("No clear risk found. The data has no dates, so a decline would go unseen."),
+    (False, True): N_("No clear risk found. The data has no groups, so a weak one would go unseen."),
+    (False, False): N_("No clear risk found. The data has no groups or dates to check."),
 }
 """By whether the data has columns to search, and dates."""
 
@@ -48,6 +48,10 @@ class Story:
     """The one that the headline is about."""
     headline: str
     figures: Sequence[Large]
+    price: str = ""
+    """A sentence on what this setting of the slider costs."""
+    weakest: Sequence[Bar] = ()
+    weakest_title: str = ""
 
 
 def build(frames: "Frames[Any, Any]", by_stop: Sequence[Verdict], slider: Slider | None) -> Brief:
@@ -57,14 +61,17 @@ def build(frames: "Frames[Any, Any]", by_stop: Sequence[Verdict], slider: Slider
     verdict_at = [by_stop[min(stop, len(by_stop) - 1)] for stop in range(len(stories))]
     frames.fill("brief.headline", lambda stop: _headline(frames, stories[stop], verdict_at[stop], stop, output))
     frames.set("brief.standing", [_standing(verdict) for verdict in by_stop])
-    frames.fill("brief.next", lambda stop: _what_would_change_it(frames, verdict_at[stop], slider, stop))
+    frames.fill("brief.next", lambda stop: _what_would_change_it(frames, verdict_at[stop], slider, stories, stop))
     for place, each in enumerate(zip(*(story.figures[:MOST_FIGURES] for story in stories), strict=True)):
         for part, texts in zip(Large._fields, zip(*each, strict=True), strict=True):
             frames.set(f"figure{place}.{part}", list(texts))
+    for place, bars in enumerate(zip(*(story.weakest for story in stories), strict=True)):
+        for part, texts in zip(Bar._fields, zip(*bars, strict=True), strict=True):
+            frames.set(f"bar{place}.{part}", list(map(str, texts)))
     spec = evaluation.lead.slider
     question, *ends = map(gettext, spec.what_if) if spec else [""]
     tested_on = data.tested_on(evaluation, frames.words.audience)
-    return Brief(tested_on, _no_risks(frames), question, ends, evaluation.task.weakest(frames))
+    return Brief(tested_on, _no_risks(frames), question, ends, stories[0].weakest_title)
 
 
 def _no_risks(frames: "Frames[Any, Any]") -> str:
@@ -79,7 +86,7 @@ def _headline(frames: "Frames[Any, Any]", story: Story, verdict: Verdict, stop: 
     if verdict.status in ("ready", "no_targets"):
         return of_output(output, story.headline)
     check = verdict.deciding
-    if check.target.metric.key == story.metric and check.scope.is_whole:
+    if check.target.metric.key == story.metric and check.scope.is_whole and not check.gap:
         return story.headline
     return verdicts.finding(frames.evaluation, check, frames.words, frames.stops[stop])
 
@@ -100,7 +107,9 @@ def _standing(verdict: Verdict) -> str:
     )
 
 
-def _what_would_change_it(frames: "Frames[Any, Any]", verdict: Verdict, slider: Slider | None, stop: int) -> str:
+def _what_would_change_it(
+    frames: "Frames[Any, Any]", verdict: Verdict, slider: Slider | None, stories: Sequence[Story], stop: int
+) -> str:
     if verdict.status == "ready":
         return ""
     if verdict.status == "no_targets":
@@ -115,8 +124,11 @@ def _what_would_change_it(frames: "Frames[Any, Any]", verdict: Verdict, slider: 
     assert spec is not None
     nearest = first if stop < first else last
     at = frames.words.setting(slider.stops[nearest]) or slider.shown[nearest]
-    passes = gettext(spec.would_pass, setting=at)
-    return paragraph("" if remedy == gettext(_BETTER_MODEL) else remedy, passes)
+    passes = paragraph(gettext(spec.would_pass, setting=at), stories[nearest].price)
+    if remedy == gettext(_BETTER_MODEL):
+        return passes
+    # A wider margin mends nothing, so it is offered only where nothing else can be.
+    return paragraph(remedy, passes if spec.is_per_model else "")
 
 
 def _remedy(frames: "Frames[Any, Any]", check: Check) -> str:
@@ -134,6 +146,8 @@ def _remedy(frames: "Frames[Any, Any]", check: Check) -> str:
         template = N_("Fill in the skipped rows, and test again.")
     elif check.outcome is not Outcome.MISSED:
         template = N_("This test cannot prove the target. Ask the analyst for another target, or other data.")
+    elif check.gap:
+        template = N_("Narrow the gap between the groups of {groups}.")
     elif scope.since:
         template = N_("Mend what has gone wrong since {start}.")
     elif place:
@@ -141,7 +155,9 @@ def _remedy(frames: "Frames[Any, Any]", check: Check) -> str:
     else:
         template = _BETTER_MODEL
     start = words.period(scope.since or "")
-    return gettext(template, rows=check.more_rows, column=check.linked_by, place=place, start=start)
+    return gettext(
+        template, rows=check.more_rows, column=check.linked_by, place=place, start=start, groups=check.target.column
+    )
 
 
 # For a task's story
@@ -184,13 +200,24 @@ def large(frames: "Frames[Any, Any]", key: str, stop: int, label: str = "") -> L
     return found._replace(detail=likely(*(words.rounded(metric, end) for end in (figure.low, figure.high))))
 
 
+def weakest(names: Sequence[str], found: Array, order: Sequence[int]) -> list[Bar]:
+    """The first few classes in this order, with the share of each that is found."""
+    return [
+        Bar(f"“{shortened(names[code], 44)}”", rounded_percent(found[code]), round(100 * float(found[code]), 1))
+        for code in order[:MOST_CLASSES]
+    ]
+
+
 def likely(low: str, high: str) -> str:
     return "" if DASH in (low, high) or low == high else gettext("likely {low} to {high}", low=low, high=high)
 
 
-def against_today(figure: Large, today: str, is_higher: bool, found: Tone) -> Large:
+def against_today(figure: Large, today: str, is_higher: bool, found: Tone | None) -> Large:
+    """`found` is None where no test speaks for the figure."""
+    if found is None:
+        return figure._replace(detail=gettext("{today} today", today=today))
     if not found:
-        return figure._replace(detail=gettext("similar to today's {today}", today=today))
+        return figure._replace(detail=gettext("{today} today; no clear change", today=today))
     template = N_("▲ from {today} today") if is_higher else N_("▼ from {today} today")
     return figure._replace(detail=gettext(template, today=today), tone=found)
 

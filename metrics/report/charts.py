@@ -74,6 +74,28 @@ def cloud(x: Array, y: Array, weights: Weights, x_axis: Axis, y_axis: Axis) -> S
     return Series("heat", "", *map(coordinates, centres), cells=[coordinates(row) for row in shades])  # type: ignore[misc, arg-type]
 
 
+def timeline(
+    key: str,
+    title: str,
+    metric: Metric,
+    across: str,
+    labels: list[str],
+    figures: Sequence[Figure],
+    target: float | None = None,
+) -> Chart:
+    """Values in a row, with their intervals as a band."""
+    places, x = coordinates(range(len(labels))), Axis(across, -0.5, len(labels) - 0.5, labels=labels)
+    values, lows, highs = (coordinates(getattr(figure, end) for figure in figures) for end in ("value", "low", "high"))
+    series = [
+        Series("band", gettext("95% range"), places, values, low=lows, high=highs),
+        Series("line", gettext(metric.name), places, values),
+        Series("dots", "", places, values),
+    ]
+    if target is not None:
+        series.append(line(gettext("Target"), [x.low, x.high], [target] * 2, "good", dashed=True))
+    return Chart(key, "timeline", title, x, metric_axis(metric, [*values, *lows, *highs, target]), series)
+
+
 def ranges(
     key: str,
     title: str,

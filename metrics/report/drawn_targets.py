@@ -15,6 +15,7 @@ from .numerals import DASH
 if TYPE_CHECKING:
     from .panel import Frames
 
+_SPREADS = {"gap": N_("{name}: gap by {column}"), "ratio": N_("{name}: lowest over highest, by {column}")}
 _DOUBTS = {
     Outcome.SKIPPED_ROWS: N_("skipped rows could overturn it"),
     Outcome.LEFT_OUT: N_("too many rows left out"),
@@ -35,9 +36,13 @@ def fill(frames: "Frames[Any, Any]", slot: str, target: Target, checks: Sequence
         today, name = pick(todays[scope.key], stop), verdicts.scope_name(scope, words)
         value, interval = words.measured(target, check.figure)
         shown = words.rounded(metric, check.sides[0] if check.sides else check.figure.value)
+        shown = words.in_units(shown) if metric.unit == "units" and shown != DASH else shown
         doubt = gettext(_DOUBTS[check.outcome]) if check.outcome in _DOUBTS else ""
-        deciding = [gettext("worst: {name}", name=name)] if name else []
+        deciding = [name if name == target.output else gettext("worst: {name}", name=name)] if name else []
         deciding += [gettext("since {start}", start=words.period(scope.since))] if scope.since else []
+        plain = words.about(scope.output).plain_name(metric, frames.stops[stop])
+        if target.spread:
+            plain = gettext(_SPREADS[target.spread], name=plain, column=target.column)
         rows.append(
             {
                 "standing": check.outcome.standing,
@@ -47,9 +52,9 @@ def fill(frames: "Frames[Any, Any]", slot: str, target: Target, checks: Sequence
                 "is_relative": "yes" if check.sides else "",
                 "decisive": words.measured(target, check.decisive)[1],
                 "segment": f" ({', '.join(deciding)})" if deciding else "",
-                "name": words.plain_name(metric, frames.stops[stop]),
-                "shown": words.in_units(shown) if metric.unit == "units" and shown != DASH else shown,
-                "about": " · ".join(filter(None, [*_about(target), *deciding, doubt])),
+                "name": plain,
+                "shown": value if target.spread else shown,
+                "about": " · ".join(filter(None, [*_about(target), doubt])),
                 "bound": words.target(target),
                 "doubt": doubt,
                 "caution": frames.caution(metric, stop),
@@ -64,8 +69,11 @@ def _about(target: Target) -> list[str]:
     """The analyst's term for it, and where it must hold."""
     term = gettext(target.metric.term) if target.metric.plain else ""
     if target.in_every_class:
-        return [term, gettext("in every class")]
-    return [term, gettext("in every {column}", column=target.column) if target.column else ""]
+        return [term, gettext("required in every class")]
+    return [
+        term,
+        gettext("required in every {column}", column=target.column) if target.column and not target.spread else "",
+    ]
 
 
 def _marks(check: Check, today: float) -> Marks:
@@ -77,7 +85,7 @@ def _marks(check: Check, today: float) -> Marks:
     if target.factor:  # what is drawn is the difference, so today's is where that would be for an equal model
         today = (1 - target.factor) * (abs(today) if target.metric.better == "zero" else today)
     points = [math.nan if point is None else point for point in (figure.low, figure.high, figure.value, today)]
-    if target.metric.span[1] == 1 and not is_band:
+    if (target.metric.span[1] == 1 or target.spread == "ratio") and not is_band:
         size = min(size, abs(1 - size))
     least = 1.6 * size if is_band else 0.3 * size
     reach = max((abs(far) for far in (least, *(1.12 * (p - centre) for p in points)) if math.isfinite(far)), default=0)

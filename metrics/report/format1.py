@@ -44,7 +44,7 @@ def _add_brief(report: dict[str, Any], panel: dict[str, Any]) -> None:
             slots[f"figure{place}.{new}"] = slots.get(f"{card['key']}.{old}", [""])
     for place, title in enumerate(panel["targets"]):
         slots[f"target{place}.name"] = [f"{title}:"]
-        for new, old in (("shown", "value"), ("about", "segment"), ("bound", "range")):
+        for new, old in (("shown", "value"), ("bound", "range")):
             slots[f"target{place}.{new}"] = slots.get(f"target{place}.{old}", [""])
     tested_on = ", ".join([f"Tested on {report['rows']:,} rows", *report["scope"]])
     question = panel["slider"]["label"] if panel["slider"] else ""

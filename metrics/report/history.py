@@ -156,7 +156,7 @@ def over_versions(reports: Sequence[Report], metrics: Metrics) -> list[Block]:
             Series("line", "", places, values),
             Series("dots", "", places, values),
         ]
-        bound = target.bound if target and not target.factor else None
+        bound = target.bound if target and not (target.factor or target.spread or target.output) else None
         if bound is not None:
             series.append(charts.line(gettext("Target"), [x.low, x.high], [bound] * 2, "good", dashed=True))
         against = [(report.result.get("baseline") or {}).get("metrics", {}).get(metric.key, {}) for report in reports]

@@ -176,16 +176,11 @@ class Marks(NamedTuple):
         return Marks(*(place if place >= 0 else None for place in map(float, text.split())))
 
 
-class Bar(Struct):
+class Bar(NamedTuple):
     name: str
     value: str
     length: float
     """From 0 to 100."""
-
-
-class Bars(Struct):
-    title: str
-    bars: list[Bar]
 
 
 class Brief(Struct):
@@ -198,7 +193,8 @@ class Brief(Struct):
     """What the slider asks."""
     ends: list[str] = []
     """What its two ends stand for."""
-    weakest: Bars | None = None
+    weakest: str = ""
+    """The title of its list of classes, if it has one."""
 
 
 class Panel(Struct):
@@ -240,6 +236,19 @@ class Panel(Struct):
     @property
     def figure_slots(self) -> list[str]:
         return self._numbered("figure", ".value")
+
+    @property
+    def bar_slots(self) -> list[str]:
+        return self._numbered("bar", ".name")
+
+    @property
+    def bars(self) -> list[Bar]:
+        return [Bar(part["name"], part["value"], float(part["length"])) for part in map(self.parts, self.bar_slots)]
+
+    @property
+    def draws_today(self) -> bool:
+        marks = (text for slot in self.target_slots for text in self.slots.get(f"{slot}.marks", ()))
+        return any(Marks.of_slot(text).today is not None for text in marks)
 
     @property
     def target_slots(self) -> list[str]:

@@ -101,7 +101,7 @@ class Frames(Generic[S, C]):
         for key, metric in evaluation.metrics.items():
             self._card(metric, self.estimates[key])
         evaluation.task.fill(self)
-        if today := evaluation.lead.today:
+        if (today := evaluation.lead.today) and self.sample.has_steps and today.pair.old.has_steps:
             cells = today.pair.switches(self.conditions, today.conditions(self.conditions))
             self.fill("switch", lambda stop: self.counted(evaluation.task.switch(cells[stop], self.words)))
         if slider is None:
@@ -115,7 +115,7 @@ class Frames(Generic[S, C]):
             track,
             self._slots,
             [
-                Card(key, gettext(m.name), m.headline or key in aimed, m.asks_for)
+                Card(key, gettext(m.name), key in evaluation.lead.leading or key in aimed, m.asks_for)
                 for key, m in evaluation.metrics.items()
             ],
             [self.words.target_title(target) for target in evaluation.targets],
@@ -126,13 +126,16 @@ class Frames(Generic[S, C]):
         )
 
     def _slider(self, spec: SliderSpec, ready: Array) -> Slider:
-        values, unit = self.stops.tolist(), self.words.unit if spec.in_units else ""
+        values, unit = (
+            [self.conditions.shown(stop) for stop in self.stops.tolist()],
+            self.words.unit if spec.in_units else "",
+        )
         return Slider(
             gettext(spec.label),
             values,
             [exact_percent(value) if spec.in_percent else exact(value) for value in values],
             "%" if spec.in_percent else unit,
-            values.index(self.evaluation.at),
+            self.stops.tolist().index(self.evaluation.at),
             ready.tolist() if self.evaluation.targets else [],
             None if spec.is_chosen else spec.option,
         )
@@ -168,15 +171,15 @@ class Frames(Generic[S, C]):
         self.set(f"{key}.sentence", [words.sentence(metric, figures[stop], self.stops[stop]) for stop in stops])
         self.set(f"{key}.unit", [words.unit if metric.unit == "units" else ""])
         self.set(f"{key}.note", [self._note(metric, figure) for figure in figures])
-        if self.gains:
+        if self.gains and np.isfinite(self.gains[key].value).any():
             lines = [baseline.card_line(metric, self.gains[key].figure(stop), words) for stop in stops]
         elif metric.no_model is None or all(figure.value is None for figure in figures):
-            return
+            lines = [""] * len(stops)
         else:
             rule, values = gettext(metric.no_model.name), metric.no_model.value(self.sample, self.conditions)
             texts = [words.value(metric, pick(values, stop)) for stop in stops]
             lines = ["" if text == DASH else gettext("{name}: {value}", name=rule, value=text) for text in texts]
-        warnings = [self.caution(metric, stop) if lines[0] else "" for stop in stops]
+        warnings = [self.caution(metric, stop) if figures[stop].value is not None else "" for stop in stops]
         self.set(f"{key}.caution", ["yes" if warning else "" for warning in warnings])
         self.set(f"{key}.baseline", [warning or line for warning, line in zip(warnings, lines, strict=True)])
 
@@ -184,7 +187,7 @@ class Frames(Generic[S, C]):
         if figure.value is None:
             return ""
         parts = [figure.note, self.words.reason(figure)]
-        if metric.as_accuracy:
+        if metric.as_accuracy and not self.caution(metric, 0):
             parts.insert(0, gettext("As accuracy: {share}", share=percent(as_accuracy(figure.value))))
         if self.evaluation.settings.rate and metric.follows_rate:
             parts.append(gettext("At the production rate"))

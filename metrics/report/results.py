@@ -45,7 +45,7 @@ def as_dict(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
     if ranking := evaluation.ranking:
         found["best_model"] = None if ranking.contender else ranking.order[0]
     if lead.suggestion:
-        found["suggestion"] = vars(lead.suggestion) | {"goal": lead.suggestion.goal.text}
+        found["suggestion"] = vars(lead.suggestion) | {"goal": lead.suggestion.goal.text, "threshold": lead.threshold}
     return found | _for_analyst(evaluation) if words.audience.sees_rows else found
 
 
@@ -64,9 +64,9 @@ def _cautions(evaluation: Evaluation, words: Wording) -> dict[str, list[str]]:
     """Of the cards' own cautions, those on the first screen count."""
     said = {found.code: sentences.finding(evaluation, found, words) for found in evaluation.cautions}
     for key, found in evaluation.task.card_cautions(evaluation.sample, evaluation.conditions).items():
-        if found.holds and (metric := evaluation.metrics[key]).headline:
+        if found.holds and key in evaluation.lead.leading:
             warning = sentences.finding(evaluation, found, words)
-            said[found.code] = gettext("{name}: {value}", name=gettext(metric.name), value=warning)
+            said[found.code] = gettext("{name}: {value}", name=gettext(evaluation.metrics[key].name), value=warning)
     return {"cautions": list(said.values()), "caution_codes": list(said)}
 
 
@@ -97,6 +97,7 @@ def _check(check: Check, words: Wording) -> dict[str, Any]:
         "cause": check.outcome.name.lower(),
         "leans": {True: "met", False: "missed", None: None}[check.leans_met],
         "more_rows": check.more_rows,
+        "output": check.scope.output,
         "segment": verdicts.scope_name(check.scope, words),
         "since": check.scope.since,
         "blank_rows": check.blank_rows,
@@ -123,9 +124,9 @@ def _depth(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
     ]
     found["gaps"] = [
         {"column": column, "metric": gap.metric.key, "lowest": name(gap.lowest[0]), "highest": name(gap.highest[0])}
-        | {"gap": gap.size}
+        | {"gap": gap.size.value, "low": gap.size.low, "high": gap.size.high, "ratio": _figure(gap.ratio)}
         for column in evaluation.segment_columns
-        for gap in evaluation.gaps([s.part for s in evaluation.segments if s.part.column == column])
+        for gap in evaluation.gaps(column)
     ]
     found["weak_spots"] = [
         {"rule": words.audience.rule(spot.candidate.clauses), "metric": spot.metric.key, "share": spot.share}

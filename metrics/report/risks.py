@@ -1,10 +1,11 @@
 """Risks in plain words, and as data."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..judging.evaluation import Evaluation
-from ..language import N_, gettext, ngettext
+from ..language import N_, gettext, listed, ngettext
 from ..stats.estimate import pick
 from ..tasks.task import Risk
 from .sentences import of_output, paragraph
@@ -16,7 +17,7 @@ class _Words(NamedTuple):
     short: str
     own: str
     other: str
-    """These two name the bars of its picture."""
+    """These two name the bars of its picture. Where they are empty, two groups do."""
 
 
 _WORDS = {
@@ -77,6 +78,18 @@ _WORDS = {
         N_("This class"),
         N_("Others"),
     ),
+    "group_gap": _Words(
+        N_("Groups are treated differently: {term} is {value} where {place}, against {against} where {other}."),
+        N_("Groups of {column} are treated differently."),
+        "",
+        "",
+    ),
+    "narrow_ranges": _Words(
+        N_("The predicted ranges are too narrow: they hold {value} of the actual values, and promise {against}."),
+        N_("The predicted ranges are too narrow."),
+        N_("Held"),
+        N_("Promised"),
+    ),
     "weak_segment": _Words(
         N_("Really worse where {place}: {term} is {value}, against {against} elsewhere."),
         N_("Does worse where {place}."),
@@ -87,13 +100,23 @@ _WORDS = {
 """By kind, and by the fact that calls for other words."""
 
 
+_LEANS = {True: N_("Predicts too high where {place}."), False: N_("Predicts too low where {place}.")}
+
+
 def _words_for(risk: Risk) -> _Words:
     special = (f"{risk.kind}.{fact}" for fact, value in risk.facts.items() if value)
     return _WORDS[next((key for key in special if key in _WORDS), risk.kind)]
 
 
-def _said(template: str, evaluation: Evaluation, risk: Risk, alike: int, stop: int, words: Wording) -> str:
-    """`alike` is how many more segments or classes have the same fault."""
+def _name(risk: Risk, words: Wording) -> str:
+    if "clauses" in risk.facts:
+        return words.audience.rule(risk.facts["clauses"])
+    return f"“{words.audience.name(risk.facts['part']) if 'part' in risk.facts else risk.facts['class']}”"
+
+
+def _said(template: str, evaluation: Evaluation, risk: Risk, alike: Sequence[Risk], stop: int, words: Wording) -> str:
+    """`alike` are the other segments or classes that have the same fault."""
+    words = words.about(risk.facts.get("output"))
     metric, value, since, task = risk.metric, pick(risk.estimate.value, stop), risk.facts.get("since"), evaluation.task
     said = gettext(
         template,
@@ -105,8 +128,11 @@ def _said(template: str, evaluation: Evaluation, risk: Risk, alike: int, stop: i
         since=since and words.period(since),
         name=risk.facts.get("class"),
         place=_place(risk, words),
+        column=risk.facts.get("column"),
+        other="other" in risk.facts and words.audience.place(risk.facts["other"]),
     )
-    more = ngettext("{n} more is also worse.", "{n} more are also worse.", alike) if alike else ""
+    names = listed((_name(other, words) for other in alike), 2, quoted=False)
+    more = gettext("The same goes for {names}.", names=names) if alike else ""
     return paragraph(of_output(risk.facts.get("output"), said), more)
 
 
@@ -116,31 +142,36 @@ def _place(risk: Risk, words: Wording) -> str | None:
     return words.audience.rule(risk.facts["clauses"]) if "clauses" in risk.facts else None
 
 
-def sentence(evaluation: Evaluation[Any, Any], risk: Risk, alike: int, stop: int, words: Wording) -> str:
+def sentence(evaluation: Evaluation[Any, Any], risk: Risk, alike: Sequence[Risk], stop: int, words: Wording) -> str:
     return _said(_words_for(risk).sentence, evaluation, risk, alike, stop, words)
 
 
 def in_brief(
-    evaluation: Evaluation[Any, Any], risk: Risk, alike: int, stop: int, at: float, words: Wording
+    evaluation: Evaluation[Any, Any], risk: Risk, alike: Sequence[Risk], stop: int, at: float, words: Wording
 ) -> dict[str, str]:
     """A few words, over two bars: the value, and what it is set against."""
-    metric, said, title = risk.metric, _words_for(risk), words.plain_name(risk.metric, at)
+    metric, said, title = (
+        risk.metric,
+        _words_for(risk),
+        words.about(risk.facts.get("output")).plain_name(risk.metric, at),
+    )
     values = [pick(risk.estimate.value, stop), pick(risk.against, stop)]
     is_score = metric.better == "higher" and metric.unit != "money"
     sizes = [(max(value, 0) if is_score else abs(value)) if math.isfinite(value) else 0 for value in values]
     longest = 1 if metric.unit == "share" and 0.25 < max(sizes) <= 1 else max(sizes) or 1
+    short = _LEANS[values[0] > 0] if risk.kind == "weak_segment" and metric.leans_high else said.short
     return {
-        "short": _said(said.short, evaluation, risk, alike, stop, words),
+        "short": _said(short, evaluation, risk, alike, stop, words),
         "title": words.titled(title) if metric.unit == "units" else title,
-        "own": gettext(said.own),
+        "own": gettext(said.own) if said.own else words.audience.name(risk.facts["part"]),
         "value": words.rounded(metric, values[0]),
-        "other": gettext(said.other),
+        "other": gettext(said.other) if said.other else words.audience.name(risk.facts["other"]),
         "against": words.rounded(metric, values[1]),
         "lengths": " ".join(f"{100 * size / longest:.1f}" for size in sizes),
     }
 
 
-def as_dict(evaluation: Evaluation, risk: Risk, alike: int, words: Wording) -> dict[str, Any]:
+def as_dict(evaluation: Evaluation, risk: Risk, alike: Sequence[Risk], words: Wording) -> dict[str, Any]:
     figure, part = risk.estimate.figure(), risk.facts.get("part")
     about = {
         "column": risk.facts.get("column"),

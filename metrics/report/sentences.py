@@ -83,6 +83,9 @@ _FINDINGS: dict[str, Callable[..., str]] = {
         rows,
         name=name,
     ),
+    "partial_totals": lambda words, rows: ngettext(
+        "{n:,} row with a gap is in no total.", "{n:,} rows with a gap are in no total.", rows
+    ),
     "today_lacks_rows": lambda words, name, rows: ngettext(
         "“{name}” has no prediction for {n:,} row. The model's own figures count it; those against today do not.",
         "“{name}” has no prediction for {n:,} rows. The model's own figures count them; those against today do not.",
@@ -124,8 +127,8 @@ _GOALS = {
 }
 
 
-def _chosen_for(found: Suggestion) -> str:
-    threshold, limit = exact(found.threshold), found.goal.limit
+def _chosen_for(found: Suggestion, at: float) -> str:
+    threshold, limit = exact(at), found.goal.limit
     if limit is None:
         return gettext(_GOALS[found.goal.kind], threshold=threshold)
     if limit.is_floor:
@@ -139,16 +142,15 @@ def _chosen_for(found: Suggestion) -> str:
 def suggestion(evaluation: Evaluation, words: Wording) -> str:
     if (found := evaluation.lead.suggestion) is None:
         return ""
+    chosen = _chosen_for(found, evaluation.conditions.shown(found.threshold))
     if found.goal.kind == "flags":
-        return _chosen_for(found)
+        return chosen
     if found.metric is None:
-        return paragraph(
-            _chosen_for(found), gettext("It holds at the cautious end of the range, not just as measured.")
-        )
+        return paragraph(chosen, gettext("It holds at the cautious end of the range, not just as measured."))
     if found.cross_validated is None:
         template = N_("{name} measures {here} here, which flatters it; there are too few to cross-validate.")
     else:
         template = N_("{name} measures {here} here; expect {unseen} on new cases (cross-validated).")
     metric = evaluation.metrics[found.metric]
     here, unseen = (words.with_unit(metric, value) for value in (found.measured, found.cross_validated))
-    return paragraph(_chosen_for(found), gettext(template, name=gettext(metric.name), here=here, unseen=unseen))
+    return paragraph(chosen, gettext(template, name=gettext(metric.name), here=here, unseen=unseen))

@@ -85,6 +85,9 @@ def _key_figure(evaluation: Evaluation, words: Wording) -> str:
         return f"{gettext(skill.metric.name)} {words.value(skill.metric, skill.figure.value)}"
     check = evaluation.verdict.deciding
     metric, segment = check.target.metric, verdicts.scope_name(check.scope, words)
+    if check.target.spread:
+        title, value = words.target_title(check.target), words.spread(check.target, check.figure.value)
+        return gettext("{name}: {value}", name=title, value=value)
     value = words.with_unit(metric, check.sides[0] if check.sides else check.figure.value)
     if check.sides:
         value = gettext("{value} (today {theirs})", value=value, theirs=words.with_unit(metric, check.sides[1]))

@@ -25,6 +25,10 @@ _AGAINST_NO_MODEL = {
     False: N_("The model is worse than {rule} ({term} {value} against {without})."),
     None: N_("The model does not clearly beat {rule} ({term} {value} against {without})."),
 }
+_SPREADS = {
+    "gap": N_("{name} is {low} where {lowest}, and {high} where {highest}: a gap of {size}."),
+    "ratio": N_("{name} is {low} where {lowest}, which is {size} of the {high} where {highest}."),
+}
 _JUDGEMENTS = {
     Outcome.MET: (N_("The whole likely range ({range}) meets it."), False),
     Outcome.MISSED: (N_("The whole likely range ({range}) misses it."), False),
@@ -122,6 +126,7 @@ def _placed(evaluation: Evaluation, check: Check, words: Wording, finding: str) 
 
 def finding(evaluation: Evaluation[Any, Any], check: Check, words: Wording, at: float) -> str:
     """What was measured, and where."""
+    words = words.about(check.scope.output)
     if check.scope.view:
         words = replace(words, positive_class=check.scope.view.name, is_named=False)
     if check.outcome is Outcome.UNDEFINED:
@@ -135,7 +140,11 @@ def _of_check(evaluation: Evaluation, check: Check, words: Wording, at: float) -
     if check.outcome is Outcome.UNDEFINED:
         return paragraph(found, words.reason(check.figure))
     # A bare number needs its name; the other sentences carry their own scale.
-    goal = N_("The {term} target is {bound}.") if metric.unit == "number" else N_("The target is {bound}.")
+    goal = (
+        N_("The {term} target is {bound}.")
+        if metric.unit == "number" and not check.gap
+        else N_("The target is {bound}.")
+    )
     judgement, leans = _judgement(evaluation, check, words)
     lean = N_("It leans towards a pass.") if check.leans_met else N_("It leans towards a miss.")
     if check.linked_by:
@@ -155,6 +164,14 @@ def _of_check(evaluation: Evaluation, check: Check, words: Wording, at: float) -
 
 def _measured(check: Check, words: Wording, at: float) -> str:
     target = check.target
+    if check.gap:
+        template = _SPREADS[target.spread or "gap"]
+        (lowest, low), (highest, high) = (
+            (words.audience.place(part), words.with_unit(target.metric, figure.value))
+            for part, figure in (check.gap.lowest, check.gap.highest)
+        )
+        size, name = words.spread(target, check.figure.value), gettext(target.metric.name)
+        return gettext(template, name=name, low=low, lowest=lowest, high=high, highest=highest, size=size)
     if check.sides is None:
         return words.sentence(target.metric, check.figure, at)
     if target.metric.better == "zero":

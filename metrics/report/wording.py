@@ -26,6 +26,11 @@ from .numerals import (
     significant,
 )
 
+_SPREADS = {
+    "gap": N_("{name}: a gap of {target} across {column}"),
+    "ratio": N_("{name}: the lowest {target} of the highest, across {column}"),
+}
+
 
 def _positive_name(evaluation: Evaluation) -> str | None:
     """Its label, unless that is a mere 1 or "yes". Then the column says what it is, as "is_fraud" does."""
@@ -53,6 +58,8 @@ class Wording:
     """The name of the column, where time is only numbered."""
     is_named: bool = False
     """The analyst has chosen the positive class's name, so it reads without quotation marks."""
+    margins: dict[str, str] = field(default_factory=dict)
+    """In words, for the outputs whose margin the slider leaves alone."""
 
     @staticmethod
     def of(evaluation: Evaluation, audience: Audience | None = None) -> "Wording":
@@ -60,9 +67,9 @@ class Wording:
         landmarks: dict[str, list[float]] = {}
         for target in (target for target in evaluation.targets if not target.factor):
             ends = [end for end in (target.lowest, target.highest) if math.isfinite(end)]
-            landmarks.setdefault(target.metric.key, []).extend(ends)
+            landmarks.setdefault(target.shown.key, []).extend(ends)
         in_file = gettext("on {count} cases", count=count(evaluation.sample.weights.mass))
-        return Wording(
+        found = Wording(
             settings.unit,
             settings.currency,
             settings.positive_name.strip() or _positive_name(evaluation),
@@ -73,6 +80,12 @@ class Wording:
             str(predictions.time_column) if predictions.is_time_numbered else "",
             bool(settings.positive_name.strip()),
         )
+        apart = (evaluation.models[name] for name in evaluation.study.subjects if evaluation.has_own_margin(name))
+        margins = {m.name: m.slider.describe(m.at, found) for m in apart if m.slider and m.slider.describe}
+        return replace(found, margins=margins)
+
+    def about(self, output: str | None) -> "Wording":
+        return replace(self, describe=lambda at, words: self.margins[output]) if output in self.margins else self
 
     @property
     def positive(self) -> str:
@@ -168,6 +181,9 @@ class Wording:
 
     def measured(self, target: Target, figure: Figure) -> tuple[str, str]:
         """The value that a target is judged on, and its range."""
+        if target.spread:
+            ends = self.interval(target.shown, figure)
+            return self.spread(target, figure.value), ends.replace("%", "") if target.spread == "gap" else ends
         if not target.factor or figure.value is None:
             return self.value(target.metric, figure.value), self.interval(target.metric, figure)
         return self.change(target.metric, figure.value, [target.bound]), self.change_range(
@@ -184,7 +200,7 @@ class Wording:
 
     def target(self, target: Target) -> str:
         """ "at least 80%", with every digit that was asked for."""
-        unit = target.metric.unit
+        unit = target.shown.unit
         if target.factor:
             size = abs(target.bound)
             amount = (
@@ -200,7 +216,9 @@ class Wording:
             bound = gettext(template, today=self.today(target), amount=amount) if size else self.today(target)
             return gettext(N_("at least {bound}") if math.isinf(target.highest) else N_("at most {bound}"), bound=bound)
         bound = f"{exact_percent(target.bound)}%" if unit == "share" else f"{target.bound:,.12g}"
-        if unit == "money":
+        if target.spread == "gap" and unit == "share":
+            bound = gettext("{size} points", size=exact_percent(target.bound))
+        elif unit == "money":
             bound = self._in_currency(bound)
         elif unit == "units":
             bound = self.in_units(bound)
@@ -211,7 +229,15 @@ class Wording:
     def target_title(self, target: Target) -> str:
         template = N_("{name} {target} in every {column}") if target.column else N_("{name} {target}")
         template = N_("{name} {target} in every class") if target.in_every_class else template
-        return gettext(template, name=gettext(target.metric.name), target=self.target(target), column=target.column)
+        template = _SPREADS[target.spread] if target.spread else template
+        title = gettext(template, name=gettext(target.metric.name), target=self.target(target), column=target.column)
+        return gettext("{target}, for {output}", target=title, output=target.output) if target.output else title
+
+    def spread(self, target: Target, value: float | None) -> str:
+        """A gap between shares is in points."""
+        text = self.with_unit(target.shown, value)
+        is_in_points = target.spread == "gap" and text.endswith("%")
+        return gettext("{size} points", size=text.removesuffix("%")) if is_in_points else text
 
     def sentence(self, metric: Metric, figure: Figure, at: float) -> str:
         if (value := figure.value) is None:

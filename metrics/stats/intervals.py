@@ -90,10 +90,10 @@ def total(tally: Tally, level: Level) -> Estimate:
     return Estimate(tally.mass, np.maximum(low, 0), high, tally.evidence)
 
 
-def share_like(value: float, variance: float, most_cases: float, level: Level) -> Estimate:
+def share_like(value: Numbers, variance: Numbers, most_cases: float, level: Level) -> Estimate:
     """For a quantity between 0 and 1: the interval of a share with the same variance, on `most_cases` at most."""
     spread = value * (1 - value)
-    cases = min(most_cases, spread / variance) if variance > 0 and spread > 0 else most_cases
+    cases = np.where(np.minimum(spread, variance) > 0, np.fmin(most_cases, ratio(spread, variance)), most_cases)
     return Estimate(value, *_bounds(value, cases / level.inflation, level.z), most_cases)
 
 

@@ -84,7 +84,7 @@ class Metric:
     span: tuple[float, float] = (0.0, 1.0)
     unit: Unit = "share"
     headline: bool = False
-    """Has a card on the first screen."""
+    """Usually has a card on the first screen. The task has the last word."""
     moves: bool = False
     """Depends on the slider."""
     follows_rate: bool = False
@@ -96,6 +96,10 @@ class Metric:
     searched_as: str | None = None
     """The metric to look for weak spots on instead, where this one falls in any narrow part."""
     as_accuracy: bool = False
+    leans_high: bool = False
+    """A value above zero means that the predictions are too high."""
+    scale_free: str | None = None
+    """The metric that compares parts in its place, where errors grow with the size of the values."""
     subset: Subset | None = None
     need: Need | None = None
     asks_for: str | None = None

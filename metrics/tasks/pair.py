@@ -20,6 +20,11 @@ class Pair:
     predicts_names: bool = False
     """The predictions were text too, and share those codes."""
     positive: str | None = None
+    is_reversed: bool = False
+    """Low scores mean positive."""
+    bounds: tuple[Array, Array] | None = None
+    """Each prediction's range."""
+    level: float | None = None
 
     def name(self, value: float) -> str:
         return self.names[int(value)] if self.names else f"{value:.15g}"

@@ -26,6 +26,10 @@ class Conditions:
     def moved(self, at: Numbers) -> Self:
         return replace(self, at=at)
 
+    def shown(self, at: T) -> T:
+        """A position of the slider as people read and type it."""
+        return at
+
     def without_money(self) -> Self:
         return self
 
@@ -108,6 +112,11 @@ class Sample(ABC):
     def offers_choice(self) -> bool:
         """Whether the slider can split the rows in several ways, and so be tuned on them."""
         return False
+
+    @property
+    def has_steps(self) -> bool:
+        """Whether the slider changes each row's standing once at most."""
+        return True
 
     @property
     def labelled_actuals(self) -> Array:

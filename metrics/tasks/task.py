@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic
 from typing_extensions import TypeVar
 
 from ..errors import InputError, Option
-from ..expressions import Goal
+from ..expressions import Filter, Goal
 from ..language import N_, Message
 from ..settings import TASK_OPTIONS, Settings, TaskKey
 from ..stats.estimate import Array, Estimate, Numbers
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from ..judging.evaluation import Evaluation
     from ..judging.model import Model, Suggestion
     from ..report.brief import Story
-    from ..report.model import Bars, Chart
+    from ..report.model import Block, Chart
     from ..report.panel import Frames
     from ..report.sections import SectionSpec
     from ..report.wording import Wording
@@ -133,6 +133,8 @@ class Task(ABC, Generic[S, C]):
     """Those of `TASK_OPTIONS` that it takes."""
     focus: ClassVar[str]
     """The metric that segments and the trend are judged on, unless the analyst names one."""
+    has_sets: ClassVar[bool] = False
+    """A row's actual value is several."""
     beside_segments: ClassVar[tuple[str, ...]]
     beside_models: ClassVar[tuple[str, ...]]
     by_class: ClassVar[str | None] = None
@@ -167,6 +169,14 @@ class Task(ABC, Generic[S, C]):
     def compared(self, models: Sequence[Model[S, C]]) -> list[str]:
         """The metrics on which models are set against each other. The first decides."""
 
+    def leading(self, sample: S) -> list[str]:
+        """The metrics that have a card on the first screen."""
+        return [key for key, metric in self.metrics.items() if metric.headline]
+
+    def has_mixed_scales(self, sample: S) -> bool:
+        """Whether parts of the rows must be compared on a metric that is free of scale."""
+        return False
+
     def shared_threshold(self, lead: Model[S, C], rival: S) -> float | None:
         """The lead's threshold, if it means the same for the rival."""
         return None
@@ -182,6 +192,10 @@ class Task(ABC, Generic[S, C]):
 
     def cautions(self, evaluation: Evaluation[S, C]) -> Iterator[Finding]:
         """What would mislead on this data, wherever the slider stands."""
+        return iter(())
+
+    def comparison_cautions(self, evaluation: Evaluation[S, C]) -> Iterator[Finding]:
+        """What would mislead in the ranking of the models."""
         return iter(())
 
     def risks(self, sample: S, conditions: C, names: ClassNames) -> Iterator[Risk]:
@@ -235,12 +249,12 @@ class Task(ABC, Generic[S, C]):
     def stories(self, frames: Frames[S, C]) -> Iterator[Story]:
         """What the brief says of the model, for each stop."""
 
-    def weakest(self, frames: Frames[S, C]) -> Bars | None:
-        """The classes that the brief lists."""
-        return None
-
     @abstractmethod
     def charts(self, frames: Frames[S, C]) -> list[Chart]: ...
+
+    def over_time(self, evaluation: Evaluation[S, C], words: Wording, item: Filter | None = None) -> list[Block]:
+        """The task's own part of the trend, for all rows or for those of one item."""
+        return []
 
     def comparison_charts(self, models: Sequence[Model[S, C]]) -> list[Chart]:
         return []
@@ -249,7 +263,7 @@ class Task(ABC, Generic[S, C]):
     def sections(self, evaluation: Evaluation[S, C]) -> list[SectionSpec]: ...
 
     @abstractmethod
-    def mistakes(self, sample: S, rows: Array) -> Mistakes: ...
+    def mistakes(self, model: Model[S, C], rows: Array) -> Mistakes: ...
 
     @abstractmethod
     def setting_results(self, model: Model[S, C]) -> dict[str, Any]:

@@ -24,6 +24,7 @@ from . import controls, views
 
 _BOUNDS = {"higher": "At least", "lower": "At most", "zero": "Within ±"}
 _WAYS = {"": "Against a fixed value", "better": "Better than today", "no worse": "No worse than today"}
+_SPREADS = {"gap": "The gap between groups", "ratio": "The lowest group over the highest"}
 _WIDTH = 380
 
 
@@ -33,8 +34,13 @@ def _latest(space: Workspace) -> Evaluation:
     return space.evaluation
 
 
-def _bound_label(metric: Metric) -> str:
-    return _BOUNDS[metric.better] + (" (%)" if metric.unit == "share" else "")
+def _value_label(metric: Metric, way: str) -> str:
+    is_share = metric.unit == "share"
+    if way in _SPREADS:
+        return "At least (%)" if way == "ratio" else "At most (points)" if is_share else "At most"
+    if way:
+        return "By (points)" if is_share else "By (an amount, or such as 20%)"
+    return _BOUNDS[metric.better] + (" (%)" if is_share else "")
 
 
 def targets(space: Workspace, evaluation: Evaluation) -> None:
@@ -65,10 +71,10 @@ def _baseline(space: Workspace, evaluation: Evaluation) -> None:
 
 def _target(space: Workspace, target: Target, wanted: Requirement, words: Wording) -> None:
     def edited(text: str) -> Changes:
-        new = typed.target(target.metric, text, wanted.column, ">=" if wanted.is_floor else "<=")
+        new = typed.target(target.metric, text, wanted.scope, ">=" if wanted.is_floor else "<=", wanted.spread)
         return typed.with_target(_latest(space), new, instead_of=wanted)
 
-    shown = f"{exact_percent(target.bound)}%" if target.metric.unit == "share" else exact(target.bound)
+    shown = f"{exact_percent(target.bound)}%" if target.shown.unit == "share" else exact(target.bound)
     shown = wanted.written_bound if target.factor else shown
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         controls.field(space, f"target:{wanted}", views.plain_label(words.target_title(target)), shown, edited)
@@ -82,31 +88,37 @@ def _new_target(space: Workspace, evaluation: Evaluation) -> None:
     slider, form = evaluation.lead.slider, f"new:{space.revision}:{space.settings.targets}"
     uses_margin = slider is not None and metric.need is not None and metric.need.option == slider.option
 
-    way = (
-        st.selectbox("Judged", list(_WAYS), format_func=_WAYS.__getitem__, key="target:way")
-        if evaluation.lead.today
-        else ""
-    )
-    by = "By (points)" if metric.unit == "share" else "By (an amount, or such as 20%)"
+    groups = features.segment_columns(evaluation.predictions)
+    ways = {way: text for way, text in _WAYS.items() if not way or evaluation.lead.today}
+    ways |= _SPREADS if groups and not metric.grows_with_rows else {}
+    way = st.selectbox("Judged", list(ways), format_func=ways.__getitem__, key="target:way") if len(ways) > 1 else ""
+    spread = way if way in _SPREADS else None
 
     def added(text: str) -> Changes:
-        latest, text = _latest(space), typed.against_today(metric, way, text) if way else text
-        changes = typed.with_target(latest, typed.target(metric, text, state.get(f"{form}:column")))
-        if slider and uses_margin and not getattr(latest.settings, slider.option):
+        latest, text = _latest(space), typed.against_today(metric, way, text) if way and not spread else text
+        column, output = state.get(f"{form}:column:{bool(spread)}"), state.get(f"{form}:output")
+        scope = (f" for {output}" if output else "") + (
+            f" {'across' if spread else 'in every'} {column}" if column else ""
+        )
+        changes = typed.with_target(latest, typed.target(metric, text, scope, spread=spread))
+        if slider and uses_margin and not slider.is_chosen:
             changes[slider.option] = state.get(f"{form}:margin", "").strip() or exact(latest.at)
         return changes
 
     with st.form("target", border=False):
-        st.text_input(by if way else _bound_label(metric), key=f"{form}:value")
+        st.text_input(_value_label(metric, way), key=f"{form}:value")
         if slider and uses_margin and not slider.is_chosen:
             st.text_input("Of a margin of", key=f"{form}:margin", placeholder=f"{exact(evaluation.at)}, or such as 10%")
         if uses_margin:
             st.caption("This is judged at the slider's margin, and follows it.")
-        by_class = ["class"] if evaluation.task.class_metric(metric) else []
-        if columns := list(dict.fromkeys([*by_class, *features.segment_columns(evaluation.predictions)])):
-            st.selectbox(
-                "Required in every", columns, None, key=f"{form}:column", placeholder="Optional: a segment column"
-            )
+        if evaluation.predictions.has_outputs:
+            outputs = list(evaluation.predictions.actual_columns.values())
+            st.selectbox("For", outputs, None, key=f"{form}:output", placeholder="Every output")
+        if spread:
+            st.selectbox("Across", groups, key=f"{form}:column:True")
+        elif columns := list(dict.fromkeys([*(["class"] if evaluation.task.class_metric(metric) else []), *groups])):
+            hint = "Optional: a segment column"
+            st.selectbox("Required in every", columns, None, key=f"{form}:column:False", placeholder=hint)
         st.form_submit_button(
             "Add target", on_click=lambda: space.enter("target", state[f"{form}:value"], added), type="primary"
         )

@@ -8,6 +8,7 @@ import streamlit as st
 from metrics.errors import InputError, Question
 from metrics.reading import features
 from metrics.reading.dataset import Dataset
+from metrics.reading.roles.weighting import NONE
 from metrics.reading.tables import delimited
 from metrics.reading.tables.table import Table
 from metrics.settings import ALL_COLUMNS
@@ -119,16 +120,39 @@ def _task_and_class(space: Workspace, table: Table | None) -> None:
             also={"positive": None},
         )
         if table and actual in table.columns and (not task or task.has_classes) and table.spellings(actual) <= 2000:
-            names, positive = table.classes(actual).names, found.positive if found else None
+            names, positive = (found and found.labels) or table.classes(actual).names, found.positive if found else None
             if not task or "positive" in task.options:
                 _pick(space, "positive", names, positive)
                 controls.setting(space, LABELS["positive_name"], "positive_name", placeholder="Optional", max_chars=40)
             else:
                 label = "One class against the rest"
                 _pick(space, "positive", names, label=label, format_func=lambda name: name or "No", also={"task": None})
+        if task and "direction" in task.options:
+            afresh = dict.fromkeys(("threshold", "model_thresholds"))
+            _pick(space, "direction", ["higher", "lower"], "higher", also=afresh)
+            if space.settings.baseline:
+                _pick(space, "baseline_direction", ["higher", "lower"], also={"model_thresholds": None})
+        if task and "lower" in task.options and table:
+            _range(space, table, found.range_columns.get(next(iter(found.models))) if found else None)
         if space.settings.actual or space.settings.predicted:
             forget = dict.fromkeys(("actual", "predicted", "positive", "flagged_as", "scores", "task"))
             st.button("Guess the columns again", on_click=space.request, kwargs=forget, type="tertiary")
+
+
+def _range(space: Workspace, table: Table, used: tuple[str, str] | None) -> None:
+    """Both ends are chosen at once, since one alone means nothing."""
+    key = f"range:{space.revision}:{used}"
+
+    def chosen() -> None:
+        if len(ends := st.session_state[key]) != 1:
+            lower, upper = ends or (NONE, NONE)
+            space.request(lower=lower, upper=upper, level=space.settings.level if ends else None)
+
+    numeric = [name for name in list(table.columns)[:200] if table.is_numeric(name)]
+    label = "Each prediction's range: low end, then high end"
+    st.multiselect(label, numeric, used, key=key, on_change=chosen, max_selections=2, placeholder="None", width=340)
+    if used:
+        controls.setting(space, LABELS["level"], "level", in_percent=True, placeholder="As the names say", width=220)
 
 
 def _rows_and_format(space: Workspace, table: Table | None) -> None:

@@ -1,16 +1,21 @@
 """The tabs under the live panel. Only the open one is computed."""
 
+from functools import partial
+
 import streamlit as st
 
 from metrics.errors import InputError, Question
 from metrics.export import views as markup
+from metrics.expressions import Filter
 from metrics.judging.evaluation import Evaluation
-from metrics.reading import features
+from metrics.reading import features, forecasts
 from metrics.report import outline
 from metrics.report.audience import Audience
 from metrics.report.numerals import exact
 from metrics.report.wording import Wording
 
+from ..work import typed
+from ..work.labels import LABELS
 from ..work.workspace import Workspace
 from . import controls, judging, problems, views
 
@@ -69,10 +74,54 @@ def _trend(space: Workspace, evaluation: Evaluation) -> None:
         controls.choice(
             space, "By", "period", ["day", "week", "month"], space.settings.period, placeholder="Automatic", width=160
         )
+        item = _item(space, evaluation) if "total_by" in evaluation.task.options and evaluation.trend else None
+    if item:
+        views.blocks(evaluation.task.over_time(evaluation, Wording.of(evaluation), item), "item")
+
+
+def _item(space: Workspace, evaluation: Evaluation) -> Filter | None:
+    """It changes nothing that is judged or saved, so it is no setting."""
+    if not (columns := forecasts.item_columns(evaluation.predictions)):
+        return None
+    column = st.selectbox("Show one", columns, key=f"item:column:{columns}", width=180)
+    names = evaluation.predictions.table.categories(column).names
+    value = st.selectbox("Named", names, None, key=f"item:{column}:{len(names)}", placeholder="Choose one", width=220)
+    return Filter.equal(column, value) if value else None
+
+
+def _errors(space: Workspace, evaluation: Evaluation) -> None:
+    """Planners judge by month or family as well as by item."""
+    chosen = list(space.settings.total_by)
+    if offered := list(dict.fromkeys([*chosen, *forecasts.ways_to_total(evaluation.predictions)])):
+        hint = "Judge the totals, such as of each month and product family, and not each row."
+        st.multiselect(
+            LABELS["total_by"],
+            offered,
+            chosen,
+            placeholder="Nothing",
+            help=hint,
+            width=400,
+            **controls.bound(space, "total_by"),
+        )
+
+
+def _outputs(space: Workspace, evaluation: Evaluation) -> None:
+    _models(space, evaluation)
+    with st.container(horizontal=True):
+        for name in list(evaluation.models)[:12]:
+            controls.field(
+                space,
+                f"output:{name}",
+                f"Tolerance of {views.plain_label(evaluation.predictions.actual_columns[name])}",
+                str(evaluation.own_margins.get(name, "")),
+                partial(typed.output_margin, evaluation, name),
+                placeholder="The slider's",
+                width=200,
+            )
 
 
 def _models(space: Workspace, evaluation: Evaluation) -> None:
-    own = {name: model.at for name, model in evaluation.models.items() if model.threshold is not None}
+    own = {name: at for name, model in evaluation.models.items() if (at := model.threshold) is not None}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         # The model that leaves the panel keeps its threshold, and the one that enters brings its own.
         swap = {"threshold": None, "model_thresholds": [f"{name}={exact(at)}" for name, at in own.items()]}
@@ -98,7 +147,7 @@ def _classes(space: Workspace, evaluation: Evaluation) -> None:
     names = evaluation.task.class_names(evaluation.sample)
     controls.choice(
         space,
-        "Put one class against the rest in the live panel",
+        "Put one against the rest in the live panel",
         "positive",
         names,
         None,
@@ -113,6 +162,7 @@ _CONTROLS = {
     "segments": _segments,
     "trend": _trend,
     "compare": _models,
-    "outputs": _models,
+    "outputs": _outputs,
+    "errors": _errors,
     "classes": _classes,
 }

@@ -31,9 +31,18 @@ def show(page: str, title: str, invitation: str) -> None:
         _header(page, space, evaluation)
         if space.message:
             views.say(*space.message)
+        _turning_round(space, evaluation)
     views.live(space.panel, f"panel:{page}", space.hear)
     _overruling(space, evaluation)
     tabs.show(page, space, evaluation)
+
+
+def _turning_round(space: Workspace, evaluation: Evaluation) -> None:
+    if any(found.code == "wrong_way" and found.facts["has_scores"] for found in evaluation.cautions):
+        is_reversed = space.settings.direction == "lower"
+        label = "Higher scores mean positive" if is_reversed else "Lower scores mean positive: turn it round"
+        change = {"direction": None if is_reversed else "lower", "threshold": None, "model_thresholds": None}
+        st.button(label, "turn", on_click=space.request, kwargs=change, type="primary")
 
 
 def _overruling(space: Workspace, evaluation: Evaluation) -> None:
@@ -86,6 +95,7 @@ def _header(page: str, space: Workspace, evaluation: Evaluation) -> None:
         *([f"{evaluation.sample.cases:,} cases"] if predictions.count_column else []),
         *(f"{role}: {name}" for role, name in data.mapping(evaluation)),
         *data.filters(evaluation, Audience()),
+        *data.totals(evaluation),
         *(f"{name} has gaps and is not compared" for name in predictions.left_out),
     ]
     slider = evaluation.lead.slider
@@ -106,7 +116,11 @@ def _header(page: str, space: Workspace, evaluation: Evaluation) -> None:
                 with st.popover("Suggest a threshold", key="suggest"):
                     judging.threshold(space, offers)
             if predictions.is_one_against_rest:
-                st.button("All classes", on_click=space.request, kwargs={"task": None, "positive": None})
+                st.button(
+                    "All labels" if predictions.labels else "All classes",
+                    on_click=space.request,
+                    kwargs={"task": None, "positive": None},
+                )
             if st.button("Change"):
                 mapping.dialog(page, space)
             if st.button("Save"):

@@ -26,16 +26,23 @@ def percent(text: str, option: str, *, asks_up_to: float = 0.0) -> str:
     return f"{exact(number)}%"
 
 
-def target(metric: Metric, text: str, scope: str | None, sign: str | None = None) -> Requirement:
+def target(
+    metric: Metric, text: str, scope: str = "", sign: str | None = None, spread: str | None = None
+) -> Requirement:
+    """`scope` is what follows the bound, such as " in every region"."""
     if not text.strip():
         raise InputError("bad_target", "Type the value that the model must reach.")
+    if spread:
+        is_share = spread == "ratio" or metric.unit == "share"
+        bound = percent(text, "targets", asks_up_to=0.999) if is_share else exact(parse_number(text, "targets"))
+        return Requirement(f"{metric.key} {spread}{'>=' if spread == 'ratio' else '<='}{bound}{scope}")
     if "baseline" in text.casefold():
         bound = text.strip()
     elif metric.unit == "share":
         bound = percent(text, "targets", asks_up_to=1.0 if metric.better == "higher" else 0.999)
     else:
         bound = percent(text, "targets") if "%" in text else exact(parse_number(text, "targets"))
-    return Requirement(f"{metric.key}{sign or SIGNS[metric.better]}{bound}" + (f" in every {scope}" if scope else ""))
+    return Requirement(f"{metric.key}{sign or SIGNS[metric.better]}{bound}{scope}")
 
 
 def against_today(metric: Metric, way: str, text: str) -> str:
@@ -54,16 +61,18 @@ def with_target(evaluation: Evaluation, new: Requirement, instead_of: Requiremen
     wanted = evaluation.settings.targets
 
     def is_replaced(old: Requirement) -> bool:
-        is_alike = (evaluation.task.find_metric(old.metric).key, old.column, not old.factor) == (
-            new.metric,
-            new.column,
-            not new.factor,
-        )
+        kinds = [(evaluation.task.find_metric(t.metric).key, t.scope, t.spread, not t.factor) for t in (old, new)]
+        is_alike = kinds[0] == kinds[1]
         return old == instead_of if instead_of in wanted else is_alike
 
     kept = [new if is_replaced(old) else old for old in wanted]
     # A removed target's field can still speak once, which must not bring it back.
     return {"targets": list(dict.fromkeys(kept if instead_of else [*kept, new]))}
+
+
+def output_margin(evaluation: Evaluation, output: str, text: str) -> Changes:
+    others = {name: margin for name, margin in evaluation.own_margins.items() if name != output}
+    return {"output_tolerances": others | ({output: text.strip()} if text.strip() else {})}
 
 
 def margin_holding(evaluation: Evaluation, share: float, *, in_percent: bool) -> Changes:

@@ -158,7 +158,11 @@ class Workspace:
     def panel(self) -> LivePanel:
         assert self._result.panel is not None and self.evaluation is not None
         slider = self.evaluation.lead.slider
-        at = (exact_percent if slider.in_percent else exact)(self.evaluation.at) if slider else None
+        at = (
+            (exact_percent if slider.in_percent else exact)(self.evaluation.conditions.shown(self.evaluation.at))
+            if slider
+            else None
+        )
         return replace(self._result.panel, at=at, heard=self._heard.get(SLIDER), refusal=self.refusals.get(SLIDER))
 
     # Asking
@@ -313,6 +317,7 @@ class Workspace:
         result.refusals.pop(request.field or "", None)
         try:
             changes = request.changes()
+            changes = result.evaluation.with_own_margin(changes) if result.evaluation else changes
             step = replace(step, settings=step.settings.changed(**changes))
             step = self._evaluated(step, changes, keeps_panel=request.keeps_panel)
         except (InputError, MemoryError) as error:

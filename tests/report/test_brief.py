@@ -1,5 +1,7 @@
 """What the brief says, against hand arithmetic."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -98,7 +100,9 @@ def test_marks_are_to_scale():
 def test_it_says_what_would_change_the_verdict():
     frame = support.binary(900)
     step = brief(frame, threshold=0.8, targets=["recall>=80%"]).text("brief.next")
-    threshold = step.removeprefix("It would pass at a threshold of ").removesuffix(".")
+    threshold = re.fullmatch(r"It would pass at a threshold of (\S+)\. False alarms on 900 cases would be \d+\.", step)[
+        1
+    ]
     assert metrics.evaluate(frame, threshold=threshold, targets=["recall>=80%"]).verdict == "ready"
     assert "more test cases" in brief(targets=["precision>=74%"]).text("brief.next")
     assert "better model" in brief(targets=["precision>=95%"]).text("brief.next")
@@ -110,8 +114,9 @@ def test_a_regression_leads_with_its_share_and_its_accuracy_unless_that_misleads
         {"actual": np.arange(100.0, 300), "predicted": np.arange(100.0, 300) * np.tile([1.02, 1.1], 100)}
     )
     assert [value for _, value, _ in figures(brief(frame, tolerance="5%"))[:2]] == ["50%", "94%"]
-    frame.loc[0] = [0.0001, 5]
-    assert not any("Accuracy" in label for label, _, _ in figures(brief(frame, tolerance="5%")))
+    frame.loc[0] = [0.0001, 5]  # which makes MAPE 25,000%, and leaves WAPE at 6%
+    assert figures(brief(frame, tolerance="5%"))[1][1] == "94%"
+    assert not any("Accuracy" in label for label, _, _ in figures(brief(frame.assign(predicted=frame["actual"] * 2.5))))
 
 
 def test_an_accuracy_never_leaves_0_to_100_percent():
@@ -126,8 +131,8 @@ def test_many_classes_lead_with_the_worst_five():
     actual = np.arange(2000) % 20
     predicted = np.where(np.arange(2000) // 20 < 4 * actual, (actual + 1) % 20, actual)
     panel = brief(pd.DataFrame({"actual": actual, "predicted": predicted}).map("c{}".format))
-    assert [(bar.name, bar.value) for bar in panel.brief.weakest.bars] == [
-        (f"c{code}", f"{100 - 4 * code}%") for code in range(19, 14, -1)
+    assert [(bar.name, bar.value) for bar in panel.bars] == [
+        (f"“c{code}”", f"{100 - 4 * code}%") for code in range(19, 14, -1)
     ]
     assert [chart.kind for chart in panel.charts] == ["ranges"]
     assert [chart.key for chart in brief(support.multiclass()).charts][2:] == ["roc", "precision_recall"]

@@ -12,6 +12,7 @@ from modelready import metrics
 from modelready.metrics.tasks.binary import curves
 from modelready.metrics.tasks.binary.sample import BinarySample, Cut
 from modelready.metrics.tasks.catalogue import TASKS
+from scipy import stats
 from sklearn import metrics as sk
 
 from tests import support
@@ -65,6 +66,8 @@ def test_binary(seed, rows, rate, digits, threshold, strict, production, weighti
     w, undefined = {"sample_weight": weights}, {"zero_division": np.nan}
     options = {"threshold": threshold, "rule": "above" if strict else None, "rate": production}
     result = metrics.evaluate(frame, cost_miss=9, cost_review=2, **options)
+    fpr, recall, _ = sk.roc_curve(y, s, **w)
+    ks = max(recall - fpr) if weighting else stats.ks_2samp(s[y == 0], s[y == 1], "greater", "asymp").statistic
 
     def cost(flagged):
         return given.sum() * np.average(9 * y * (1 - flagged) + 2 * flagged, weights=weights)
@@ -84,6 +87,8 @@ def test_binary(seed, rows, rate, digits, threshold, strict, production, weighti
             "flagged": np.average(flags, weights=weights),
             "roc_auc": sk.roc_auc_score(y, s, **w),
             "average_precision": sk.average_precision_score(y, s, **w),
+            "ks": ks,
+            "gini": 2 * sk.roc_auc_score(y, s, **w) - 1,
             "log_loss": sk.log_loss(y, s, **w),
             "brier": sk.brier_score_loss(y, s, **w),
             "saving": min(cost(0), cost(1)) - cost(flags),
@@ -98,7 +103,7 @@ def test_regression(seed, rows, digits, weighting):
     random = np.random.default_rng(seed)
     y = np.append([1.0, 900.0], random.lognormal(3, 1, rows).round(digits) + 1)
     p = (y + random.laplace(0, 5, len(y))).round(digits)
-    frame, weights = weighted(pd.DataFrame({"actual": y, "predicted": p}), seed, weighting)
+    frame, weights = weighted(pd.DataFrame({"actual": y, "predicted": p, "p05": p - 4, "p80": p + 7}), seed, weighting)
     w, mean = {"sample_weight": weights}, partial(np.average, weights=weights)
     assert_agree(
         metrics.evaluate(frame, features=2, tolerance=3.0000000005, cost_low=1),
@@ -114,6 +119,11 @@ def test_regression(seed, rows, digits, weighting):
             "mpe": mean((y - p) / y),
             "smape": mean(abs(p - y) / (abs(y) + abs(p))),
             "mean_error": mean(p - y),
+            "wape": mean(abs(p - y)) / mean(y),
+            "volume_bias": mean(p - y) / mean(y),
+            "coverage": mean((p - 4 <= y) & (y <= p + 7)),
+            "interval_width": 11,
+            "pinball": np.mean([sk.mean_pinball_loss(y, p + d, alpha=q, **w) for d, q in ((-4, 0.05), (7, 0.8))]),
             "within_tolerance": mean(abs(y - p) <= 3.0000000005),
             "saving": weights @ (np.maximum(y - mean(y), 0) - np.maximum(y - p, 0)),
         },
@@ -147,6 +157,31 @@ def test_multiclass(seed, k, weighting):
     )
     for kind, found in result.to_dict()["averages"].items():
         assert list(found.values()) == pytest.approx(sk.precision_recall_fscore_support(y, p, average=kind, **w)[:3])
+
+
+@given(seeds, st.integers(2, 6), st.sampled_from([0.3, 0.5, 0.8]), st.booleans(), weightings)
+def test_multilabel(seed, k, threshold, strict, weighting):
+    frame = support.multilabel(150, "abcdef"[:k], seed).round(1)
+    y, s = frame.iloc[:, :k].to_numpy(), frame.iloc[:, k:].to_numpy()
+    p = s > threshold if strict else s >= threshold
+    frame, weights = weighted(frame, seed, weighting)
+    result, w = (
+        metrics.evaluate(frame, threshold=threshold, rule="above" if strict else None),
+        {"sample_weight": weights},
+    )
+    macro, micro, each = (sk.precision_recall_fscore_support(y, p, average=a, **w) for a in ("macro", "micro", None))
+    keys = "precision", "recall", "f1"
+    assert_agree(
+        result,
+        dict(zip(keys, macro, strict=False))
+        | {f"micro_{key}": value for key, value in zip(keys, micro, strict=False)}
+        | {
+            "accuracy": sk.accuracy_score(y, p, **w),
+            "roc_auc": sk.roc_auc_score(y, s, **w),
+            "average_precision": sk.average_precision_score(y, s, **w),
+        },
+    )
+    assert [label["recall"] for label in result.to_dict()["classes"]] == pytest.approx(each[1].tolist())
 
 
 def test_classes_that_are_never_predicted_or_never_occur():

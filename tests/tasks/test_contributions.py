@@ -15,7 +15,11 @@ WORLDS = {
     "binary": (support.binary(200).round(2).assign(amount=np.arange(200)), COSTS),
     "binary at a production rate": (support.binary(200).round(2).assign(amount=np.arange(200)), COSTS | {"rate": 0.05}),
     "multiclass": (support.multiclass(200), {"threshold": 0.6}),
-    "regression": (support.regression(200), {"tolerance": 300, "features": 3, "cost_high": 1, "cost_low": 1}),
+    "multilabel": (support.multilabel(200), {}),
+    "regression": (
+        support.regression(200).eval("p10 = predicted - 500").eval("p90 = predicted * 1.1"),
+        {"tolerance": 300, "features": 3, "cost_high": 1, "cost_low": 1},
+    ),
 }
 STEPPED = {"median_ae", "max_error"}
 CASES = [(world, key) for world in WORLDS for key in TASKS[world.split()[0]].metrics if key not in STEPPED]
@@ -45,6 +49,7 @@ def test_influence_is_the_slope_along_a_rows_weight(world, key):
         (support.binary, "recall"),
         (support.binary, "roc_auc"),
         (support.binary, "average_precision"),
+        (support.regression, "wape"),
         (support.multiclass, "f1"),
         (support.regression, "rmse"),
         (support.regression, "median_ae"),

@@ -19,6 +19,17 @@ def multiclass(random, rows):
     return actual, softmax(random.normal(size=(rows, 3)) + 1.5 * np.eye(3)[actual], axis=1)
 
 
+def multilabel(random, rows):
+    actual = random.random((rows, 3)) < [0.4, 0.25, 0.15]
+    return actual * 1, expit(random.normal(size=(rows, 3)) + random.uniform(0, 4, (rows, 1)) * (actual - 0.5))
+
+
+def measure(actual, predicted, **options):
+    """A regression's predictions have ranges, wider for larger ones."""
+    ranges = {"lower": 0.85 * predicted, "upper": 1.1 * predicted, "level": 0.8} if "tolerance" in options else {}
+    return metrics.measure(actual, predicted, **ranges, **options)
+
+
 def regression(random, rows):
     signal = random.uniform(60, 140, rows)
     return signal + random.normal(0, 12, rows), signal + 2
@@ -29,6 +40,7 @@ WORLDS = {
     "binary": (binary, MONEY),
     "binary at a production rate": (binary, MONEY | {"rate": 0.1}),
     "multiclass": (multiclass, {"threshold": 0.6}),
+    "multilabel": (multilabel, {}),
     "regression": (regression, {"tolerance": 10, "features": 1, "cost_high": 1, "cost_low": 3, "monthly_cases": 1000}),
 }
 
@@ -50,12 +62,12 @@ def thinned(draw, random):
 @pytest.mark.parametrize("world", WORLDS)
 def test_intervals_hold_the_truth(world, is_weighted):
     (draw, options), random = WORLDS[world], np.random.default_rng(0)
-    truths = metrics.measure(*draw(random, POPULATION), **options)
+    truths = measure(*draw(random, POPULATION), **options)
     assert set(truths) == set(TASKS[world.split()[0]].metrics)
     truths.pop("max_error", None)  # it claims no interval
     if is_weighted:
-        samples = [metrics.measure(**thinned(draw, random), **options) for _ in range(RUNS)]
+        samples = [measure(**thinned(draw, random), **options) for _ in range(RUNS)]
     else:
-        samples = [metrics.measure(*draw(random, ROWS), **options) for _ in range(RUNS)]
+        samples = [measure(*draw(random, ROWS), **options) for _ in range(RUNS)]
     held = {key: np.mean([s[key].low <= truth.value <= s[key].high for s in samples]) for key, truth in truths.items()}
     assert {key: share for key, share in held.items() if share < 0.9} == {}

@@ -10,11 +10,11 @@ from pptx import Presentation
 from pptx.enum.text import MSO_ANCHOR
 from pptx.util import Pt
 
-from ...language import gettext
+from ...language import gettext, shortened
 from ...report.model import COLOURS, Chart, Panel, Report, Section, SignOff, TableBlock, Text
 from ...report.sign_offs import lines
 from .. import brief, figures, svg, tables
-from ..figures import MOST_NUMBERED, shortened
+from ..figures import MOST_NUMBERED
 from . import charts, decision
 from .canvas import FULL, HEIGHT, LEFT, SOFT, WIDTH, Box, Canvas, emu, fill, name_fonts, rgb
 

@@ -12,10 +12,9 @@ from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml.ns import qn
 from pptx.util import Pt
 
-from ...language import gettext
+from ...language import gettext, shortened
 from ...report.model import TableBlock
 from .. import svg, tables
-from ..figures import shortened
 
 WIDTH, HEIGHT, LEFT, FULL = 960, 540, 36, 888
 INK, SOFT, RULE = "#1b2430", "#566070", "#dde1e7"

@@ -10,11 +10,10 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls, qn
 from pptx.util import Pt
 
-from ...language import N_, gettext
+from ...language import N_, gettext, shortened
 from ...report import charts
 from ...report.model import COLOURS, Axis, Chart, Series
 from .. import svg
-from ..figures import shortened
 from .canvas import rgb
 
 _MOST_POINTS = 240

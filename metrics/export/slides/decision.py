@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...language import gettext
+from ...language import gettext, shortened
 from ...report.model import COLOURS, TONES, Marks, Report, SignOff
 from ...report.sign_offs import headline
 from .. import brief, svg
-from ..figures import shortened
 from .canvas import FULL, INK, LEFT, RULE, SOFT, Box, Canvas, rgb
 
 _DARK = {"good": "#0a6b52", "bad": "#a04408", "second": "#7d5200", "muted": SOFT}
@@ -83,24 +82,27 @@ def _targets(slide: Canvas, report: Report, box: Box) -> None:
         wanted = 30 + _ROW * len(slots)
         has_room = wanted <= height - 90 if weakest else panel.slider and wanted <= height - 70
         x, y, wide, high = _tile(slide, (left, top, width, wanted if has_room else height), gettext("Targets"))
-        key = gettext("new, with likely range") if report.has_baseline else gettext("value, with likely range")
-        today = f"   ○ {gettext('today')}" if report.has_baseline else ""
+        key = gettext("new, with likely range") if panel.draws_today else gettext("value, with likely range")
+        today = f"   ○ {gettext('today')}" if panel.draws_today else ""
         if panel.text("target0.marks"):
             slide.text(f"● {key}{today}", (x + wide / 3, top + 6, wide * 2 / 3, 17), 11, SOFT, align="right")
         row = min(high / len(slots), 1.3 * _ROW)
         for place, part in enumerate(map(panel.parts, slots)):
             _target(slide, part, (x, y + place * row, wide, row))
-        top, height, weakest = top + wanted + _GAP, height - wanted - _GAP, weakest if has_room else None
+        top, height, weakest = top + wanted + _GAP, height - wanted - _GAP, weakest if has_room else ""
         if has_room and not weakest:
             _what_if(slide, report, _tile(slide, (left, top, width, height), report.brief.question))
     if weakest:
-        rows = [(bar.name, bar.length, bar.value, "main") for bar in weakest.bars]
-        _bars(slide, rows, _tile(slide, (left, top, width, height), weakest.title))
+        rows = [(bar.name, bar.length, bar.value, "main") for bar in panel.bars]
+        _bars(slide, rows, _tile(slide, (left, top, width, height), weakest))
 
 
 def _target(slide: Canvas, part: dict[str, str], box: Box) -> None:
     x, y, wide, high = box
-    name, about = f"{part['name']} {part['shown']}", " · ".join(filter(None, [part["about"], part["caution"]]))
+    name, about = (
+        shortened(f"{part['name']} {part['shown']}{part['segment']}", 76),
+        " · ".join(filter(None, [part["about"], part["caution"]])),
+    )
     half = min(high / 2, 18)
     y, gauge = y + high / 2 - half, (x + 0.47 * wide, 0.35 * wide)
     slide.text(name, (x, y, 0.45 * wide, half + 2 if about else 2 * half), min(14, int(half * 0.8)), bold=True)
@@ -144,7 +146,13 @@ def _what_if(slide: Canvas, report: Report, box: Box) -> None:
         slide.text(f"← {ends[0]}", (x, y + 14, wide / 3, 15), 12, SOFT)
         slide.text(f"{ends[1]} →", (x + wide * 2 / 3, y + 14, wide / 3, 15), 12, SOFT, align="right")
     if slider.passing:
-        slide.text(f"▬ {gettext('passes')}", (x + wide / 3, y + 14, wide / 3, 15), 12, _DARK["good"], align="center")
+        slide.text(
+            f"▬ {gettext('settings that pass')}",
+            (x + wide / 3, y + 14, wide / 3, 15),
+            12,
+            _DARK["good"],
+            align="center",
+        )
 
 
 def _bars(slide: Canvas, rows: Sequence[tuple[str, float, str, Any]], box: Box) -> None:
@@ -163,7 +171,9 @@ def _outlook(slide: Canvas, report: Report, box: Box) -> None:
     panel, (left, top, width, height) = report.panel, box
     if step := panel.text("brief.next"):
         taken = 66 if len(step) < 70 else 80
-        slide.text(step, _tile(slide, (left, top, width, taken), gettext("What would change it")), 14, bold=True)
+        slide.text(
+            step, _tile(slide, (left, top, width, taken), gettext("What would change the verdict")), 14, bold=True
+        )
         top, height = top + taken + _GAP, height - taken - _GAP
     risks = [panel.parts(slot) for slot in panel.risk_slots if panel.text(slot)]
     outline = COLOURS["second"] if risks else RULE

@@ -15,7 +15,20 @@ from ...tasks.regression.task import REGRESSION
 from .. import vocabulary
 from ..predictions import Predictions
 from ..tables.table import Table
-from . import baselines, choice, classification, models, pooling, scores, shapes, times, value_kind, weighting
+from . import (
+    baselines,
+    choice,
+    classification,
+    labelling,
+    models,
+    pooling,
+    ranges,
+    scores,
+    shapes,
+    times,
+    value_kind,
+    weighting,
+)
 from .drafts import Draft
 from .profiles import IGNORED
 
@@ -37,10 +50,19 @@ class Assembly:
         self.table, second_file = shapes.reshaped(table, reading, second_file)
         self._reading, self._weighting = reading, weighting.columns(self.table, reading)
         unweighted = self.table.without(list(self._weighting.values()))
+        self._layout = labelling.find(unweighted, reading, second_file)
+        if self._layout:
+            self._actuals, self._predicted = self._layout.actual_columns[:1], self._layout.predicted_columns
+            self._roles, self._today = choice.Roles({}, [], {}), baselines.among(self._layout.models, reading)
+            self._time = times.trend_column(unweighted, reading, [*self._layout.actual_columns, *self._predicted])
+        else:
+            self._choose_roles(unweighted, reading, second_file)
+
+    def _choose_roles(self, unweighted: Table, reading: Reading, second_file: list[str] | None) -> None:
         today = baselines.column(unweighted, reading)
         others = tuple(n for n in reading.predicted if vocabulary.words(n) != vocabulary.words(reading.baseline or ""))
         self._roles = choice.choose(
-            unweighted.without([today] if today else []),
+            unweighted.without([*ranges.columns(unweighted, reading), *([today] if today else [])]),
             msgspec.structs.replace(reading, predicted=others),
             second_file,
         )
@@ -76,12 +98,11 @@ class Assembly:
             rows = rows[read.is_case]
             table, weights, draft = table.take(rows), weights.take(rows), draft.take(rows)
         pooling.refuse(table, self._reading, self._actuals[0], self._predicted)
-        gaps = {
-            **table.unmatched,
-            **({} if len(self._actuals) > 1 else {_gap(self._actuals[0]): np.isnan(draft.actual)}),
-        }
+        gaps = dict(table.unmatched)
+        if len(self._actuals) == 1:
+            gaps[_gap(self._actuals[0])] = np.asarray(np.isnan(draft.actual).reshape(len(table), -1).any(axis=1))
         own_gaps = {name: {_gap(column): lost for column, lost in each.items()} for name, each in draft.gaps.items()}
-        today = next((name for name, columns in draft.columns.items() if self._today in columns), None)
+        today = next((name for name, columns in draft.columns.items() if self._today in (name, *columns)), None)
         compared, notes = (
             _compared(own_gaps, gaps, self._reading, today) if len(self._actuals) == 1 else (list(own_gaps), [])
         )
@@ -112,10 +133,15 @@ class Assembly:
             negative=draft.negative,
             is_one_against_rest=draft.is_one_against_rest,
             may_be_amounts=read.kind.has_classes
+            and not self._layout
             and value_kind.may_be_amounts(table, self._actuals[0], self._predicted),
             left_out=tuple(name for name in draft.models if name not in compared),
             baseline=today,
             own_gaps=own_gaps,
+            range_columns=draft.ranges,
+            aside_columns=tuple(draft.aside),
+            label_columns=tuple(self._layout.actual_columns) if self._layout else (),
+            labels=draft.labels,
             time_column=self._time,
             is_time_numbered=bool(self._time and times.is_numbered(table, self._time, is_chosen=True)),
             date_order=self._reading.date_order,
@@ -150,7 +176,7 @@ class Assembly:
         return self._read(self.table, None)
 
     def _read(self, table: Table, kind: value_kind.Guess | None) -> _Read:
-        if (ignored := value_kind.ignored_rows(table, self._actuals[0])) is not None:
+        if not self._layout and (ignored := value_kind.ignored_rows(table, self._actuals[0])) is not None:
             note = Plural(
                 "Left out {n:,} row marked {mark}, to be ignored.",
                 "Left out {n:,} rows marked {mark}, to be ignored.",
@@ -164,14 +190,18 @@ class Assembly:
                 return replace(found, is_case=is_case, is_weightless=is_weightless)
         weighted = weighting.find(table, self._weighting)
         table, counts = weighted.table.without(list(self._weighting.values())), weighted.weights.count
+        kind = value_kind.Guess(has_classes=True) if self._layout else kind
         kind = kind or value_kind.guess(table, self._reading, self._actuals, self._predicted, counts)
-        if kind.has_classes:
+        if self._layout:
+            draft = labelling.draft(table, self._layout, self._reading)
+        elif kind.has_classes:
             classes = models.Classes(table, self._actuals[0], counts)
             draft = classification.draft(
                 classes, models.group(table, self._reading, classes, self._roles), self._reading
             )
         else:
             draft = _regression(table, self._roles.actuals, is_chosen=bool(self._reading.predicted), today=self._today)
+            ranges.attach(draft, table, self._reading)
         return _Read(weighted, draft, kind, weighted.is_case, weighted.is_weightless)
 
 

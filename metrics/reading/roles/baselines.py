@@ -94,7 +94,7 @@ def suggested(predictions: Predictions, lead: str) -> list[str]:
 
 def _offered(predictions: Predictions, lead: str, reading: Reading) -> list[str]:
     table, actual = predictions.table, predictions.actual_columns[lead]
-    proposals = Proposals(table, [actual], [], None).ranked
+    proposals = [] if predictions.labels else Proposals(table, [actual], [], None).ranked
     like = [
         p.columns[0] for p in proposals if p.fit.is_alike and (p.fit.goes_with or vocabulary.has(p.columns[0], "today"))
     ]

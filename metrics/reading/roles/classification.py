@@ -141,7 +141,8 @@ def _position_note(model: ModelColumns, actual: Array, probabilities: Array | No
 
 def _binary(classes: Classes, models: list[ModelColumns], reading: Reading) -> Draft:
     table, actual = classes.table, classes.codes(classes.actual)
-    meanings = [scores.of(classes, model, reading) for model in models]
+    reversals = scores.reversed_models(classes, models, reading)
+    meanings = [scores.of(classes, m, reading, is_reversed=each) for m, each in zip(models, reversals, strict=True)]
     positive, note = _positive(classes, actual, meanings[0], reading)
     others = [name for place, name in enumerate(classes.names) if place != positive]
     name = classes.names[positive]
@@ -153,10 +154,12 @@ def _binary(classes: Classes, models: list[ModelColumns], reading: Reading) -> D
     if len(others) > 1:
         found.is_one_against_rest = True
         found.notes.append(Message("The other {count:,} classes together count as negative.", count=len(others)))
-    for model, score in zip(models, meanings, strict=True):
+    for model, score, is_reversed in zip(models, meanings, reversals, strict=True):
         column = model.by_class.get(name) or model.columns[0]
         used = [column]
-        if name in model.by_class:
+        if score and is_reversed:
+            values = score.values
+        elif name in model.by_class:
             values, every = table.numbers(column), list(model.by_class.values())
             if len(every) > 1 and (has(column, "logit") or ((values < 0) | (values > 1)).any()):
                 values, used = (
@@ -200,8 +203,11 @@ def _binary(classes: Classes, models: list[ModelColumns], reading: Reading) -> D
             predicted = classes.codes(model.label)
             flags = np.where(predicted < 0, -1, predicted == positive).astype(np.int8)
             found.flags[column] = model.label, flags
-        is_raw = len(model.by_class) < 2 and score is not None and scores.is_raw(column, values, flags, reading)
-        found.models[column] = BinarySample(is_positive, values, has_scores=score is not None, is_raw=is_raw)
+        is_lone = len(model.by_class) < 2 and score is not None
+        is_raw = is_reversed or (is_lone and scores.is_raw(column, values, flags, reading))
+        found.models[column] = BinarySample(
+            is_positive, values, score is not None, is_raw=is_raw, is_reversed=is_reversed
+        )
         found.columns[column], found.gaps[column] = used, {column: np.isnan(values)}
     return found
 

@@ -20,6 +20,11 @@ class Draft:
     """For each model and each of its columns, the rows that lack a value."""
     flags: dict[str, tuple[str, Array]] = field(default_factory=dict)
     """For a model with scores and labels: the labels' column, and 1 where it is positive, 0 if not, -1 for a gap."""
+    ranges: dict[str, tuple[str, str]] = field(default_factory=dict)
+    aside: list[str] = field(default_factory=list)
+    """Columns that say something about a prediction, and so are no features."""
+    labels: tuple[str, ...] = ()
+    """Where a row can have several."""
     notes: list[Message] = field(default_factory=list)
     positive: str | None = None
     negative: str | None = None

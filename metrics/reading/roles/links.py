@@ -107,7 +107,7 @@ def _groups(predictions: Predictions, name: str) -> list[Link]:
     if has_fractions and _decides(codes, sample.fingerprint[0]):  # mere copies, which are counted apart
         return []
     if table.spellings(name) == table.spellings(next(iter(predictions.actual_columns.values()))) and _decides(
-        codes, sample.actual
+        codes, sample.labelled_actuals
     ):
         return []  # the classes under other names
     is_sequence = _is_sequence(codes)
@@ -121,16 +121,12 @@ def _groups(predictions: Predictions, name: str) -> list[Link]:
 def _by_actual(predictions: Predictions, exempt: tuple[str, ...]) -> list[Link]:
     """Repeated cross-validation without an id: every finely graded actual value comes the same number of times."""
     name, sample = next(iter(predictions.actual_columns.values())), next(iter(predictions.models.values()))
-    if name in exempt or predictions.has_outputs or len(sample) > _LARGE:
+    if name in exempt or predictions.task.has_classes or predictions.has_outputs or len(sample) > _LARGE:
         return []
     codes = np.unique(sample.actual, return_inverse=True)[1]
     sizes = sample.weights.cases_by_code(codes, 1)
     is_repeated = len(sizes) >= _FINELY_GRADED and np.gcd.reduce(sizes) > 1 and sizes.min() <= 20
-    return (
-        [Link(name, codes)]
-        if is_repeated and not predictions.task.has_classes and not _decides(codes, sample.fingerprint[0])
-        else []
-    )
+    return [Link(name, codes)] if is_repeated and not _decides(codes, sample.fingerprint[0]) else []
 
 
 def _by_stem(predictions: Predictions, name: str) -> list[Link]:

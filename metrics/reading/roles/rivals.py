@@ -86,6 +86,9 @@ def aligned(parts: dict[str, Predictions], reading: Reading, today: str | None) 
         lead = lead.with_absent(
             reason, part.table.take(absent, [n for n in part.other_columns if n in lead.other_columns])
         )
+    lead = replace(
+        lead, range_columns={name: ends for name, part in parts.items() for ends in part.range_columns.values()}
+    )
     return replace(lead, models=models, actual_columns=actual_columns, predicted_columns=predicted_columns, notes=notes)
 
 

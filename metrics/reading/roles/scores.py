@@ -6,14 +6,15 @@ from typing import cast
 import numpy as np
 
 from ...errors import InputError, Option, ask
-from ...language import Message
+from ...language import N_, Message
 from ...settings import Reading
 from ...stats import grids
 from ...stats.estimate import Array
 from ...tasks.binary.sample import BinarySample
 from ...tasks.sample import Sample
 from ..tables import labels
-from ..vocabulary import has, is_named
+from ..vocabulary import has, is_named, words
+from . import class_columns
 from .drafts import Draft
 from .models import Classes, ModelColumns
 
@@ -36,10 +37,30 @@ def opposite(values: Array) -> Array:
     return -values if ((values < 0) | (values > 1)).any() else np.round(1 - values, 15)
 
 
-def of(classes: Classes, model: ModelColumns, reading: Reading) -> Scores | None:
+def reversed_models(classes: Classes, models: list[ModelColumns], reading: Reading) -> list[bool]:
+    """`direction` is that of the first model, and of others on its kind of scale: probabilities, or not."""
+
+    def scale(model: ModelColumns) -> bool | None:
+        is_one_score = model.score or len(model.by_class) == 1
+        return class_columns.holds_chances(classes.table, model.columns[0]) if is_one_score else None
+
+    if reading.direction == "lower" and scale(models[0]) is None:
+        template = N_("{option} needs one column of scores. Choose it with {predicted}.")
+        raise InputError("needs_scores", template, option=Option("direction", "lower"), predicted=Option("predicted"))
+    return [
+        reading.baseline_direction == "lower" and scale(model) is not None
+        if reading.baseline_direction and words(reading.baseline or "") in map(words, model.columns)
+        else reading.direction == "lower" and scale(model) == scale(models[0])
+        for model in models
+    ]
+
+
+def of(classes: Classes, model: ModelColumns, reading: Reading, *, is_reversed: bool) -> Scores | None:
     table = classes.table
     if len(model.by_class) > 1:
         return Scores(np.empty(0))
+    if is_reversed:
+        return Scores(0.0 - table.numbers(model.columns[0]))
     if model.by_class:
         [(name, column)] = model.by_class.items()
         note = Message('The positive class is "{name}", from the name of "{column}".', name=name, column=column)
@@ -147,7 +168,8 @@ def started(whole: Draft, draft: Draft, name: str) -> tuple[Sample, Message | No
             'No threshold gives the labels in "{label}". Results follow the threshold.', label=column
         )
     own = grids.roundest_between(low, high)
-    note = Message('The threshold starts at {threshold:g}, where "{label}" was cut.', threshold=own, label=column)
+    shown = -own if sample.is_reversed else own
+    note = Message('The threshold starts at {threshold:g}, where "{label}" was cut.', threshold=shown, label=column)
     return replace(sample, own_threshold=own), note
 
 

@@ -20,7 +20,7 @@ def reshaped(table: Table, reading: Reading, second_file: list[str] | None) -> t
     """With the columns that came from a file of actual values."""
     if found := _from_matrix(table, reading):
         return found, None
-    if not (flags := _one_hot(table, reading, second_file)):
+    if reading.task == "multilabel" or not (flags := _one_hot(table, reading, second_file)):
         return table, second_file
     values = np.array([table.numbers(name) for name in flags])
     classes = pa.array(_class_names(flags)).take(pa.array(values.argmax(axis=0), mask=np.isnan(values).any(axis=0)))

@@ -207,9 +207,7 @@ def _moves_figures(predictions: Predictions, role: str, values: Array) -> bool:
         return False
     change: dict[str, Any] = {role: values}
     weighted, conditions = replace(plain, **change).take(values > 0), task.conditions(plain, Settings(), None)
-    for metric in task.shown_metrics(plain, conditions).values():
-        if not metric.headline:
-            continue
+    for metric in (m for key, m in task.shown_metrics(plain, conditions).items() if key in task.leading(plain)):
         estimates = (metric.estimate(sample, conditions) for sample in (plain, weighted))
         before, after = (np.array([e.value, e.low, e.high], dtype=float) for e in estimates)
         # More than a quarter of the margin of error, and enough to show on the card.

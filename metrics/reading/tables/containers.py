@@ -62,7 +62,7 @@ def _from_bytes(data: bytes, reading: Reading, *, packed: bool = False) -> Table
         from . import json_lines
 
         return _typed(json_lines.columns(text))
-    table = layout.trimmed(replace(delimited.read(text), decimal=reading.decimal, encoding=encoding))
+    table = layout.trimmed(replace(delimited.read(text), decimal=reading.decimal, encoding=encoding), text)
     return (
         table if encoding == "utf-8" else table.noted(Message("The text is encoded in {encoding}.", encoding=encoding))
     )

@@ -13,7 +13,7 @@ from ...errors import InputError
 from ...language import N_, Message, Plural
 from ...stats.estimate import Array
 from .. import vocabulary
-from . import numbers
+from . import label_sets, numbers
 from .table import Table, as_text, is_typed_number
 
 HEAD_ROWS = 80
@@ -129,9 +129,12 @@ def _title_note(filled: list[int], first: int) -> tuple[Message, ...]:
     return (note,) if above else ()
 
 
-def trimmed(table: Table) -> Table:
-    """Without blank rows, repeats of the header, and totals or remarks at the end."""
+def trimmed(table: Table, text: bytes = b"") -> Table:
+    """Without blank rows, repeats of the header, and totals or remarks at the end. `text` is what it was read from."""
     blank = _rows_like(table, dict.fromkeys(table.columns, ""))
+    if has_sets := label_sets.fill(table):  # blank cells are then a case, though an empty line is none
+        empty = [number for number, line in enumerate(text.splitlines(), 1) if not line.strip()]
+        blank = blank[np.isin(table.row_numbers[blank], empty)]
     named = [name for name in table.columns if not re.fullmatch(r"index|column \d+|.* \(\d+\)", name)]
     repeats = _rows_like(table, {name: name for name in named[::-1]})
     notes = [Message("Left out {count:,} repeats of the header.", count=len(repeats))] if len(repeats) else []
@@ -141,7 +144,7 @@ def trimmed(table: Table) -> Table:
         raise InputError("no_rows", "The file has a header but no rows of data.")
     table = table.sliced(0, kept) if keep[:kept].all() else table.take(keep)
     for _ in range(_MOST_FOOTER_ROWS):
-        if len(table) < 2 or not (template := _footer_note(table)):
+        if len(table) < 2 or has_sets or not (template := _footer_note(table)):
             break
         notes.append(Message(template, row=table.row_numbers[-1]))
         table = table.sliced(0, len(table) - 1)

@@ -25,13 +25,24 @@ def expanded(table: Table, reading: Reading) -> Table:
     meant = [name for name in table.columns if vocabulary.has_role(name) or vocabulary.words(name) in chosen]
     tried = table.columns if len(table.columns) <= _FEW_COLUMNS else meant
     lists = {name: found for name in tried if (found := _as_lists(table, name)) is not None}
-    if steps := _steps(table, lists):
+    if steps := _steps(table, lists):  # sets of labels differ in length between the two sides somewhere
         return _by_step(table, steps)
+    lists = {name: each for name, each in lists.items() if not _holds_labels(each)}
     columns: dict[str, pa.ChunkedArray] = {}
     for name, column in table.columns.items():
         is_needed = name in meant and (len(meant) <= 2 or vocabulary.words(name) in chosen)
         columns |= (name in lists and _by_class(table, name, lists[name], is_needed=is_needed)) or {name: column}
     return replace(table, columns=columns)
+
+
+def _holds_labels(lists: pa.ChunkedArray) -> bool:
+    """Words or codes, of which rows have more or fewer."""
+    head = lists[:1000]
+    cells = pc.list_flatten(head).cast(pa.string())
+    are_amounts = pc.any(pc.match_substring_regex(cells, r"^-?\d*\.\d")).as_py()
+    return not are_amounts and (
+        len(set(_lengths(head.drop_null()))) > 1 or not pc.all(pc.utf8_is_decimal(cells)).as_py()
+    )
 
 
 def holds_lists(table: Table, name: str) -> bool:

@@ -7,7 +7,7 @@ from ...judging.evaluation import Evaluation
 from ...language import N_, gettext
 from ...stats.estimate import Figure
 from ...tasks.metric import Metric
-from .. import charts, verdicts
+from .. import charts, sentences, verdicts
 from ..model import Block, TableBlock, Text
 from ..numerals import DASH, exact, p_value
 from ..wording import Wording
@@ -37,6 +37,10 @@ def blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
     rows = [_difference_row(evaluation.metrics[item.metric], item) for item in evaluation.comparisons]
     return [
         Text(_finding(evaluation, ranking, words), "lead"),
+        *(
+            Text(sentences.finding(evaluation, f, words), "caution")
+            for f in evaluation.task.comparison_cautions(evaluation)
+        ),
         charts.ranges("models", gettext("{name} by model", name=gettext(metric.name)), metric, ranges),
         *evaluation.task.comparison_charts(models),
         table,
@@ -62,7 +66,7 @@ def model_table(evaluation: Evaluation[Any, Any], words: Wording, order: list[st
         row = [model.name, words.value(metric, figure.value), words.interval(metric, figure) or DASH]
         if has_thresholds:
             row.append(DASH if model.threshold is None else exact(model.threshold))
-        row += [words.value(other, model.figures[other.key].value) for other in beside]
+        row += [words.value(other, model.figure(other).value) for other in beside]
         is_judged = len(model.targets) == len(evaluation.targets)
         status = evaluation.models[model.name].verdict.status if is_judged else "not_proven"
         verdict = f"{verdicts.ICONS[status]} {gettext(verdicts.TITLES[status])}"

@@ -10,7 +10,7 @@ from ...reading.tables.table import Table
 from ..audience import Audience
 from ..model import Block, TableBlock, Text
 from ..numerals import count, exact
-from ..sentences import paragraph
+from ..sentences import joined, paragraph
 from ..wording import Wording
 
 _WORST_ROWS = 100
@@ -23,9 +23,11 @@ def mapping(evaluation: Evaluation) -> list[tuple[str, str]]:
     columns = predictions.predicted_columns[name]
     pairs = [
         (N_("task"), None if predictions.positive else evaluation.task.key),  # a positive class says as much
-        (N_("actual"), predictions.actual_columns[name]),
+        (N_("actual"), str(listed(predictions.columns_of_actuals(name), 4, quoted=False))),
         (evaluation.task.prediction_role(evaluation.sample), str(listed(columns, 4, quoted=False))),
         (N_("model"), name if name not in columns and len(predictions.models) > 1 else None),
+        (N_("range"), " – ".join(predictions.range_columns.get(name, ()))),
+        (N_("direction"), evaluation.settings.direction),
         (N_("today"), _today(evaluation)),
         (N_("positive"), predictions.positive),
         (N_("weight"), predictions.weight_column),
@@ -56,7 +58,7 @@ def scope(evaluation: Evaluation, audience: Audience) -> list[str]:
     found = [gettext("model: {name}", name=evaluation.name)] if len(predictions.models) > 1 else []
     if predictions.baseline:
         found.append(gettext("today: {name}", name=_today(evaluation)))
-    found += filters(evaluation, audience)
+    found += [*filters(evaluation, audience), *totals(evaluation)]
     if predictions.weight_column:
         found.append(gettext("weighted by {column}", column=predictions.weight_column))
     if predictions.count_column:
@@ -69,7 +71,13 @@ def tested_on(evaluation: Evaluation, audience: Audience) -> str:
     tested = ngettext("Tested on {n:,} case", "Tested on {n:,} cases", evaluation.sample.cases)
     skipped = [gettext("{count:,} skipped", count=predictions.skipped_weights.cases)] if predictions.skipped else []
     weighted = [gettext("weighted")] if predictions.weight_column else []
-    return ", ".join([tested, *skipped, *weighted, *filters(evaluation, audience)])
+    alone = [] if predictions.baseline else [gettext("not compared with today")]
+    return ", ".join([tested, *totals(evaluation), *skipped, *weighted, *filters(evaluation, audience), *alone])
+
+
+def totals(evaluation: Evaluation) -> list[str]:
+    columns = evaluation.settings.total_by
+    return [gettext("totals by {columns}", columns=joined(columns))] if columns else []
 
 
 def _account(evaluation: Evaluation) -> list[Block]:
@@ -118,7 +126,7 @@ def worst_row_blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
     if not len(worst):
         return [Text(gettext("The model makes no mistake on these rows."), "lead")]
     mistakes, cells = (
-        evaluation.task.mistakes(evaluation.sample, worst),
+        evaluation.task.mistakes(evaluation.lead, worst),
         predictions.table.cells(predictions.positions[worst]),
     )
     rows = [[row[0], fault, *row[1:]] for row, fault in zip(cells, mistakes.descriptions, strict=True)]
@@ -146,7 +154,7 @@ def method_blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
     sources = [[source.name, str(source.size), source.sha256] for source in evaluation.predictions.sources]
     settings = shared_settings(evaluation, words.audience)
     if evaluation.lead.threshold is not None:
-        settings |= {"threshold": evaluation.at, "rule": evaluation.settings.rule}
+        settings |= {"threshold": evaluation.lead.threshold, "rule": evaluation.settings.rule}
     chosen = [[name, _spelled(value)] for name, value in settings.items()]
     methods = [[gettext(text) for text in (m.name, m.formula, m.method)] for m in evaluation.metrics.values()]
     ranges = gettext(

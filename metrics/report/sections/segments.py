@@ -8,7 +8,7 @@ from ...stats.estimate import Figure, pick
 from ...tasks.metric import Metric
 from .. import charts, risks
 from ..model import Block, TableBlock, Text
-from ..numerals import DASH, count, percent
+from ..numerals import DASH, count, percent, shown
 from ..sentences import joined
 from ..wording import Wording
 
@@ -17,15 +17,17 @@ _SPOT_COLUMNS = (N_("Where"), N_("Metric"), N_("There"), N_("95% range"), N_("El
 
 
 def target_of(evaluation: Evaluation) -> float | None:
-    return next(
-        (target.bound for target in evaluation.targets if target.metric is evaluation.focus and not target.factor), None
-    )
+    plain = (t for t in evaluation.targets if not (t.factor or t.spread) and t.is_for(evaluation.name))
+    return next((target.bound for target in plain if target.metric is evaluation.focus), None)
 
 
 def _finding(evaluation: Evaluation, segments: list[Segment], words: Wording) -> str:
     """The worst over all columns, chosen or not."""
     for risk, alike in evaluation.risks:
         if risk.kind == "weak_segment" and (risk.metric is evaluation.focus or not evaluation.settings.metric):
+            return risks.sentence(evaluation, risk, alike, 0, words)
+    for risk, alike in evaluation.risks:
+        if risk.kind == "group_gap":
             return risks.sentence(evaluation, risk, alike, 0, words)
     term = gettext(evaluation.focus.term)
     if weak := [segment for segment in segments if segment.weak]:
@@ -51,7 +53,7 @@ def blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
     by_column = {column: [segment for segment in segments if segment.part.column == column] for column in columns}
     for column in sorted(columns, key=lambda name: -max((s.severity for s in by_column[name] if s.weak), default=0)):
         own = by_column[column]
-        found += [*_column_blocks(evaluation, column, own, words), *_gap_blocks(evaluation, column, own, words)]
+        found += [*_column_blocks(evaluation, column, own, words), *_gap_blocks(evaluation, column, words)]
     return found + _weak_spot_blocks(evaluation, words)
 
 
@@ -85,7 +87,11 @@ def _column_blocks(evaluation: Evaluation, column: str, segments: list[Segment],
     return [chart, TableBlock("segments", title, columns, rows, [0, len(columns) - 1], weak, is_key=is_chosen)]
 
 
-def _gap_blocks(evaluation: Evaluation, column: str, segments: list[Segment], words: Wording) -> list[Block]:
+def _in_points(text: str) -> str:
+    return shown(text.replace("%", ""), *(100 * number for number in getattr(text, "numbers", ())))
+
+
+def _gap_blocks(evaluation: Evaluation, column: str, words: Wording) -> list[Block]:
     def end(metric: Metric, part: Part, figure: Figure) -> str:
         return f"{words.audience.name(part)}: {percent(figure.value or 0.0)} ({words.interval(metric, figure)})"
 
@@ -94,12 +100,16 @@ def _gap_blocks(evaluation: Evaluation, column: str, segments: list[Segment], wo
             gettext(gap.metric.name),
             end(gap.metric, *gap.lowest),
             end(gap.metric, *gap.highest),
-            gettext("{size} points", size=percent(gap.size).removesuffix("%")),
+            _in_points(words.value(gap.metric, gap.size.value)),
+            _in_points(words.interval(gap.metric, gap.size)) or DASH,
+            words.value(gap.metric, gap.ratio.value),
+            words.interval(gap.metric, gap.ratio) or DASH,
         ]
-        for gap in evaluation.gaps([segment.part for segment in segments])
+        for gap in evaluation.gaps(column)
     ]
     title = gettext("Gaps between groups of {column}", column=column)
-    columns = [gettext("Metric"), gettext("Lowest"), gettext("Highest"), gettext("Gap")]
+    columns = [gettext("Metric"), gettext("Lowest"), gettext("Highest"), gettext("Gap, in points")]
+    columns += [gettext("Range of the gap"), gettext("Lowest over highest"), gettext("Range of that")]
     is_chosen = column in evaluation.segment_columns
     return [TableBlock("gaps", title, columns, rows, [0, 1, 2], is_key=is_chosen)] if rows else []
 

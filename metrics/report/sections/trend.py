@@ -8,7 +8,7 @@ from ...judging.evaluation import Evaluation
 from ...judging.trend import Trend
 from ...language import N_, gettext, ngettext
 from .. import charts
-from ..model import Axis, Block, Chart, Series, TableBlock, Text
+from ..model import Block, Chart, TableBlock, Text
 from ..numerals import DASH, count
 from ..wording import Wording
 from .segments import target_of
@@ -56,16 +56,6 @@ def blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
     notes: list[Block] = [Text(ngettext(one, many, hidden), "note")] if hidden else []
     if not periods:
         return [Text(_finding(evaluation, trend, words), "lead"), *notes]
-    places = charts.coordinates(range(len(periods)))
-    values, lows, highs = (charts.coordinates(getattr(p.figure, e) for p in periods) for e in ("value", "low", "high"))
-    x = Axis("", -0.5, len(periods) - 0.5, labels=[period.start for period in periods])
-    series = [
-        Series("band", gettext("95% range"), places, values, low=lows, high=highs),
-        Series("line", name, places, values),
-        Series("dots", "", places, values),
-    ]
-    if target is not None:
-        series.append(charts.line(gettext("Target"), [x.low, x.high], [target] * 2, "good", dashed=True))
     sizes, of_rows = np.array([period.rows for period in periods]), gettext("Rows")
     volume = [charts.bars("", np.arange(len(periods) + 1) - 0.5, sizes, "muted")]
     rows = [
@@ -73,17 +63,19 @@ def blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
         for p in periods
     ]
     title, columns = gettext(step.title, name=name), [gettext(step.heading), of_rows, name, gettext("95% range")]
+    drawn = charts.timeline("trend", title, metric, "", [p.start for p in periods], [p.figure for p in periods], target)
     found: list[Block] = [
         Text(_finding(evaluation, trend, words), "lead"),
-        Chart("trend", "timeline", title, x, charts.metric_axis(metric, [*values, *lows, *highs, target]), series),
+        drawn,
         Chart(
             "volume",
             "timeline",
             gettext(step.title, name=of_rows),
-            x,
+            drawn.x,
             charts.axis(of_rows, sizes, from_zero=True),
             volume,
         ),
+        *evaluation.task.over_time(evaluation, words),
         TableBlock("periods", title, columns, rows, is_key=bool(evaluation.settings.time)),
     ]
     if trend.undated:

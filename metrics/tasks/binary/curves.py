@@ -53,19 +53,24 @@ def trace(sample: BinarySample, cut: Cut, points: int = 100) -> Curves:
     return Curves(ratio(tp, tp + fn), ratio(fp, fp + tn), ratio(tp, tp + fp), np.asarray(tp + fp))
 
 
+def top_edge(sample: BinarySample, cut: Cut, share: float) -> float:
+    """The highest score that, as a threshold, flags at least this share of the cases."""
+
+    def falls_short(score: float) -> bool:
+        mix = sample.mix(Cut(score, negative_weight=cut.negative_weight))
+        return bool(mix.tp + mix.fp < share * (1 - 1e-12))
+
+    sides = (
+        (side.values, bisect_left(side.values, True, key=falls_short)) for side in (sample.positives, sample.negatives)
+    )
+    return max((float(values[found - 1]) for values, found in sides if found), default=-np.inf)
+
+
 def top_share_catches(sample: BinarySample, cut: Cut, share: float) -> float:
     """The share of positives among the highest-scoring `share` of cases. Tied scores are split evenly."""
-
-    def mix_at(thresholds: Array) -> tuple[Array, Array]:
-        tp, fp, fn, _ = sample.mix(Cut(thresholds, negative_weight=cut.negative_weight))
-        return np.asarray(tp + fp), np.asarray(tp / (tp + fn))
-
-    edge = -np.inf
-    for side in (sample.positives, sample.negatives):
-        # The highest score of the class that still flags the share.
-        if found := bisect_left(side.values, True, key=lambda score: bool(mix_at(score)[0] < share)):
-            edge = max(edge, side.values[found - 1])
-    return float(np.interp(share, *mix_at(np.array([np.nextafter(edge, np.inf), edge]))))
+    edge = top_edge(sample, cut, share)
+    tp, fp, fn, _ = sample.mix(Cut(np.array([np.nextafter(edge, np.inf), edge]), negative_weight=cut.negative_weight))
+    return float(np.interp(share, tp + fp, tp / (tp + fn)))
 
 
 def score_edges(sample: BinarySample) -> Array:

@@ -18,8 +18,9 @@ from ..metric import Measure
 from .sample import BinarySample, Cells, Confusion, Cut
 
 ONE_CLASS = N_("Only one class is present.")
-_NO_SCORES = N_("Needs scores; this file has predicted labels only.")
+NO_SCORES = N_("Needs scores; this file has predicted labels only.")
 _RARE_CLASS = 30
+_KS_OPTIMISM = 0.65
 _POSITIVES, _NEGATIVES = {"tp", "fn"}, {"fp", "tn"}
 
 Formula = Callable[[Confusion], Numbers]
@@ -173,7 +174,7 @@ BALANCED_ACCURACY = Measure(
 
 
 def _why_unranked(sample: BinarySample) -> Estimate:
-    return undefined(ONE_CLASS if sample.has_scores else _NO_SCORES)
+    return undefined(ONE_CLASS if sample.has_scores else NO_SCORES)
 
 
 def _roc_auc(sample: BinarySample, cut: Cut, level: Level) -> Estimate:
@@ -199,6 +200,29 @@ def step_contribution(sample: BinarySample, cut: Cut) -> Contribution:
 
 
 ROC_AUC = Measure(_roc_auc, area_contribution)
+GINI = Measure(
+    lambda sample, cut, level: _roc_auc(sample, cut, level).mapped(lambda area: 2 * area - 1),
+    lambda sample, cut: replace(area_contribution(sample, cut).scaled(2), test="DeLong"),
+)
+
+
+def _ks(sample: BinarySample, cut: Cut, level: Level) -> Estimate:
+    """The widest of many gaps runs high, so the lower end lies further out."""
+    if not sample.is_ranked:
+        return _why_unranked(sample)
+    cautious, plain = (
+        BALANCED_ACCURACY.estimate(sample, Cut(sample.ranking.widest_cut), replace(level, z=level.z + more))
+        for more in (_KS_OPTIMISM, 0.0)
+    )
+    return replace(plain, low=cautious.low).mapped(lambda balance: 2 * balance - 1)
+
+
+def _ks_by_row(sample: BinarySample, cut: Cut) -> Contribution:
+    found = _by_slopes(_balance, sample, Cut(sample.ranking.widest_cut))
+    return replace(found.scaled(2), stratum=sample.actual, test=N_("Paired z"))
+
+
+KS = Measure(_ks, _ks_by_row)
 AVERAGE_PRECISION = Measure(_average_precision, step_contribution)
 
 
@@ -242,7 +266,7 @@ def _mean_loss(loss: Callable[[Array], Array]) -> Measure:
 
     def estimate(sample: BinarySample, cut: Cut, level: Level) -> Estimate:
         if not sample.has_scores:
-            return undefined(_NO_SCORES)
+            return undefined(NO_SCORES)
         if not sample.is_probability:
             return undefined(N_("Needs probabilities; these scores are not between 0 and 1."))
         rate = sample.rate(cut)

@@ -1,8 +1,10 @@
 """The confusion matrix, summary and curves that follow the threshold."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from ...language import gettext
+from ...language import N_, gettext
 from ...report import charts
 from ...report.model import Chart
 from ...report.numerals import count, percent
@@ -52,6 +54,20 @@ def live_charts(frames: Frames[BinarySample, Cut]) -> list[Chart]:
     roc, pr = ranking_curves({"": frames.sample}, frames.conditions)
     roc.markers, pr.markers = [charts.marker("dot", fpr, recall)], [charts.marker("dot", recall, precision)]
     return [roc, pr]
+
+
+def weakest_curves(areas: dict[str, float], against_rest: Callable[[str], BinarySample]) -> list[Chart]:
+    """For the classes with the smallest ROC AUC, as many as there are colours."""
+    weakest = sorted(areas, key=areas.__getitem__)[: len(charts.PALETTE)]
+    if not weakest:
+        return []
+    drawn = ranking_curves({name: against_rest(name) for name in areas if name in weakest}, Cut(), same_rate=False)
+    template = (
+        N_("{title}, each against the rest") if len(weakest) == len(areas) else N_("{title}, the {count} weakest")
+    )
+    for chart in drawn:
+        chart.title = gettext(template, title=chart.title, count=len(weakest))
+    return list(drawn)
 
 
 def ranking_curves(samples: dict[str, BinarySample], cut: Cut, *, same_rate: bool = True) -> tuple[Chart, Chart]:

@@ -110,6 +110,15 @@ class Ranking:
         unseen = max(self.unseen_excess) * max(value - 0.5, 0.25)
         return Summary(value, variance, positives.evidence, negatives.evidence, unseen)
 
+    @cached_property
+    def widest_cut(self) -> float:
+        """The threshold at which recall is furthest above the false-positive rate."""
+        scores, positives, negatives = self.positives.values, self.positives, self.negatives
+        # Of tied positives, the first has the most above it, and so is the one that can win.
+        caught = np.asarray(positives.above(np.arange(len(scores))).mass) / positives.weights.mass
+        gaps = caught - negatives.above(self._negatives_under[0]).mass / negatives.weights.mass
+        return float(scores[gaps.round(12).argmax()])
+
     def _steps(self, negative_weight: float) -> _Steps:
         positives, scores = self.positives, self.positives.values
         starts = np.flatnonzero(np.append(True, scores[1:] != scores[:-1]))

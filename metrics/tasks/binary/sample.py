@@ -47,6 +47,11 @@ class Cut(Conditions):
     costs: Costs | None = None
     volume: float = 1.0
     """The number of cases that money is stated for."""
+    is_reversed: bool = False
+    """Low scores mean positive, so the scores and `at` are held with their signs changed."""
+
+    def shown(self, at: T) -> T:
+        return 0.0 - at if self.is_reversed else at  # type: ignore[operator, return-value]
 
     def without_money(self) -> Self:
         return replace(self, costs=None, volume=1.0)
@@ -67,6 +72,11 @@ class BinarySample(Sample):
     """The scores are no probabilities, even if they lie from 0 to 1."""
     own_threshold: float | None = None
     """Where the file's own labels were cut, if that is not the usual start."""
+    is_reversed: bool = False
+    """See `Cut`."""
+
+    def reversed(self) -> Self:
+        return replace(self, scores=0.0 - self.scores, is_raw=True, is_reversed=True)
 
     @cached_property
     def positives(self) -> Ordered:
@@ -104,6 +114,8 @@ class BinarySample(Sample):
             return self.own_threshold
         if self.is_probability:
             return 0.5
+        if self.is_reversed and self.span[0] >= -1 and self.span[1] <= 0:
+            return -0.5
         return 0.0 if self.span[0] < 0 < self.span[1] else Ordered.of(self.scores.copy(), self.weights).median
 
     @cached_property

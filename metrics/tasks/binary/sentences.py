@@ -90,8 +90,8 @@ def _false_alerts(share: float) -> str:
 def _wrong_way(words: Wording, has_scores: bool) -> str:
     if has_scores:
         template = N_(
-            "Scores point the wrong way: {positive} cases rank below the others. Check the positive class and the"
-            " column."
+            "Scores point the wrong way: {positive} cases rank below the others. Check the positive class, the"
+            " column and the direction."
         )
     else:
         template = N_(

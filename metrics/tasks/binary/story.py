@@ -37,7 +37,8 @@ def stories(frames: Frames[BinarySample, Cut]) -> Iterator[Story]:
         headline = brief.share_headline(
             frames, "recall", stop, N_("Catches {of_100} {positive} cases"), _with_precision(frames, stop)
         )
-        yield Story("recall", headline, [*money, caught, *missed, alarms])
+        price = gettext("False alarms {per} would be {count}.", per=volume.per, count=alarms.value)
+        yield Story("recall", headline, [*money, caught, *missed, alarms], price)
 
 
 def _with_precision(frames: Frames[BinarySample, Cut], stop: int) -> str:

@@ -1,7 +1,8 @@
 """What shared code gets when it asks about two classes."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -23,16 +24,25 @@ from ...stats.estimate import Array
 from ..metric import Metric
 from ..pair import Pair
 from ..task import ClassNames, ClassView, Finding, GoalOffer, Mistakes, Risk, SliderSpec, Task
-from . import checks, curves, goals, money, panel, sentences, story
+from . import bands, checks, curves, goals, money, panel, sentences, story
 from .metrics import BY_CLASS, METRICS
 from .sample import BinarySample, Costs, Cut
 from .sections import calibration, costs, tradeoff
 
 _Model = Model[BinarySample, Cut]
 _Evaluation = Evaluation[BinarySample, Cut]
+THRESHOLD_WORDS = (
+    (N_("What if the threshold moved?"), N_("Catch more"), N_("Fewer false alarms")),
+    N_("It would pass at a threshold of {setting}."),
+)
 
 
-def threshold_for(ranked: BinarySample | None, chosen: float | None) -> float:
+class _Ranked(Protocol):
+    @property
+    def starting_threshold(self) -> float: ...
+
+
+def threshold_for(ranked: _Ranked | None, chosen: float | None) -> float:
     """`ranked` holds the scores that the slider cuts, if there are any."""
     if ranked is not None:
         return ranked.starting_threshold if chosen is None else chosen
@@ -54,6 +64,8 @@ class Binary(Task[BinarySample, Cut]):
     options = (
         "positive",
         "positive_name",
+        "direction",
+        "baseline_direction",
         "threshold",
         "model_thresholds",
         "equal_workload",
@@ -91,7 +103,8 @@ class Binary(Task[BinarySample, Cut]):
         if pair.predicts_labels:
             return BinarySample(actual, (predicted == classes[place]) * 1.0, has_scores=False)
         if pair.predicted.ndim == 1:
-            return BinarySample(actual, pair.predicted.astype(float, copy=False))
+            sample = BinarySample(actual, pair.predicted.astype(float, copy=False))
+            return sample.reversed() if pair.is_reversed else sample
         if pair.predicted.shape[1] != len(classes):
             raise InputError("missing_class_column", "Give one column of scores for each class, in sorted order.")
         return BinarySample(actual, chances.of_scores(pair.predicted.astype(float, copy=False))[:, place].copy())
@@ -106,20 +119,21 @@ class Binary(Task[BinarySample, Cut]):
                     option=Option("rate"),
                 )
             weight = (1 - settings.rate) / settings.rate * sample.odds
+        if threshold is not None and sample.is_reversed:
+            threshold = 0.0 - threshold
         return Cut(
             threshold_for(sample if sample.has_scores else None, threshold),
             settings.rule == "above",
             weight,
             prices if prices != Costs() or sample.amounts is not None else None,
             settings.monthly_cases or sample.weights.mass,
+            sample.is_reversed,
         )
 
     def slider(self, sample: BinarySample, conditions: Cut) -> SliderSpec | None:
         if not sample.has_scores:
             return None
-        what_if = N_("What if the threshold moved?"), N_("Catch more"), N_("Fewer false alarms")
-        would_pass = N_("It would pass at a threshold of {setting}.")
-        return SliderSpec("threshold", N_("Threshold"), lambda: curves.thresholds(sample), what_if, would_pass)
+        return SliderSpec("threshold", N_("Threshold"), lambda: curves.thresholds(sample), *THRESHOLD_WORDS)
 
     def skill(self, sample: BinarySample) -> str:
         return "roc_auc" if sample.has_scores else "balanced_accuracy"
@@ -132,11 +146,15 @@ class Binary(Task[BinarySample, Cut]):
     def shared_threshold(self, lead: _Model, rival: BinarySample) -> float | None:
         are_chances = all(sample.has_scores and sample.is_probability for sample in (lead.sample, rival))
         has_own = any(sample.own_threshold is not None for sample in (lead.sample, rival))
-        return lead.at if are_chances and not has_own else None
+        is_alike = are_chances or (
+            lead.sample.is_reversed and rival.is_reversed and rival.span[0] < lead.at < rival.span[1]
+        )
+        return lead.threshold if is_alike and not has_own else None
 
     def threshold_at_equal_workload(self, lead: _Model, rival: BinarySample) -> float | None:
         mix = lead.sample.mix(lead.conditions)
-        return goals.threshold_flagging(float(mix.tp + mix.fp), rival, lead.conditions) if rival.has_scores else None
+        cut = replace(lead.conditions, is_reversed=rival.is_reversed)
+        return cut.shown(goals.threshold_flagging(float(mix.tp + mix.fp), rival, cut)) if rival.has_scores else None
 
     def goal_offers(self, evaluation: _Evaluation) -> list[GoalOffer]:
         flags = N_("Flags a month at most") if evaluation.settings.monthly_cases else N_("Flags at most")
@@ -231,12 +249,13 @@ class Binary(Task[BinarySample, Cut]):
             found.append(SectionSpec("calibration", "finding", N_("Calibration"), calibration.blocks, is_late=True))
         return found
 
-    def mistakes(self, sample: BinarySample, rows: Array) -> Mistakes:
+    def mistakes(self, model: _Model, rows: Array) -> Mistakes:
+        sample = model.sample
         said = [gettext("Missed") if actual else gettext("False alarm") for actual in sample.actual[rows]]
         return wrong_classes(said, is_ranked=sample.has_scores)
 
     def setting_results(self, model: _Model) -> dict[str, Any]:
-        return {"threshold": model.at if model.slider else None}
+        return {"threshold": model.threshold}
 
     def results(self, evaluation: _Evaluation) -> dict[str, Any]:
         sample, cut = evaluation.sample, evaluation.conditions
@@ -246,6 +265,8 @@ class Binary(Task[BinarySample, Cut]):
             "confusion": {cell: number(value) for cell, value in sample.confusion(cut)._asdict().items()},
             "rows_on_threshold": int(sample.cases_on(cut.at)),
         }
+        if sample.is_ranked:
+            found["bands"] = [band._asdict() for band in bands.of(sample, cut)]
         if calibration.applies(sample):
             stated, observed = calibration.stated_and_observed(sample, cut)
             gains = {str(top): share for top, share in calibration.gains(sample, cut).items()}

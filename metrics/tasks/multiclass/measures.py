@@ -18,7 +18,7 @@ from ..binary.sample import BinarySample, Cut
 from ..metric import Measure
 from .sample import MulticlassSample
 
-_FEWEST_IN_A_CLASS = 5
+FEWEST_IN_A_CLASS = 5
 PER_CLASS = {"precision": (0.0, 1.0), "recall": (1.0, 0.0), "f1": (0.5, 0.5)}
 """Each is the mass that is right, over this blend of the actual and the predicted size of the class."""
 _COUNTED_AS_ZERO = N_("{empty:,} of {classes:,} classes have no precision and count as 0, as in scikit-learn.")
@@ -92,7 +92,7 @@ def _has_enough_of_each(sample: MulticlassSample, level: Level) -> bool:
     hits, misses = sample.hits_and_misses()
     smallest = np.asarray((hits + misses).evidence)[sample.totals.actual > 0].min()
     in_all = Level().suffices(sample.weights.evidence, FEWEST_ROWS_FOR_MEAN)
-    return bool(level.suffices(smallest, _FEWEST_IN_A_CLASS) and in_all)
+    return bool(level.suffices(smallest, FEWEST_IN_A_CLASS) and in_all)
 
 
 def _macro(key: str) -> Measure:

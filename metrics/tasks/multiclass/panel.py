@@ -5,17 +5,17 @@ import numpy as np
 from ...judging.evaluation import Evaluation
 from ...language import N_, gettext, ngettext
 from ...report import charts, sentences
+from ...report.brief import MOST_CLASSES
 from ...report.model import Axis, Chart, Series
 from ...report.numerals import count, percent
 from ...report.panel import Frames
 from ...stats.estimate import ratio
 from ..binary.metrics import METRICS as BY_TWO
-from ..binary.panel import cells_at, ranking_curves
+from ..binary.panel import cells_at, weakest_curves
 from ..binary.sample import Cells, Cut
 from . import measures
 from .sample import MulticlassSample
 
-WEAKEST = 5
 _MOST_DRAWN = 40
 _MOST_NUMBERED = 12
 
@@ -39,7 +39,9 @@ def _automation(cells: Cells[float]) -> str:
 def live_charts(frames: Frames[MulticlassSample, Cut]) -> list[Chart]:
     is_legible = len(frames.sample.classes) <= _MOST_NUMBERED
     found = [
-        confusion(frames.sample, as_shares=False) if is_legible else weakest(frames.evaluation, WEAKEST, wide=False)
+        confusion(frames.sample, as_shares=False)
+        if is_legible
+        else weakest(frames.evaluation, MOST_CLASSES, wide=False)
     ]
     if frames.sample.decisions is not None:
         x, y = (np.atleast_1d(frames.estimates[key].value) for key in ("automated", "automated_accuracy"))
@@ -47,7 +49,9 @@ def live_charts(frames: Frames[MulticlassSample, Cut]) -> list[Chart]:
         accuracy = charts.metric_axis(frames.evaluation.metrics["automated_accuracy"], [*y, 1.0])
         title, series = gettext("Accuracy against automation"), [charts.line("", x, y)]
         found.append(Chart("automation", "curve", title, automated, accuracy, series, [charts.marker("dot", x, y)]))
-    return [*found, *_curves(frames.sample, frames.evaluation.conditions)]
+    codes = {frames.sample.classes[code]: code for code in frames.sample.rankings}
+    areas = {name: frames.sample.rankings[code]["roc_auc"].value for name, code in codes.items()}
+    return [*found, *weakest_curves(areas, lambda name: frames.sample.against_rest(codes[name]))]
 
 
 def weakest(evaluation: Evaluation[MulticlassSample, Cut], most: int, *, wide: bool) -> Chart:
@@ -62,20 +66,6 @@ def weakest(evaluation: Evaluation[MulticlassSample, Cut], most: int, *, wide: b
     )
     chart.wide = wide
     return chart
-
-
-def _curves(sample: MulticlassSample, cut: Cut) -> list[Chart]:
-    if not (
-        codes := sorted(sample.rankings, key=lambda code: sample.rankings[code]["roc_auc"].value)[: len(charts.PALETTE)]
-    ):
-        return []
-    drawn = ranking_curves({sample.classes[c]: sample.against_rest(c) for c in sorted(codes)}, cut, same_rate=False)
-    for chart in drawn:
-        if len(codes) == len(sample.rankings):
-            chart.title = gettext("{title}, each class against the rest", title=chart.title)
-        else:
-            chart.title = gettext("{title}, the {count} weakest classes", title=chart.title, count=len(codes))
-    return list(drawn)
 
 
 def confusion(sample: MulticlassSample, *, as_shares: bool) -> Chart:

@@ -2,57 +2,68 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ...language import N_, gettext, ngettext
 from ...report import brief
 from ...report.brief import Large, Story
-from ...report.model import Bar, Bars
-from ...report.numerals import rounded_percent
+from ...report.numerals import of_every
 from ...report.panel import Frames
 from ...stats.estimate import pick
 from ..binary.sample import Cut
 from . import measures
-from .panel import WEAKEST
+from .metrics import METRICS
 from .sample import MulticlassSample
 
 _Frames = Frames[MulticlassSample, Cut]
 
 
 def stories(frames: _Frames) -> Iterator[Story]:
-    volume, accuracy = frames.volume(), frames.evaluation.metrics["accuracy"]
-    share, today = pick(frames.estimates["accuracy"].value, 0), pick(frames.today(accuracy), 0)
-
-    def cases(label: str, own: float, theirs: float) -> Large:
-        found = Large(gettext(label, per=volume.per), volume.shown(own * volume.cases))
-        if not math.isfinite(theirs):
-            return found
-        tone = brief.tone(frames, "accuracy", 0)
-        return brief.against_today(found, volume.shown(theirs * volume.cases), own > theirs, tone)
-
-    wrong = cases(N_("Wrong class {per}"), 1 - share, 1 - today)
-    headline = brief.share_headline(frames, "accuracy", 0, N_("{of_100} cases get the right class"))
-    if (decisions := frames.sample.decisions) is None:
-        yield Story("accuracy", headline, [cases(N_("Right class {per}"), share, today), wrong])
-        return
-    for right, mistaken, *rest in np.array(decisions.mix(frames.conditions)).T * volume.cases:
-        mistakes = ngettext("with {n} mistake", "with {n} mistakes", round(mistaken), n=volume.shown(mistaken))
-        figures = [
-            Large(gettext("Decided automatically {per}", per=volume.per), volume.shown(right + mistaken), "", mistakes),
-            Large(gettext("Left for a person {per}", per=volume.per), volume.shown(sum(rest))),
-            wrong._replace(label=gettext("Mistakes {per}, with no checks", per=volume.per)),
-        ]
-        yield Story("accuracy", headline, figures)
-
-
-def weakest(sample: MulticlassSample) -> Bars:
-    recalls, present = measures.per_class(sample, "recall")[0].tolist(), int(np.count_nonzero(sample.totals.actual))
-    template = (
-        N_("Cases found, by class") if present <= WEAKEST else N_("Cases found, in the weakest of {count} classes")
+    evaluation, sample, volume = frames.evaluation, frames.sample, frames.volume()
+    present, title = int(np.count_nonzero(sample.totals.actual)), N_("Cases caught, by class")
+    title = title if present <= brief.MOST_CLASSES else N_("Cases caught, in the weakest of {count} classes")
+    story = Story(
+        "accuracy",
+        brief.share_headline(frames, "accuracy", 0, N_("{of_100} cases get the right class")),
+        _right_and_wrong(frames),
+        weakest=brief.weakest(sample.classes, measures.per_class(sample, "recall")[0], sample.weakest_classes(present)),
+        weakest_title=gettext(title, count=present),
     )
-    bars = [
-        Bar(sample.classes[code], rounded_percent(recalls[code]), round(100 * recalls[code], 1))
-        for code in sample.weakest_classes(WEAKEST)
-    ]
-    return Bars(gettext(template, count=present), bars)
+    if sample.decisions is None:
+        yield story
+        return
+    is_automated = evaluation.settings.threshold is not None or any(t.metric.moves for t in evaluation.targets)
+    unchecked = brief.large(frames, "accuracy", 0, gettext("Right class, if nobody checks"))
+    for stop, (right, wrong, *rest) in enumerate(np.array(sample.decisions.mix(frames.conditions)).T * volume.cases):
+        mistakes = ngettext("with {n} mistake", "with {n} mistakes", round(wrong), n=volume.shown(wrong))
+        decided = Large(
+            gettext("Decided automatically {per}", per=volume.per), volume.shown(right + wrong), "", mistakes
+        )
+        left = Large(gettext("Left for a person {per}", per=volume.per), volume.shown(sum(rest)))
+        price = gettext("That leaves {count} for a person {per}.", count=left.value, per=volume.per)
+        own = replace(story, figures=[decided, left, unchecked], price=price)
+        yield replace(own, metric="automated", headline=_automation(frames, stop)) if is_automated and right else own
+
+
+def _right_and_wrong(frames: _Frames) -> list[Large]:
+    volume, tone = frames.volume(), brief.tone(frames, "accuracy", 0)
+    share, today = pick(frames.estimates["accuracy"].value, 0), pick(frames.today(METRICS["accuracy"]), 0)
+    found = []
+    for label, own, theirs in (
+        (N_("Right class {per}"), share, today),
+        (N_("Wrong class {per}"), 1 - share, 1 - today),
+    ):
+        found.append(Large(gettext(label, per=volume.per), volume.shown(own * volume.cases)))
+        if math.isfinite(theirs):
+            found[-1] = brief.against_today(found[-1], volume.shown(theirs * volume.cases), own > theirs, tone)
+    return found
+
+
+def _automation(frames: _Frames, stop: int) -> str:
+    decided, right = (
+        of_every(pick(frames.estimates[key].value, stop), frames.words.landmarks.get(key, ()))
+        for key in ("automated", "automated_accuracy")
+    )
+    return gettext("Decides {decided} cases alone, and {right} such decisions are right.", decided=decided, right=right)

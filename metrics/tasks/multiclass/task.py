@@ -11,7 +11,7 @@ from ...judging.model import Model
 from ...language import N_, gettext
 from ...reading.tables import limits
 from ...report.brief import Story
-from ...report.model import Bars, Chart
+from ...report.model import Chart
 from ...report.numerals import count
 from ...report.panel import Frames
 from ...report.sections import SectionSpec
@@ -149,21 +149,19 @@ class Multiclass(Task[MulticlassSample, Cut]):
     def stories(self, frames: Frames[MulticlassSample, Cut]) -> Iterator[Story]:
         return story.stories(frames)
 
-    def weakest(self, frames: Frames[MulticlassSample, Cut]) -> Bars:
-        return story.weakest(frames.sample)
-
     def charts(self, frames: Frames[MulticlassSample, Cut]) -> list[Chart]:
         return panel.live_charts(frames)
 
     def sections(self, evaluation: _Evaluation) -> list[SectionSpec]:
         return [SectionSpec("classes", "finding", N_("Classes"), classes.blocks)]
 
-    def mistakes(self, sample: MulticlassSample, rows: Array) -> Mistakes:
+    def mistakes(self, model: _Model, rows: Array) -> Mistakes:
+        sample = model.sample
         said = [gettext("Taken for {name}", name=sample.classes[code]) for code in sample.predicted[rows]]
         return wrong_classes(said, is_ranked=sample.confidence is not None)
 
     def setting_results(self, model: _Model) -> dict[str, Any]:
-        return {"threshold": model.at if model.slider else None}
+        return {"threshold": model.threshold}
 
     def results(self, evaluation: _Evaluation) -> dict[str, Any]:
         sample, matrix = evaluation.sample, evaluation.sample.matrix

@@ -5,11 +5,16 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from ...judging.evaluation import Evaluation
+from ...judging.model import Model
 from ...language import gettext, ngettext
 from ...report.numerals import percent, significant
-from ..task import Finding
+from ..task import Finding, Risk
 from .metrics import METRICS
 from .sample import RegressionSample, Tolerance
+
+SPARSE = 0.2
+"""A share of zeros."""
+_FAR_TOO_LITTLE = 0.1
 
 
 def cautions(evaluation: Evaluation[RegressionSample, Tolerance]) -> Iterator[Finding]:
@@ -18,27 +23,40 @@ def cautions(evaluation: Evaluation[RegressionSample, Tolerance]) -> Iterator[Fi
         yield Finding("negative_r2")
     if mape is not None and r2 is not None and mape < 0.05 and r2 < 0.2:
         yield Finding("narrow_range")
-    if mape is not None and mape >= 0.1:
-        yield from _inflated_mape(sample, mape)
-    if errors_cancel(sample, evaluation.conditions, smallest_mape=0.2):
+    if "mape" in evaluation.lead.leading and errors_cancel(sample, evaluation.conditions, smallest_mape=0.2):
         yield Finding("errors_cancel", {"mape": mape})
     yield from _outliers(sample)
+
+
+def percentages_mislead(sample: RegressionSample) -> bool:
+    """Whether MAPE and MPE leave out zeros, or speak for the small values alone."""
+    mape, wape = (float(METRICS[key].estimate(sample, Tolerance(), inflation=1.0).value) for key in ("mape", "wape"))
+    return 0.02 <= sample.share_of_zeros < 1 or (mape > 1.5 * wape and mape >= 0.1)
+
+
+def too_little(evaluation: Evaluation[RegressionSample, Tolerance]) -> Iterator[Finding]:
+    """Absolute errors are smallest at the median, which for skewed or sparse amounts lies far under the mean."""
+    models = [evaluation.lead] if evaluation.predictions.has_outputs else list(evaluation.on_same_rows.values())
+
+    def value(model: Model[RegressionSample, Tolerance], key: str) -> float:
+        return float(METRICS[key].estimate(model.sample, model.conditions, inflation=1.0).value)
+
+    best = min(models, key=lambda model: value(model, "mae"))
+    bias, is_rivalled = value(best, "volume_bias"), min(value(model, "mse") for model in models) < value(best, "mse")
+    if bias < -_FAR_TOO_LITTLE and (is_rivalled or best.sample.share_of_zeros >= SPARSE):
+        yield Finding("wins_by_too_little" if len(models) > 1 else "too_little", {"name": best.name, "share": -bias})
+
+
+def narrow_ranges(sample: RegressionSample, tolerance: Tolerance) -> Iterator[Risk]:
+    if sample.quantiles:
+        held = METRICS["coverage"].estimate(sample, tolerance)
+        is_short = bool(held.high < sample.level and 1 - held.value > 1.15 * (1 - sample.level))
+        yield Risk("narrow_ranges", METRICS["coverage"], held, sample.level, is_short)
 
 
 def errors_cancel(sample: RegressionSample, tolerance: Tolerance, smallest_mape: float) -> bool:
     mape, mpe = (float(METRICS[key].estimate(sample, tolerance).value) for key in ("mape", "mpe"))
     return mape >= smallest_mape and abs(mpe) < min(0.1 * mape, 0.02)
-
-
-def _inflated_mape(sample: RegressionSample, mape: float) -> Iterator[Finding]:
-    """Actual values near zero drive it."""
-    weights, sizes, errors = sample.weights, np.abs(sample.actual), sample.sizes
-    overall, counted = weights.sum(errors) / weights.sum(sizes), weights.take(sizes > 0).mass
-    scale = max(weights.sum(sizes) / counted, weights.mean(np.abs(sample.predicted)))
-    near_zero = (sizes > 0) & (sizes < 0.1 * scale)
-    blame = weights.take(near_zero).sum(errors[near_zero] / sizes[near_zero]) / (mape * counted)
-    if blame > 0.5 and (mape > 2 * overall or mape > 1):
-        yield Finding("inflated_mape", {"overall": overall})
 
 
 def _outliers(sample: RegressionSample) -> Iterator[Finding]:
@@ -72,14 +90,20 @@ SENTENCES: dict[str, Callable[..., str]] = {
     "narrow_range": lambda words: gettext(
         "MAPE looks tiny only because the actual values lie in a narrow range; R² shows little or no skill."
     ),
-    "inflated_mape": lambda words, overall: gettext(
-        "Actual values near zero blow up MAPE. Go by MAE; all errors together are {share} of all actual values.",
-        share=percent(overall),
-    ),
     "errors_cancel": lambda words, mape: gettext(
         "MPE is near zero because high and low errors cancel; predictions are still off by {share} on average.",
         share=percent(mape),
     ),
+    "wins_by_too_little": lambda words, name, share: gettext(
+        "“{name}” has the smallest absolute error only because it forecasts {share} too little. Go by RMSE.",
+        name=name,
+        share=percent(share),
+    ),
+    "too_little": lambda words, name, share: gettext(
+        "It forecasts {share} too little in total. With so many zeros, that flatters MAE and WAPE.",
+        share=percent(share),
+    ),
+    "zeros_or_scales": lambda words: gettext("Zeros or small values make this mislead. Go by WAPE and volume bias."),
     "hollow_mpe": lambda words: gettext("Near zero only because high and low errors cancel."),
     "rmse_outliers": lambda words, rows, without: ngettext(
         "RMSE is driven by {n:,} outlier; the other rows give {value}.",

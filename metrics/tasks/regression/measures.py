@@ -102,6 +102,59 @@ MPE = _Mean(_percentage_errors, divides_by_actual=True).measure
 SMAPE = _Mean(_symmetric_percentage_errors, tail=None).measure
 
 
+def _of_volume(loss: Callable[[RegressionSample], Array]) -> Measure:
+    """A sum of errors as a share of the sum of the actual values, which is unsure too."""
+
+    def by_row(sample: RegressionSample) -> Array:
+        losses, sizes = loss(sample), np.abs(sample.actual)
+        volume = sample.weights.mean(sizes)
+        value = sample.weights.mean(losses) / volume
+        sizes *= value
+        losses -= sizes
+        return np.add(losses / volume, value, out=losses)
+
+    mean = _Mean(by_row)
+
+    def estimate(sample: RegressionSample, tolerance: Tolerance, level: Level) -> Estimate:
+        if sample.share_of_zeros == 1:
+            return undefined(N_("Every actual value is 0."))
+        found = mean.estimate(sample, tolerance, level)
+        return replace(found, solid=found.solid & level.suffices(sample.weights.evidence * (1 - sample.share_of_zeros)))
+
+    return Measure(estimate, mean.contribution)
+
+
+WAPE, VOLUME_BIAS = _of_volume(lambda sample: sample.sizes), _of_volume(lambda sample: sample.errors)
+
+
+def _ends(sample: RegressionSample) -> tuple[Array, Array]:
+    assert sample.lower is not None and sample.upper is not None
+    return sample.lower, sample.upper
+
+
+def _is_covered(sample: RegressionSample) -> Array:
+    lower, upper = _ends(sample)
+    return (lower <= sample.actual) & (sample.actual <= upper)
+
+
+def _coverage(sample: RegressionSample, tolerance: Tolerance, level: Level) -> Estimate:
+    is_inside, unseen = sample.once(_is_covered), sample.weights.total.typical
+    hits, misses = (sample.weights.tally(rows).expecting(unseen) for rows in (is_inside, ~is_inside))
+    return intervals.share(hits, misses, level)
+
+
+def _pinball(sample: RegressionSample) -> Array:
+    assert sample.quantiles is not None
+    shortfalls = (sample.actual - end for end in _ends(sample))
+    low, high = (np.maximum(q * gap, (q - 1) * gap) for q, gap in zip(sample.quantiles, shortfalls, strict=True))
+    return (low + high) / 2
+
+
+COVERAGE = Measure(_coverage, lambda sample, tolerance: Contribution(sample.once(_is_covered) * 1.0, are_hits=True))
+INTERVAL_WIDTH = _Mean(lambda sample: _ends(sample)[1] - _ends(sample)[0]).measure
+PINBALL = _Mean(_pinball).measure
+
+
 def mean_square(sample: RegressionSample) -> float:
     return sample.once(_SQUARED.summary).mean
 

@@ -17,6 +17,11 @@ LARGEST = 1e60
 """Intervals need the fourth power of a squared error."""
 
 
+def central(level: float | None) -> tuple[float, float] | None:
+    """The quantiles at the ends of a range that leaves as much out on either side."""
+    return None if level is None else ((1 - level) / 2, (1 + level) / 2)
+
+
 @dataclass(frozen=True)
 class Costs:
     """Per unit of error."""
@@ -52,6 +57,32 @@ class RegressionSample(Sample):
     predicted: Array
     made_up: int = 0
     """Rows at the end that stand for skipped ones, and so are within no margin."""
+    lower: Array | None = None
+    upper: Array | None = None
+    """Each prediction's range."""
+    quantiles: tuple[float, float] | None = None
+    """What the range's two ends stand for, if that is known."""
+
+    @property
+    def level(self) -> float:
+        """The share of the actual values that the ranges promise to hold."""
+        return round(self.quantiles[1] - self.quantiles[0], 12) if self.quantiles else np.nan
+
+    @cached_property
+    def share_of_zeros(self) -> float:
+        return self.weights.mean(self.actual == 0)
+
+    @cached_property
+    def has_mixed_scales(self) -> bool:
+        """Amounts that are often zero, or whose errors are twice as large in the larger half of the predictions."""
+        if self.is_constant or self.weights.mean(self.actual < 0) > 0.01:
+            return False
+        is_large, sizes = self.predicted > self.weights.mean(self.predicted), self.sizes
+        share, of_errors = (
+            self.weights.mean(is_large),
+            self.weights.sum(sizes * is_large) / (self.weights.sum(sizes) or 1),
+        )
+        return self.share_of_zeros >= 0.1 or of_errors * (1 - share) > 2 * (1 - of_errors) * share > 0
 
     @property
     def errors(self) -> Array:
@@ -161,6 +192,6 @@ class RegressionSample(Sample):
         """No error is impossible, so skipped rows get the largest one seen, too high and too low."""
         actual, largest = np.nan_to_num(gaps.actual, nan=self.weights.mean(self.actual)), self.sizes.max()
         return [
-            replace(self.extended(gaps, actual=actual, predicted=actual + error), made_up=len(gaps))
-            for error in (largest, -largest)
+            replace(self.extended(gaps, actual=actual, predicted=wrong, lower=wrong, upper=wrong), made_up=len(gaps))
+            for wrong in (actual + largest, actual - largest)
         ]

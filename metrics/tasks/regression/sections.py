@@ -13,7 +13,7 @@ from ...report.sections import compare
 from ...report.wording import Wording
 from ...stats import histograms
 from ...stats.weights import quantiles
-from . import margins, measures, panel
+from . import forecasts, margins, measures, panel
 from .sample import RegressionSample, Tolerance
 
 _Evaluation = Evaluation[RegressionSample, Tolerance]
@@ -48,8 +48,9 @@ def errors(evaluation: _Evaluation, words: Wording) -> list[Block]:
         gettext("Within, of the actual value"),
         words.titled(gettext("Middle range of errors")),
     ]
+    horizons = forecasts.horizon_blocks(evaluation, words)
     table = TableBlock("margins", gettext("The margin that holds each share"), columns, rows)
-    return [Text(lead, "lead"), _residuals(sample, evaluation.conditions, words), table]
+    return [Text(lead, "lead"), *horizons, _residuals(sample, evaluation.conditions, words), table]
 
 
 def _residuals(sample: RegressionSample, tolerance: Tolerance, words: Wording) -> Chart:

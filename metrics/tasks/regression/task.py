@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
+from ...expressions import Filter
 from ...judging.evaluation import Evaluation
 from ...judging.model import Model
 from ...language import N_, gettext
 from ...report.brief import Story
-from ...report.model import Chart
+from ...report.model import Block, Chart
 from ...report.numerals import count, significant
 from ...report.panel import Frames
 from ...report.sections import SectionSpec, money_section
@@ -19,10 +20,10 @@ from ...report.wording import Wording
 from ...settings import Settings
 from ...stats.estimate import Array
 from ..pair import Pair
-from ..task import Finding, Mistakes, SliderSpec, Task
-from . import checks, margins, panel, sections, story
+from ..task import ClassNames, Finding, Mistakes, Risk, SliderSpec, Task
+from . import checks, forecasts, margins, panel, sections, story
 from .metrics import METRICS
-from .sample import LARGEST, Costs, RegressionSample, Tolerance
+from .sample import LARGEST, Costs, RegressionSample, Tolerance, central
 
 _Model = Model[RegressionSample, Tolerance]
 _Evaluation = Evaluation[RegressionSample, Tolerance]
@@ -35,10 +36,21 @@ class Regression(Task[RegressionSample, Tolerance]):
     has_classes = False
     symbols = N_("y is the actual value, p the prediction, ȳ the mean of y, and n the number of rows.")
     metrics = METRICS
-    options = ("tolerance", "tolerance_low", "features", "cost_high", "cost_low")
+    options = (
+        "tolerance",
+        "tolerance_low",
+        "output_tolerances",
+        "lower",
+        "upper",
+        "level",
+        "total_by",
+        "features",
+        "cost_high",
+        "cost_low",
+    )
     focus = "mae"
-    beside_segments = ("mae", "mean_error", "r2")
-    beside_models = ("rmse", "r2", "within_tolerance")
+    beside_segments = ("mae", "mean_error", "wape", "r2")
+    beside_models = ("rmse", "r2", "volume_bias", "within_tolerance")
     no_model = N_("always predicting the mean")
     sentences = checks.SENTENCES
 
@@ -53,7 +65,8 @@ class Regression(Task[RegressionSample, Tolerance]):
             raise InputError(
                 "number_too_large", "Values beyond {limit:g} are too large to compute with.", limit=LARGEST
             )
-        return RegressionSample(actual, predicted)
+        lower, upper = pair.bounds or (None, None)
+        return RegressionSample(actual, predicted, 0, lower, upper, central(pair.level) if pair.bounds else None)
 
     def conditions(self, sample: RegressionSample, settings: Settings, threshold: float | None) -> Tolerance:
         margin, low, costs = settings.tolerance, settings.tolerance_low, Costs(settings.cost_high, settings.cost_low)
@@ -86,12 +99,32 @@ class Regression(Task[RegressionSample, Tolerance]):
         return "r2"
 
     def compared(self, models: Sequence[_Model]) -> list[str]:
-        return ["mae", "mse", "within_tolerance"]
+        is_sparse = models[0].sample.share_of_zeros >= checks.SPARSE
+        return ["rmse", "mae", "within_tolerance"] if is_sparse else ["mae", "mse", "within_tolerance"]
+
+    def leading(self, sample: RegressionSample) -> list[str]:
+        swaps = {"mape": "wape", "mean_error": "volume_bias"} if sample.once(checks.percentages_mislead) else {}
+        swaps |= {} if sample.lower is None else {"r2": "coverage"}
+        return [swaps.get(key, key) for key in super().leading(sample)]
+
+    def has_mixed_scales(self, sample: RegressionSample) -> bool:
+        return sample.has_mixed_scales
+
+    def comparison_cautions(self, evaluation: _Evaluation) -> Iterator[Finding]:
+        return checks.too_little(evaluation)
+
+    def risks(self, sample: RegressionSample, conditions: Tolerance, names: ClassNames) -> Iterator[Risk]:
+        return checks.narrow_ranges(sample, conditions)
+
+    def over_time(self, evaluation: _Evaluation, words: Wording, item: Filter | None = None) -> list[Block]:
+        return forecasts.over_time(evaluation, words, item)
 
     def cautions(self, evaluation: _Evaluation) -> Iterator[Finding]:
         return checks.cautions(evaluation)
 
     def card_cautions(self, sample: RegressionSample, conditions: Tolerance) -> dict[str, Finding]:
+        if sample.once(checks.percentages_mislead):
+            return dict.fromkeys(("mape", "mpe", "smape"), Finding("zeros_or_scales"))
         return {"mpe": Finding("hollow_mpe", holds=checks.errors_cancel(sample, conditions, smallest_mape=0.02))}
 
     def fill(self, frames: Frames[RegressionSample, Tolerance]) -> None:
@@ -116,7 +149,8 @@ class Regression(Task[RegressionSample, Tolerance]):
         template = N_("Against today: {inside} predictions newly within the margin, and {outside} newly outside it.")
         return gettext(template, inside=count(cells[0, 1, 0, 0]), outside=count(cells[0, 0, 0, 1]))
 
-    def mistakes(self, sample: RegressionSample, rows: Array) -> Mistakes:
+    def mistakes(self, model: _Model, rows: Array) -> Mistakes:
+        sample = model.sample
         return Mistakes(
             N_("These are the {count} largest errors; the worst is in row {row}."),
             N_("Predicted − actual"),
@@ -131,7 +165,11 @@ class Regression(Task[RegressionSample, Tolerance]):
     def results(self, evaluation: _Evaluation) -> dict[str, Any]:
         sample, relative = evaluation.sample, evaluation.conditions.relative
         held = {str(share): margins.holding(sample, share, relative) for share in margins.SHARES}
-        found = {"margins": {share: margin if math.isfinite(margin) else None for share, margin in held.items()}}
+        found: dict[str, Any] = {
+            "margins": {share: margin if math.isfinite(margin) else None for share, margin in held.items()}
+        }
+        if horizons := forecasts.by_horizon(evaluation):
+            found["horizons"] = forecasts.as_data(evaluation, horizons)
         if evaluation.predictions.has_outputs:
             found["r2_across_outputs"] = sections.r2_across_outputs(evaluation)
         return found

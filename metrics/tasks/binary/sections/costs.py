@@ -67,7 +67,8 @@ def _curve(evaluation: Evaluation[BinarySample, Cut], words: Wording, rule: str,
     sample, at = evaluation.sample, evaluation.at
     cuts = np.union1d(curves.thresholds(sample), at)
     costs = money.total_cost(sample, evaluation.conditions.moved(cuts))
-    here, x = costs[np.searchsorted(cuts, at)], threshold_axis(sample, at)
+    here, x = costs[np.searchsorted(cuts, at)], threshold_axis(sample, evaluation.conditions)
+    cuts, at = evaluation.conditions.shown(cuts), evaluation.conditions.shown(at)
     # Flagging everything can cost a hundred times more, which would flatten the part that matters.
     title = gettext("Cost {per} ({currency})", per=words.per, currency=words.currency)
     y = charts.axis(title, [min(costs.max(), 4 * blanket), blanket, here], from_zero=True)
