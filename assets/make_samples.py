@@ -1,13 +1,14 @@
 """Writes the sample files: python assets/make_samples.py
 
-Three come from real scikit-learn models, cross-validated on its bundled data sets. The fraud and delivery sets are
-synthetic, each with a planted weak segment; the delivery model also slips in the last quarter.
+Three come from real scikit-learn models, cross-validated on its bundled data sets. The others are synthetic. Fraud and
+delivery each have a planted weak segment, and the delivery model also slips in the last quarter.
 """
 
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 from scipy.special import expit
 from sklearn import datasets
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
@@ -89,6 +90,29 @@ def delivery(rows: int = 5_000) -> pd.DataFrame:
     )
 
 
+def demand(parts: int = 150, weeks: int = 26) -> pd.DataFrame:
+    """Weekly sales of spare parts, forecast one to four weeks ahead. The slow ones sell nothing in most weeks."""
+    random = np.random.default_rng(5)
+    part, week = np.divmod(np.arange(parts * weeks), weeks)
+    family = np.array(["filters", "brakes", "sensors"])[part % 3]
+    usual = (random.lognormal(0, 0.6, parts) * np.resize([24, 6, 0.5], parts))[part]
+    expected, horizon = usual * (1 + 0.15 * np.sin(week)), week % 4 + 1
+    forecast = expected * random.lognormal(0, 0.05 * horizon)
+    return pd.DataFrame(
+        {
+            "date": np.datetime64("2026-06-01") + 7 * week,
+            "part": [f"P{number:03}" for number in part + 1],
+            "family": family,
+            "horizon": horizon,
+            "actual": random.poisson(expected),
+            "forecast": forecast.round(1),
+            "p10": stats.poisson.ppf(0.1, forecast).astype(int),
+            "p90": stats.poisson.ppf(0.9, forecast).astype(int),
+            "planner_forecast": np.round(1.1 * expected * random.lognormal(0, 0.2, len(part))).astype(int),
+        }
+    )
+
+
 if __name__ == "__main__":
-    for make in (fraud, delivery, breast_cancer, diabetes, digits):
+    for make in (fraud, delivery, demand, breast_cancer, diabetes, digits):
         make().to_csv(Path(__file__).parent / "samples" / f"{make.__name__}.csv", index=False)

@@ -83,7 +83,10 @@ class Model(Generic[S, C]):
 
     @cached_property
     def leading(self) -> list[str]:
-        return [key for key in self.task.leading(self.sample) if key in self.metrics]
+        """The targets' metrics, and as many of the task's own as fill one row of cards."""
+        usual = [key for key in self.task.leading(self.sample) if key in self.metrics]
+        aimed = [target.metric.key for target in self.targets]
+        return list(dict.fromkeys([*aimed, *usual]))[: max(len(usual), len(set(aimed)))]
 
     def figure(self, metric: Metric) -> Figure:
         return metric.figure(self.sample, self.conditions)

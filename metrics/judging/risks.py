@@ -63,13 +63,13 @@ def find(
 def _group_gaps(
     model: Model[Any, Any], columns: Sequence[str], conditions: Conditions, known: list[Risk]
 ) -> list[Risk]:
-    """In the columns that the analyst chose. A weak segment has said the same of its own metric already."""
+    """In the columns that the analyst chose. A weak segment stands for its own metric, and for the share flagged."""
     found, shares = [], [model.metrics[key] for key in model.task.gap_metrics]
+    columns = [column for column in columns if not features.identifies(model.subject.predictions.table, column, None)]
     for column, metric in itertools.product(columns, shares):
         spread = gaps.among(model.subject.parts(column), metric, conditions)
-        said = [
-            r.holds for r in known if r.kind == "weak_segment" and (r.metric, r.facts["column"]) == (metric, column)
-        ]
+        weak = (risk for risk in known if risk.kind == "weak_segment" and risk.facts["column"] == column)
+        said = [risk.holds for risk in weak if risk.metric is metric or not metric.subset]
         is_said = np.any(np.broadcast_arrays(False, *said), axis=0)
         for risk in spread.risks(len(columns) * len(shares)) if spread else ():
             # Unequal mistakes come before unequal flagging, which unequal rates of positives explain.

@@ -122,13 +122,14 @@ def _best_rules(inputs: list[Feature], badness: Array, *, two_sided: bool) -> li
     """Each column's strongest clause, and for the best of these a second clause if it earns its place."""
 
     def strongest(within: Array) -> Iterator[_Rule]:
+        own = badness[within]
         for feature in inputs:
             codes, kinds = feature.codes[within], feature.matches.shape[1]
-            sums, sizes = (feature.matches @ np.bincount(codes, each, kinds) for each in (badness[within], None))
+            sums, squares, sizes = (feature.matches @ np.bincount(codes, each, kinds) for each in (own, own**2, None))
+            # Small items pull little on a share of the volume, however badly they are forecast.
+            spreads = np.minimum(sizes, 2 * squares) * (1 - sizes / len(badness))
             with np.errstate(all="ignore"):
-                strengths = np.where(
-                    (sizes >= 5) & (sizes < len(badness)), sums / np.sqrt(sizes * (1 - sizes / len(badness))), 0
-                )
+                strengths = np.where((sizes >= 5) & (spreads > 0), sums / np.sqrt(spreads), 0)
             strengths = (np.abs(strengths) if two_sided else strengths).round(9)
             best = int(strengths.argmax())
             yield float(strengths[best]), (feature.clauses[best],), within & feature.matches[best][feature.codes]

@@ -33,7 +33,7 @@ _OF_THINGS = (
     | vocabulary.COLUMNS["resample"] - {"row", "rep", "lead"}  # a sales rep and a team lead are people
     | {"sku", "item", "part", "series"}
 )
-_LABEL_WORDS = ("name", "no", "number")
+_LABEL_WORDS = ("name", "no", "number", "cat")
 _FLAGS = ("yes", "no", "true", "false", "y", "n", "0", "1")
 
 

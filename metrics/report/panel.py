@@ -109,13 +109,12 @@ class Frames(Generic[S, C]):
                 "This file has predicted labels but no scores, so there is no threshold to move and no curves to draw."
             )
             self.set("no_slider", [gettext(why)])
-        aimed = {target.metric.key for target in evaluation.targets}
         track = self._slider(slider, at_all_stops.ready) if slider else None
         return Panel(
             track,
             self._slots,
             [
-                Card(key, gettext(m.name), key in evaluation.lead.leading or key in aimed, m.asks_for)
+                Card(key, gettext(m.name), key in evaluation.lead.leading, m.asks_for)
                 for key, m in evaluation.metrics.items()
             ],
             [self.words.target_title(target) for target in evaluation.targets],

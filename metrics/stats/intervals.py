@@ -16,6 +16,7 @@ Z95 = 1.959963984540054
 FEWEST_CASES = 10
 """Cases of a class, or successes of a share, below which an interval proves nothing."""
 FEWEST_ROWS_FOR_MEAN = 30
+_MOST_FOR_SHAPE = 1.5
 
 
 @dataclass(frozen=True)
@@ -130,6 +131,16 @@ def combined(formula: Callable[..., Numbers], *parts: Estimate, reason: str = Es
 
 
 def mean(moments: Moments, level: Level) -> Estimate:
+    """Fewer rows of the same shape stand for dependent ones. Sums over groups are less skewed, so that has a limit."""
+    found = _hall(moments, level)
+    if level.inflation == 1:
+        return found
+    plain, most = _hall(moments, Level(level.z)), _MOST_FOR_SHAPE * math.sqrt(level.inflation)
+    low, high = (moments.mean + most * (end - moments.mean) for end in (plain.low, plain.high))
+    return replace(found, low=np.maximum(found.low, low), high=np.minimum(found.high, high))
+
+
+def _hall(moments: Moments, level: Level) -> Estimate:
     """Hall's skewness-corrected t interval. Heavy tails make the variance unsure, which costs degrees of freedom."""
     if not level.suffices(moments.count, 5):
         return Estimate(moments.mean, cases=moments.count, solid=False)

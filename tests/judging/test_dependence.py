@@ -159,3 +159,13 @@ def test_faint_dependence_in_thirty_stores_is_mostly_allowed_for():
         found = metrics.evaluate(frame).evaluation
         widened += found.metrics["accuracy"].dependence(found.sample, found.conditions).inflation > 1
     assert widened >= 21
+
+
+def test_a_few_large_items_do_not_make_a_range_in_time_absurd():
+    random = np.random.default_rng(0)
+    month, city = np.divmod(np.arange(48 * 40), 40)
+    size = np.exp(np.linspace(0, 2.4, 40) ** 2)[city]
+    errors = size * (random.normal(0, 0.05, 48)[month] + random.normal(0, 0.05, len(city)))
+    frame = pd.DataFrame({"date": np.datetime64("2020-01") + month, "actual": size, "predicted": size + errors})
+    found, by_month = metrics.evaluate(frame).metrics["mean_error"], errors.reshape(48, 40).mean(axis=1)
+    assert 1 < (found.high - found.low) / (2 * 1.96 * by_month.std() / 48**0.5) < 4

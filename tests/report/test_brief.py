@@ -100,7 +100,7 @@ def test_marks_are_to_scale():
 def test_it_says_what_would_change_the_verdict():
     frame = support.binary(900)
     step = brief(frame, threshold=0.8, targets=["recall>=80%"]).text("brief.next")
-    threshold = re.fullmatch(r"It would pass at a threshold of (\S+)\. False alarms on 900 cases would be \d+\.", step)[
+    threshold = re.fullmatch(r"It would pass at a threshold of (\S+)\. False alarms in this test would be \d+\.", step)[
         1
     ]
     assert metrics.evaluate(frame, threshold=threshold, targets=["recall>=80%"]).verdict == "ready"

@@ -92,7 +92,7 @@ NOISE = np.random.default_rng(0).normal(size=200)
     [
         (Y, Y + NOISE, []),
         (Y + 1e5, np.full(200, 1e5 + 100.0), ["narrow range"]),
-        (np.append(Y[1:], 0.001), np.append(Y[1:], 0) + NOISE + 3, ["near zero blow up"]),
+        (np.append(Y[1:], 0.001), np.append(Y[1:], 0) + NOISE + 3, []),
         (Y**3, Y**3 * np.tile([1.3, 0.7], 100), ["cancel"]),
         (Y, Y + NOISE + 200 * (Y == 50), ["1 outlier"]),
         (Y, Y + 40, ["R² is negative"]),

@@ -61,7 +61,9 @@ def test_a_paired_range_agrees_with_a_bootstrap(make, key, is_weighted):
     other.iloc[:, 1:] *= random.lognormal(0, 0.1 if make is support.regression else 0.4, other.iloc[:, 1:].shape)
     extra = {"sample_weight": random.uniform(1, 5, 1500)} if is_weighted else {}
     a, b = (
-        metrics.evaluate(data.assign(**extra), threshold=None if key in ("rmse", "median_ae") else 0.5).evaluation
+        metrics.evaluate(
+            data.assign(**extra), threshold=None if key in ("rmse", "median_ae", "wape") else 0.5
+        ).evaluation
         for data in (frame, other)
     )
     metric = a.metrics[key]

@@ -87,7 +87,7 @@ def test_the_scale_of_the_weights_changes_no_share_and_no_interval(seed, kind, s
     frame, weights = with_context(frame, random), random.lognormal(0, 0.5, len(frame))
     options |= {"by": "region", "goal": None, "monthly_cases": 1000, "weight": "w"}
     first, second = (metrics.evaluate(frame.assign(w=weights * s), **options).to_dict() for s in (1, scale))
-    assert_same(first, second, "/confus", "/matrix/", "/notes/")
+    assert_same(first, second, "/confus", "/matrix/", "/cases", "/positives", "/notes/")
 
 
 @settings(max_examples=12)
@@ -96,7 +96,15 @@ def test_equal_weights_are_no_weights(seed, kind):
     frame, options = kind(seed)
     frame, options = with_context(frame, np.random.default_rng(seed)), options | {"monthly_cases": 1000}
     weighted = metrics.evaluate(frame.assign(w=1000), weight="w", **options).to_dict()
-    assert_same(weighted, metrics.evaluate(frame, **options).to_dict(), "/confus", "/matrix/", "/reading/")
+    assert_same(
+        weighted,
+        metrics.evaluate(frame, **options).to_dict(),
+        "/confus",
+        "/matrix/",
+        "/cases",
+        "/positives",
+        "/reading/",
+    )
 
 
 def test_heavy_negatives_leave_recall_as_sure_as_it_was():

@@ -99,7 +99,7 @@ def test_a_share_that_may_be_a_fraction_is_a_question_and_a_target_can_be_edited
     recall = space.evaluation.metrics["recall"]
 
     def add(text, old=None):
-        return typed.with_target(space.evaluation, typed.target(recall, text, None), old)
+        return typed.with_target(space.evaluation, typed.target(recall, text), old)
 
     assert entered(space, "0.7", add).choices == ("70%", "0.7%")
     assert entered(space, "70", add) is None

@@ -261,7 +261,8 @@ def _open_question(found: Proposals, actual: str | None) -> InputError:
         likeliest = sorted(found.ranked, key=lambda proposal: -proposal.points - CONFIRMED * proposal.fit.goes_with)
         return _question(found, "actual", [*(proposal.actual for proposal in likeliest), *rest], _WHICH["actual"])
     proposed = [proposal.columns[0] for proposal in found.ranked if proposal.actual == actual]
-    if others := [n for n in (*proposed, *(found.predictions or found.profiles)) if n != actual]:
+    rest = sorted(found.predictions or found.profiles, key=lambda name: not found.fit(actual, name).goes_with)
+    if others := [name for name in (*proposed, *rest) if name != actual]:
         return _question(found, "predicted", others, _WHICH["predicted"])
     template = N_('The file has no column to set against "{actual}". It needs actual values and predicted ones.')
     return InputError("one_column", template, actual=actual)

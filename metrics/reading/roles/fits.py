@@ -91,8 +91,9 @@ def _of_scores(actual: Profile, scores: Array, *, is_alike: bool) -> Fit:
 def _of_amounts(actual: Array, predicted: Array) -> Fit:
     known = np.isfinite(actual) & np.isfinite(predicted)
     y, p = actual[known], predicted[known]
-    if len(y) < 2 or not (spread := float(y.std())) or not p.std():
+    if len(y) < 2 or np.ptp(y) == 0 or np.ptp(p) == 0:
         return Fit("amounts")
+    spread = float(y.std())
     error, plain_error = float(np.abs(y - p).mean()), float(np.abs(y - y.mean()).mean())
     are_codes = not (p % 1).any() and len(np.unique(p)) < 5 and bool((y % 1).any())
     is_alike = bool(abs(y.mean() - p.mean()) <= spread and 0.2 <= p.std() / spread <= 3) and not are_codes

@@ -26,6 +26,12 @@ def numbered_features(table: Table) -> set[str]:
     return {name for name, shape in shapes.items() if shape in series and table.is_numeric(name)}
 
 
+def is_exhaustive(table: Table, name: str) -> bool:
+    """A short list with a place for "other" covers every future case."""
+    cells = {cell.casefold() for cell in table.probe(name)}
+    return len(cells) <= MOST_CATEGORIES and not cells.isdisjoint(vocabulary.VALUES["catch_all"])
+
+
 def are_fixed(predictions: Predictions, name: str, codes: Array) -> bool:
     weights, table = next(iter(predictions.models.values())).weights, predictions.table
     sizes = np.sort(weights.cases_by_code(codes + 1, 2)[1:])[::-1]
@@ -35,6 +41,8 @@ def are_fixed(predictions: Predictions, name: str, codes: Array) -> bool:
         return True
     if main > MOST_CATEGORIES or vocabulary.has(name, "fixed") or vocabulary.is_named(name, "fixed"):
         return main <= MOST_CATEGORIES
+    if is_exhaustive(table, name):
+        return True
     # Among a model's many inputs, a few words or small numbers of unequal frequency are one more input.
     is_an_input = len(predictions.other_columns) > _MANY_FEATURES and sizes[0] >= _EVEN * sizes[-1]
     if all(len(cell) > 2 and not any(map(str.isdecimal, cell)) for cell in cells):

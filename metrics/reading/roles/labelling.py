@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -99,12 +100,18 @@ def _could_predict(table: Table, actual: str, name: str) -> bool:
     """Whether it is a column of the same labels."""
     if table.has_decimals(name) and not label_sets.are_in(table, name):
         return False
-    excerpt, separator = table.excerpt(), label_sets.separator_of(table, [actual, name])
     try:
-        own, theirs = ({n.casefold() for n in label_sets.read(excerpt, c, separator).names} for c in (actual, name))
+        own, theirs = ({n.casefold() for n in _sets(table.excerpt(), c, actual).names} for c in (actual, name))
     except InputError:
         return False
     return 2 * len(own & theirs) >= len(theirs) and bool(own & theirs or not theirs)
+
+
+def _sets(table: Table, name: str, actual: Side) -> label_sets.Sets:
+    """Split as the actual labels are, unless it plainly has a way of its own."""
+    shared = label_sets.separator_of(table, actual) if isinstance(actual, str) else ""
+    has_own = not shared or label_sets.are_in(table, name)
+    return label_sets.read(table, name, label_sets.separator_of(table, name) if has_own else shared)
 
 
 def _holds_flags(table: Table, name: str) -> bool:
@@ -113,7 +120,7 @@ def _holds_flags(table: Table, name: str) -> bool:
 
 def _flags_of_actuals(table: Table, chosen: list[str], second_file: list[str] | None, is_asked: bool) -> Side | None:
     """Two or more columns of yes and no, each with a prediction that shares its name."""
-    predicted = {stem(name) for name in table.columns if names.as_prediction(name) >= names.LIKELY} - {()}
+    predicted = {stem(name) for name in table.columns if names.as_prediction(name)} - {()}
     found = chosen
     if not chosen or (is_asked and len(chosen) == 1):
         found = [n for n in table.columns if stem(n) in predicted and not names.as_prediction(n)]
@@ -138,13 +145,10 @@ def _label_names(columns: list[str]) -> list[str]:
 def _models(table: Table, reading: Reading, actual: Side) -> dict[str, Side]:
     """The lead first, and the baseline last."""
     free = [name for name in table.columns if name not in _columns(actual)]
-    keys = (
-        {label: stem(column) for label, column in actual.items()}
-        if isinstance(actual, dict)
-        else {
-            name: words(name) for name in label_sets.read(table, actual, label_sets.separator_of(table, [actual])).names
-        }
-    )
+    if isinstance(actual, dict):
+        keys = {label: stem(column) for label, column in actual.items()}
+    else:
+        keys = {label: words(label) for label in _sets(table, actual, actual).names}
     chosen = {n for name in reading.predicted for n in free if words(name) in (words(n), words(n.partition("[")[0]))}
     today, found = words(reading.baseline or ""), dict[str, Side]()
     for title, side in _families(table, free, keys).items():
@@ -185,8 +189,7 @@ def _has_scores(table: Table, side: Side) -> bool:
 
 def draft(table: Table, layout: Layout, reading: Reading) -> Draft:
     sides = [layout.actual, *layout.models.values(), *layout.given.values()]
-    separator = label_sets.separator_of(table, [side for side in sides if isinstance(side, str)])
-    sets = {side: label_sets.read(table, side, separator) for side in sides if isinstance(side, str)}
+    sets = {side: _sets(table, side, layout.actual) for side in sides if isinstance(side, str)}
     own = (
         list(layout.actual) if isinstance(layout.actual, dict) else sorted(sets[layout.actual].names, key=labels.order)
     )
@@ -200,7 +203,7 @@ def draft(table: Table, layout: Layout, reading: Reading) -> Draft:
         if isinstance(side, str):
             return sets[side].as_flags(every), sets[side].is_gap
         has_scores = _has_scores(table, side)
-        numbers = np.array([table.numbers(n) if has_scores else _flags(table, n) for n in side.values()]).T
+        numbers = np.array([(table.numbers if has_scores else partial(_flags, table))(side[label]) for label in own]).T
         cells, never = (numbers, np.nanmin(numbers)) if has_scores else (numbers == 1, False)
         return np.pad(cells, ((0, 0), (0, len(given_only))), constant_values=never), np.isnan(numbers).any(axis=1)
 

@@ -113,7 +113,7 @@ class Proposals:
         is_borne_out = fit.is_alike and (fit.form == "scores" or names.names_a_model(name) or pairing == LIKELY)
         return LIKELY if points == FAINT and is_borne_out else points
 
-    def _fit(self, actual: str, prediction: str) -> Fit:
+    def fit(self, actual: str, prediction: str) -> Fit:
         if (actual, prediction) not in self._fits:
             self._fits[actual, prediction] = fits.of(self.profiles[actual], self.profiles[prediction])
         return self._fits[actual, prediction]
@@ -131,7 +131,7 @@ class Proposals:
             return False
         owners = (n for n in self._by_stem.get(stem(name), ()) if n not in (actual, name) and names.pairing(n, name))
         return any(
-            self._fit(owner, name).is_alike and not self.profiles[owner].restates(self.profiles[actual])
+            self.fit(owner, name).is_alike and not self.profiles[owner].restates(self.profiles[actual])
             for owner in owners
         )
 
@@ -147,7 +147,7 @@ class Proposals:
         return (
             is_named
             and name != actual
-            and self._fit(actual, name).form == "labels"
+            and self.fit(actual, name).form == "labels"
             and not self.is_of_another(actual, name)
         )
 
@@ -155,7 +155,7 @@ class Proposals:
         return name != actual and set(self.profiles[name].keys) == set(self.profiles[actual].keys)
 
     def _single(self, actual: str, name: str) -> Proposal:
-        fit, pairing, own = self._fit(actual, name), names.pairing(actual, name), self.profiles[actual]
+        fit, pairing, own = self.fit(actual, name), names.pairing(actual, name), self.profiles[actual]
         as_prediction = self._as_prediction(name, fit, pairing)
         names_a_class = own.has_words and stem(name) in map(words, own.keys[:_MOST_NAMED])
         if as_prediction >= LIKELY and (names_a_class or (own.has_words and fit.form == "labels" and fit.is_alike)):
@@ -179,7 +179,7 @@ class Proposals:
                 yield Proposal(actual, tuple(found.columns.values()), fit, self._as_actual(actual), SURE, pairing)
 
     def _of_two(self, actual: str, found: class_columns.ClassColumns) -> Fit:
-        return max((self._fit(actual, name) for name in found.columns.values()), key=lambda fit: fit.skill)
+        return max((self.fit(actual, name) for name in found.columns.values()), key=lambda fit: fit.skill)
 
     @cached_property
     def ranked(self) -> list[Proposal]:

@@ -90,7 +90,10 @@ def guess(table: Table, reading: Reading, actuals: list[str], predictions: list[
         return Guess(
             numeric[0].holds_chances and has(numeric[0].name, "probability", "score") and len(distinct) <= MOST_CODES
         )
-    has_confidence = any(other.holds_chances for other in numeric)
+    # A forecast of slow sales stays under 1 too.
+    has_confidence = any(
+        o.holds_chances and (has(o.name, "probability", "score") or not has(o.name, "predicted")) for o in numeric
+    )
     if len(whole) < len(numeric) and not has_confidence:  # a rounded copy of a predicted amount, or a naive forecast
         return _AMOUNTS
     return _classes_or_amounts(table, actual, whole[0], distinct, counts, has_confidence=has_confidence)

@@ -59,16 +59,16 @@ def _cells(table: Table, name: str) -> list[str]:
     return [cell for cell in table.excerpt().text(name).unique().to_pylist() if cell and len(cell) < 2000]
 
 
-def separator_of(table: Table, names: Sequence[str]) -> str:
-    """Of some columns together. Empty where no cell has one."""
-    cells = [cell for name in names for cell in _cells(table, name)]
+def separator_of(table: Table, name: str) -> str:
+    """Empty where no cell has one."""
+    cells = _cells(table, name)
     spaced = " " if all(re.fullmatch(r"[\d ]*", cell) for cell in cells) else ""  # as on Kaggle: "3 17 25"
     return next((mark for mark in SEPARATORS + spaced if any(mark in cell.strip() for cell in cells)), "")
 
 
 def are_in(table: Table, name: str) -> bool:
     """Unlike a path such as "Hardware|Printer", or "Smith, John", a later part of a set also comes first somewhere."""
-    cells, separator = _cells(table, name), separator_of(table, [name])
+    cells, separator = _cells(table, name), separator_of(table, name)
     if table.is_date(name) or (
         separator == "," and table.is_numeric(name) and not any(map(_BRACKETS.fullmatch, cells))
     ):

@@ -1,5 +1,7 @@
 """Where the model fails."""
 
+from itertools import product
+
 from ...judging.evaluation import Evaluation
 from ...judging.segments import Part, Segment
 from ...language import N_, gettext
@@ -23,11 +25,8 @@ def target_of(evaluation: Evaluation) -> float | None:
 
 def _finding(evaluation: Evaluation, segments: list[Segment], words: Wording) -> str:
     """The worst over all columns, chosen or not."""
-    for risk, alike in evaluation.risks:
-        if risk.kind == "weak_segment" and (risk.metric is evaluation.focus or not evaluation.settings.metric):
-            return risks.sentence(evaluation, risk, alike, 0, words)
-    for risk, alike in evaluation.risks:
-        if risk.kind == "group_gap":
+    for kind, (risk, alike) in product(("weak_segment", "group_gap"), evaluation.risks):
+        if risk.kind == kind and (risk.metric is evaluation.focus or not evaluation.settings.metric):
             return risks.sentence(evaluation, risk, alike, 0, words)
     term = gettext(evaluation.focus.term)
     if weak := [segment for segment in segments if segment.weak]:

@@ -51,7 +51,7 @@ def over_time(evaluation: _Evaluation, words: Wording, item: Filter | None) -> l
     x = Axis("", -0.5, len(shown) - 0.5, labels=[periods.starts[code] for code in shown])
     y = charts.axis(words.unit, [v for s in series for v in ((*s.low, *s.high) if s.low else s.y)])
     title = N_("Actual and predicted, in total") if is_total else N_("Actual and predicted, on average")
-    title = gettext(N_("{title}: {item}") if item else "{title}", title=gettext(title), item=item and item.value)
+    title = gettext("Actual and predicted: {item}", item=item.value) if item else gettext(title)
     return [Chart("actual_over_time", "timeline", title, x, y, series, wide=True)]
 
 

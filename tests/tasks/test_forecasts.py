@@ -1,0 +1,126 @@
+"""What planners ask of a forecast, against hand arithmetic."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from modelready import metrics
+from modelready.metrics.expressions import Filter
+from modelready.metrics.report.wording import Wording
+
+from tests import support
+
+
+def demand(seed=0, items=60, weeks=20):
+    """Half of the items are slow, and sell nothing in most weeks. Fast ones sell 50 times as much, more regularly."""
+    random = np.random.default_rng(seed)
+    item, week = np.divmod(np.arange(items * weeks), weeks)
+    rate = np.where(item % 2, 20, 0.4)
+    return pd.DataFrame(
+        {
+            "date": np.datetime64("2026-01-05") + 7 * week,
+            "item": [f"part {number}" for number in item],
+            "family": np.where(item % 2, "fast", "slow"),
+            "actual": random.poisson(rate),
+            "forecast": 1.14 * rate,
+        }
+    )
+
+
+def block(result, key):
+    return next(b for section in result.report.sections for b in section.blocks if getattr(b, "key", "") == key)
+
+
+def test_with_zeros_volume_leads_and_segments_are_compared_free_of_scale():
+    result = metrics.evaluate(demand(), by="family")
+    leading = [card.key for card in result.report.panel.cards if card.headline]
+    assert {"wape", "volume_bias"} <= set(leading) and not {"mape", "mean_error"} & set(leading)
+    assert "too high" in result.report.panel.text("volume_bias.sentence")
+    assert result.report.panel.text("mape.caution") and "As accuracy" not in result.report.panel.text("mape.note")
+    assert [(s["value"], s["weak"]) for s in result.to_dict()["segments"]] == [("slow", True), ("fast", False)]
+
+
+def test_always_zero_is_not_named_the_best_model():
+    frame = demand().query("family == 'slow'").assign(zero_forecast=0.0)
+    found = metrics.evaluate(frame, predicted=["forecast", "zero_forecast"]).to_dict()
+    assert found["best_model"] == "forecast" and "wins_by_too_little" in found["caution_codes"]
+
+
+@pytest.mark.parametrize("keys", [["month"], ["family", "month"], ["item"], ["date", "family"]])
+@pytest.mark.parametrize("is_weighted", [False, True])
+def test_totals_equal_a_grouped_sum(keys, is_weighted):
+    frame = demand().assign(old_forecast=lambda f: f["forecast"] * 1.2)
+    weights = np.arange(len(frame)) % 3 + 1.0 if is_weighted else 1
+    scaled = frame.assign(month=frame["date"].dt.month)
+    scaled[["actual", "forecast", "old_forecast"]] = frame[["actual", "forecast", "old_forecast"]].mul(weights, axis=0)
+    totals = scaled.groupby(keys)[["actual", "forecast", "old_forecast"]].sum()
+    frame = frame.assign(sample_weight=weights) if is_weighted else frame
+    found = metrics.evaluate(frame, total_by=keys, baseline="old_forecast").to_dict()
+    own, today = ((totals[name] - totals["actual"]).abs().mean() for name in ("forecast", "old_forecast"))
+    assert found["cases"] == len(totals) and found["metrics"]["mae"]["value"] == pytest.approx(own)
+    assert found["baseline"]["metrics"]["mae"]["value"] == pytest.approx(today)
+
+
+def test_over_time_draws_the_totals_or_one_item_with_its_range():
+    frame = demand().eval("p10 = 0.7 * forecast").eval("p90 = 1.3 * forecast")
+    result = metrics.evaluate(frame, period="week")
+    band, predicted, actual = block(result, "actual_over_time").series
+    sums = frame.groupby("date")[["actual", "forecast", "p90"]].sum()
+    assert pytest.approx(sums.to_numpy(), rel=1e-4) == np.array([actual.y, predicted.y, band.high]).T
+    evaluation = result.evaluation
+    [chart] = evaluation.task.over_time(evaluation, Wording.of(evaluation), Filter.equal("item", "part 7"))
+    assert chart.series[2].y == frame.query("item == 'part 7'")["actual"].tolist()
+
+
+@pytest.mark.parametrize("column", ["horizon", "cutoff"])
+def test_error_by_horizon(column):
+    frame = demand().query("family == 'fast'").copy()
+    steps = (frame["date"] - frame["date"].min()).dt.days // 7 % 4 + 1
+    frame["forecast"] = frame["actual"] + 0.5 * steps
+    frame[column] = steps if column == "horizon" else frame["date"] - pd.to_timedelta(7 * steps, "D")
+    found = metrics.evaluate(frame).to_dict()["horizons"]
+    assert [(row["horizon"], row["mae"]) for row in found] == [("1", 0.5), ("2", 1), ("3", 1.5), ("4", 2)]
+
+
+@pytest.mark.parametrize(
+    ("lower", "upper", "options", "promised"),
+    [
+        ("p10", "p90", {}, "80"),
+        ("forecast-lo-95", "forecast-hi-95", {}, "95"),
+        ("q0.05", "q0.95", {}, "90"),
+        ("floor", "roof", {"lower": "floor", "upper": "roof", "level": "99%"}, "99"),
+    ],
+)
+def test_ranges_are_found_and_held_to_their_promise(lower, upper, options, promised):
+    actual = np.arange(400.0) + 100
+    forecast = actual + np.tile([-1, 2, 5, -5], 100)
+    frame = pd.DataFrame({"actual": actual, "forecast": forecast, lower: forecast - 2, upper: forecast + 2})
+    found = metrics.evaluate(frame, **options).to_dict()
+    assert [found["metrics"][key]["value"] for key in ("coverage", "interval_width")] == [0.5, 4]
+    assert [(risk["kind"], risk["against"]) for risk in found["risks"]] == [("narrow_ranges", int(promised) / 100)]
+
+
+def test_a_days_low_and_high_or_a_specification_is_no_range():
+    frame = demand()
+    for more in ({"low": frame["forecast"] - 1, "high": frame["forecast"] + 1}, {"lower_limit": 0, "upper_limit": 50}):
+        assert "coverage" not in metrics.evaluate(frame.assign(**more)).metrics
+
+
+def test_each_output_has_its_own_tolerance_and_targets():
+    sales = np.arange(1000.0, 1400)
+    frame = pd.DataFrame(
+        {"Sales": sales, "Predicted_Sales": sales + 40, "Profit": sales / 9, "Predicted_Profit": sales / 9 + 3}
+    )
+
+    def verdict(*targets, **margins):
+        return metrics.evaluate(frame, targets=targets, output_tolerances=margins).verdict
+
+    assert verdict("within_tolerance>=90%", Sales="50", Profit="4") == "ready"
+    assert verdict("within_tolerance>=90%", Sales="50", Profit="2") == "not_ready"
+    assert verdict("mae<=50 for Sales", "mae<=4 for Profit") == "ready"
+    assert verdict("mae<=50 for Profit", "mae<=4 for Sales") == "not_ready"
+    with pytest.raises(metrics.InputError, match="no output"):
+        verdict("mae<=1 for Tax")
+
+
+def test_the_weak_spot_is_the_class_that_is_worst_for_its_size():
+    assert metrics.evaluate(support.SAMPLES / "demand.csv").to_dict()["risks"][0]["rule"] == "family is sensors"
