@@ -167,11 +167,17 @@ def _segments(
     model: Model[Any, Any], metric: Metric, columns: Sequence[str], conditions: Conditions, looks: int
 ) -> Iterator[Risk]:
     for column in columns:
-        parts = model.subject.parts(column)
+        parts, found = model.subject.parts(column), []
         for part, weak, rest in zip(
             parts, *segments.weakness(model.sample, parts, metric, conditions, looks), strict=True
         ):
             if weak.any():
                 own = metric.estimate(part.sample, conditions)
                 severity = contrast.severity(metric, own.value, metric.estimate(model.sample, conditions).value)
-                yield Risk("weak_segment", metric, own, rest, weak, severity, {"column": column, "part": part})
+                found.append(Risk("weak_segment", metric, own, rest, weak, severity, {"column": column, "part": part}))
+        # The average of the other parts serves the test. The worst part is shown, beside the other rows themselves.
+        ranks = np.array([np.where(risk.holds, risk.severity, -np.inf) for risk in found])
+        for place in {*ranks.argmax(axis=0)[np.isfinite(ranks.max(axis=0))].tolist()} if found else ():
+            others = model.subject.elsewhere(found[place].facts["part"])
+            found[place] = replace(found[place], against=metric.estimate(others, conditions, inflation=1.0).value)
+        yield from found

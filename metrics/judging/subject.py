@@ -24,6 +24,8 @@ from .verdict import Scope
 
 MOST_CLASSES_IN_TIME = 30
 
+_MOST_COPIES = 3
+
 
 class Subject:
     """One model's rows. Each cut is made once, and serves every later setting."""
@@ -35,6 +37,7 @@ class Subject:
         self.sample, self._gaps = predictions.models[name], predictions.gaps(name)
         self._used, self._skipped = predictions.used, ~predictions.used
         self.class_names = predictions.negative, predictions.positive
+        self._elsewhere: dict[object, Sample] = {}
         if kept is not None:
             self.sample, self._gaps = self.sample.take(kept[self._used]), self._gaps.take(kept[self._skipped])
             self._used, self._skipped = self._used & kept, self._skipped & kept
@@ -62,6 +65,13 @@ class Subject:
             groups = features.segments(self.predictions, column, pooled=True, has_codes=has_codes)
             self._parts[column] = self.cut(column, groups)
         return self._parts[column]
+
+    def elsewhere(self, part: Part) -> Sample:
+        """All rows but those of one part."""
+        if (key := (part.column, part.name)) not in self._elsewhere:
+            self._elsewhere = dict(list(self._elsewhere.items())[-_MOST_COPIES:])
+            self._elsewhere[key] = self.sample.take(np.delete(np.arange(len(self.sample)), part.rows))
+        return self._elsewhere[key]
 
     def scopes(self, column: str) -> list[Scope]:
         """The segments that a target is judged on. A skipped row counts against its own."""

@@ -163,9 +163,9 @@ def in_brief(
     return {
         "short": _said(short, evaluation, risk, alike, stop, words),
         "title": words.titled(title) if metric.unit == "units" else title,
-        "own": gettext(said.own) if said.own else words.audience.name(risk.facts["part"]),
+        "own": gettext(said.own) if said.own else _name(risk, words),
         "value": words.rounded(metric, values[0]),
-        "other": gettext(said.other) if said.other else words.audience.name(risk.facts["other"]),
+        "other": gettext(said.other) if said.other else f"“{words.audience.name(risk.facts['other'])}”",
         "against": words.rounded(metric, values[1]),
         "lengths": " ".join(f"{100 * size / longest:.1f}" for size in sizes),
     }

@@ -137,9 +137,12 @@ class Wording:
         return significant(value, landmarks)
 
     def rounded(self, metric: Metric, value: float | None) -> str:
-        if metric.unit == "share" and value is not None:
-            return rounded_percent(value, self.landmarks.get(metric.key, ()))
-        return self.value(metric, value)
+        """For the brief, where a lean shows its side."""
+        text = self.value(metric, value)
+        if value is None or text == DASH:
+            return text
+        text = rounded_percent(value, self.landmarks.get(metric.key, ())) if metric.unit == "share" else text
+        return f"+{text}" if metric.leans_high and value > 0 else text
 
     def with_unit(self, metric: Metric, value: float | None) -> str:
         text = self.value(metric, value)

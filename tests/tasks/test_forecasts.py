@@ -124,3 +124,11 @@ def test_each_output_has_its_own_tolerance_and_targets():
 
 def test_the_weak_spot_is_the_class_that_is_worst_for_its_size():
     assert metrics.evaluate(support.SAMPLES / "demand.csv").to_dict()["risks"][0]["rule"] == "family is sensors"
+
+
+def test_a_weak_segment_is_set_against_all_other_rows_together():
+    frame = pd.read_csv(support.SAMPLES / "demand.csv")
+    others, [risk] = frame.query("family != 'sensors'"), metrics.evaluate(frame, by="family").to_dict()["risks"]
+    assert risk["against"] == pytest.approx(
+        (others["forecast"] - others["actual"]).abs().sum() / others["actual"].sum()
+    )
