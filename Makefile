@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench simulate
+.PHONY: run test lint bench simulate messages
 
 run: .venv/installed
 	$(BIN)/modelready
@@ -14,6 +14,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+messages: .venv/installed
+	$(BIN)/python -m assets.update_locales $(NEW)
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.run $(ONLY)

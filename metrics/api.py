@@ -2,20 +2,21 @@
 
 import html
 import os
+from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from . import export
+from . import export, language
 from .errors import InputError, Option, Spelling, as_keyword
 from .export import files, text
 from .judging.evaluation import Evaluation
 from .judging.subject import Study
 from .reading.dataset import Dataset
 from .reading.tables.source import Source
-from .report import history, results, snapshot
+from .report import currency, history, results, snapshot
 from .report.audience import Audience
-from .report.model import Report
+from .report.model import Report, SectionKind
 from .report.wording import Wording
 from .settings import Settings
 from .stats.estimate import Figure
@@ -29,12 +30,23 @@ FilePath = str | os.PathLike[str]
 class Result:
     """An evaluated model. Each part is computed when it is first used."""
 
-    def __init__(self, evaluation: Evaluation, previous: tuple[str, Report] | None = None, **about: str) -> None:
+    def __init__(self, evaluation: Evaluation, previous: str | None = None, **about: str) -> None:
+        """`previous` is the id of a saved report."""
         self.evaluation, self._previous, self._about = evaluation, previous, about
+        self._language = language.current.get()
 
-    def _compared(self, report: Report) -> Report:
+    def _then(self, report_id: str) -> Report:
+        from .library import Library
+
+        with Library.open() as library:
+            return library.report(report_id)
+
+    def _built(self, audience: Audience | None = None, kinds: Collection[SectionKind] | None = None) -> Report:
+        report, metrics = snapshot.build(self.evaluation, self._about, audience, kinds), self.evaluation.task.metrics
         return (
-            snapshot.with_previous(report, *self._previous, self.evaluation.task.metrics) if self._previous else report
+            snapshot.with_previous(report, self._previous, self._then(self._previous), metrics)
+            if self._previous
+            else report
         )
 
     @property
@@ -49,13 +61,15 @@ class Result:
     @cached_property
     def report(self) -> Report:
         """What is saved and exported."""
-        return self._compared(snapshot.build(self.evaluation, self._about))
+        with language.using(self._language):
+            return self._built()
 
     def to_dict(self) -> dict[str, Any]:
         """What `modelready evaluate --json` prints."""
-        found = results.as_dict(self.evaluation, Wording.of(self.evaluation))
-        if self._previous:
-            found["previous"] = history.as_dict(found, *self._previous, self.evaluation.task.metrics)
+        with language.using(self._language):
+            found = results.as_dict(self.evaluation, Wording.of(self.evaluation))
+            if then := self._previous:
+                found["previous"] = history.as_dict(found, then, self._then(then), self.evaluation.task.metrics)
         return found
 
     def worst_rows(self, count: int = 100) -> "pd.DataFrame":
@@ -69,20 +83,27 @@ class Result:
 
     def export(self, path: FilePath) -> None:
         """Write an .html, .pdf, .pptx or .md report."""
-        content = export.render(self.report, export.format_of(os.fspath(path)))
-        files.write(Path(path).expanduser(), content, (source.path for source in self.evaluation.predictions.sources))
+        with language.using(self._language):
+            content = export.render(self.report, export.format_of(os.fspath(path)))
+            files.write(
+                Path(path).expanduser(), content, (source.path for source in self.evaluation.predictions.sources)
+            )
 
     def save(self) -> str:
         """Add the report to the library, and return its id."""
         from .library import Library
 
-        with Library.open() as library:
-            return library.save(self.report)
+        with language.using(self._language), Library.open() as library:
+            return library.save(
+                snapshot.in_every_language(
+                    lambda: self.report if language.current.get() == self._language else self._built()
+                )
+            )
 
     def summary(self, spell: Spelling = as_keyword, *, details: bool = False) -> str:
         """For a terminal. Unlike a report that is sent, it names ids and weak spots."""
-        report = snapshot.build(self.evaluation, self._about, Audience(), text.KINDS if details else ())
-        return text.render(self._compared(report), spell, details=details)
+        with language.using(self._language):
+            return text.render(self._built(Audience(), text.KINDS if details else ()), spell, details=details)
 
     def __str__(self) -> str:
         return self.summary()
@@ -93,9 +114,10 @@ class Result:
     def _repr_html_(self) -> str:
         from .export.html import render
 
-        page = html.escape(render(snapshot.build(self.evaluation, self._about, kinds=()), (), is_whole=False).decode())
+        with language.using(self._language):
+            page = html.escape(render(self._built(kinds=()), (), is_whole=False).decode())
         return (
-            f'<iframe title="ModelReady report" sandbox="allow-scripts" srcdoc="{page}"'
+            f'<iframe title="ModelReady" sandbox="allow-scripts" srcdoc="{page}"'
             ' style="width:100%;height:680px;border:0"></iframe>'
         )
 
@@ -109,7 +131,7 @@ def read_settings(path: FilePath) -> Settings:
         ) from None
 
 
-def _previous(wanted: str, project: str) -> tuple[str, Report] | None:
+def _previous(wanted: str, project: str) -> str | None:
     """A project's first version has no latest one before it, and that is no fault."""
     from .library import Library
 
@@ -121,8 +143,8 @@ def _previous(wanted: str, project: str) -> tuple[str, Report] | None:
             project=Option("project"),
         )
     with Library.open() as library:
-        found = [entry.id for entry in library.versions(project)[:1]] if wanted == "latest" else [wanted]
-        return (found[0], library.report(found[0])) if found else None
+        found = library.versions(project) if wanted == "latest" else [library.entry(wanted)]
+        return found[0].id if found else None
 
 
 def evaluate(
@@ -144,8 +166,24 @@ def evaluate(
     Keywords carry the names of the command line's options, such as `actual`, `predicted`, `threshold` and
     `targets`, and override those in the TOML file `config`. Raises `InputError` for bad or ambiguous input.
     """
+    with language.using(Settings().changed(language=options.get("language")).language):
+        settings = _settings(config, options)
+    with language.using(settings.language):
+        if output is not None:
+            export.format_of(os.fspath(output))
+        about = {"title": title, "project": project, "author": author, "recommendation": recommendation}
+        if not config and options.get("currency") is None:
+            settings = settings.changed(currency=currency.usual())
+        evaluation = Evaluation(Study(_dataset(data, actuals, settings).predictions_for(settings)), settings)
+        result = Result(evaluation, _previous(previous, project or title) if previous else None, **about)
     if output is not None:
-        export.format_of(os.fspath(output))
+        result.export(output)
+    if save:
+        result.save()
+    return result
+
+
+def _settings(config: FilePath | None, options: dict[str, Any]) -> Settings:
     if isinstance(options.get("baseline"), os.PathLike):
         options["baseline"] = os.fspath(options["baseline"])
     if "target" in options:
@@ -153,30 +191,16 @@ def evaluate(
     settings = read_settings(config) if config else Settings()
     if {"threshold", "goal"} & {name for name, value in options.items() if value is not None}:
         settings = settings.changed(threshold=None, goal=None)  # either one overrides both in the file
-    settings = settings.changed(**options)
+    return settings.changed(**options)
+
+
+def _dataset(data: Any, actuals: Any, settings: Settings) -> Dataset:
     sources = [Source.of(item) for item in (data if isinstance(data, list | tuple) else [data])]
-    if (
-        (today := settings.baseline)
-        and len(today) < 250
-        and Path(today).is_file()
-        and Path(today).name not in (s.name for s in sources)
-    ):
+    today = settings.baseline or ""
+    if len(today) < 250 and Path(today).is_file() and Path(today).name not in (source.name for source in sources):
         sources.append(Source.of(today))
     dataset = Dataset(sources, None if actuals is None else Source.of(actuals))
     dataset.tables(settings.reading)
     for source in sources:
         source.release()
-    predictions = dataset.predictions_for(settings)
-    result = Result(
-        Evaluation(Study(predictions), settings),
-        _previous(previous, project or title) if previous else None,
-        title=title,
-        project=project,
-        author=author,
-        recommendation=recommendation,
-    )
-    if output is not None:
-        result.export(output)
-    if save:
-        result.save()
-    return result
+    return dataset

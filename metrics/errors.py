@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from . import language
 from .language import Message, gettext, listed
 
 
@@ -35,6 +36,7 @@ class InputError(ValueError):
         self.code, self.messages = code, [Message(template, **blanks)]
         self.source: str | None = None
         """The file that it is about, where there are several."""
+        self._language = language.current.get()
 
     @property
     def options(self) -> tuple[str, ...]:
@@ -43,7 +45,9 @@ class InputError(ValueError):
         return tuple(dict.fromkeys(value.name for value in blanks if isinstance(value, Option)))
 
     def worded(self, spell: Spelling) -> str:
-        return self._in_source(" ".join(_worded(message, spell) for message in self.messages))
+        """In the language that it was raised in."""
+        with language.using(self._language):
+            return self._in_source(" ".join(_worded(message, spell) for message in self.messages))
 
     def _in_source(self, text: str) -> str:
         return text if self.source is None else gettext("{file}: {problem}", file=self.source, problem=text)
@@ -71,7 +75,8 @@ class Question(InputError):
 
     @property
     def question(self) -> str:
-        return self._in_source(_worded(self.messages[0], as_keyword))
+        with language.using(self._language):
+            return self._in_source(_worded(self.messages[0], as_keyword))
 
 
 def ask(

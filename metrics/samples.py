@@ -3,18 +3,22 @@
 import tomllib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from .export import assets
 from .judging.evaluation import Evaluation
 from .judging.subject import Study
+from .language import gettext
 from .library import Library, database, schema, store
 from .reading.dataset import Dataset
 from .reading.tables.source import Source
 from .report import snapshot
 from .report.model import Report, SectionKind
 from .settings import Settings
+
+WORDED = ("title", "project", "about", "recommendation", "unit", "positive_name")
+"""The keys of samples.toml whose texts are translated."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,12 +38,18 @@ class Example:
 
     @property
     def names(self) -> dict[str, str]:
-        return {"title": self.title, "project": self.project, "recommendation": self.recommendation}
+        return {name: gettext(getattr(self, name)) for name in ("title", "project", "recommendation")}
+
+    def worded_settings(self) -> Settings:
+        words = {name: gettext(self.settings[name]) for name in WORDED if name in self.settings}
+        return Settings().changed(**self.settings | words)
 
     def report(self, kinds: Collection[SectionKind] | None = None) -> Report:
-        settings = Settings().changed(**self.settings)
-        evaluation = Evaluation(Study(self.dataset().predictions(settings.reading)), settings)
-        return snapshot.build(evaluation, self.names, kinds=kinds)
+        return snapshot.build(Evaluation(self._study, self.worded_settings()), self.names, kinds=kinds)
+
+    @cached_property
+    def _study(self) -> Study:
+        return Study(self.dataset().predictions(self.worded_settings().reading))
 
 
 @cache
@@ -52,7 +62,9 @@ def add_reports(library: Library) -> None:
     if library.option(store.SAMPLES_ADDED):
         return
     reports = {
-        f"sample-{sample.file.removesuffix('.csv')}-{version}": replace(sample, **changes).report()
+        f"sample-{sample.file.removesuffix('.csv')}-{version}": snapshot.in_every_language(
+            replace(sample, **changes).report
+        )
         for sample in reversed(available())
         for version, changes in enumerate([*sample.earlier, {}], 1)
     }

@@ -9,6 +9,7 @@ from msgspec import Meta
 
 from .errors import InputError, Option
 from .expressions import Expression, Filter, Goal, Margin, ModelThreshold, OutputMargin, Requirement, parse_number
+from .language import N_, available, gettext
 
 TaskKey = Literal["binary", "multiclass", "multilabel", "regression"]
 Direction = Literal["higher", "lower"]
@@ -40,6 +41,18 @@ TASK_OPTIONS = (
 )
 """Those that only some tasks take."""
 LAST_PERIOD = "last-period"
+_KEYWORDS = frozenset((
+    N_("binary"), N_("multiclass"), N_("multilabel"), N_("regression"), N_("higher"), N_("lower"), N_("point"),
+    N_("comma"), N_("day-first"), N_("month-first"), N_("probability"), N_("confidence"), N_("raw"), N_("at-or-above"),
+    N_("above"), N_("day"), N_("week"), N_("month"), N_("all"), N_("class"), N_("none"), N_("last-period"),
+))  # fmt: skip
+
+
+def worded(value: str) -> str:
+    """An option's value for a reader. A column's name stays as it is."""
+    return gettext(value) if value in _KEYWORDS else value
+
+
 """For `baseline`."""
 ALL_COLUMNS = "all"
 """For `independent`."""
@@ -131,6 +144,7 @@ class Settings(Reading, frozen=True, kw_only=True):
         tuple[ModelThreshold, ...], _help("NAME=X: another model's own threshold; repeatable")
     ] = ()
     equal_workload: Annotated[bool, _help("let every model flag as many cases as the first")] = False
+    language: Annotated[str | None, _help("language of text and reports, such as en or ko")] = None
 
     @property
     def reading(self) -> Reading:
@@ -165,6 +179,9 @@ class Settings(Reading, frozen=True, kw_only=True):
                 raise InputError(
                     "bad_option", "{option} must lie between 0 and 100%, such as 20%.", option=Option(name)
                 )
+        if self.language not in (None, *available()):
+            template = N_("{option} must be one of these: {choices}.")
+            raise InputError("bad_option", template, option=Option("language"), choices=", ".join(available()))
         if self.monthly_cases == 0:
             raise InputError("bad_option", "{option} must be at least 1.", option=Option("monthly_cases"))
         if self.tolerance_low:
@@ -207,7 +224,7 @@ def _parsed(name: str, value: Any) -> Any:
         return field.default
     if name in ("weight", "count", "amount") and not isinstance(value, str):
         raise InputError("bad_option", "{option} takes the name of a column.", option=Option(name))
-    kind, meta = get_args(field.type)
+    kind = get_args(field.type)[0]
     spelled = _spelled(name, value.tolist() if hasattr(value, "tolist") else value, is_list=field.default == ())
     if expression := next((k for k in get_args(kind) if isinstance(k, type) and issubclass(k, Expression)), None):
 
@@ -222,9 +239,8 @@ def _parsed(name: str, value: Any) -> Any:
     except msgspec.ValidationError as error:
         raise InputError(
             "bad_option",
-            "{option} ({meaning}) cannot be {value!r}: {cause}.",
+            "{option} cannot be {value!r}: {cause}.",
             option=Option(name),
-            meaning=meta.description,
             value=value,
             cause=str(error),
         ) from None

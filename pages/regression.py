@@ -1,11 +1,13 @@
 """Models that predict an amount."""
 
+from metrics.language import gettext
+
 from .widgets import workbench
 
 
 def show() -> None:
     workbench.show(
         "regression",
-        "Regression",
-        "For models that predict an amount. Drag the tolerance and see how many are close enough.",
+        gettext("Regression"),
+        gettext("For models that predict an amount. Drag the tolerance and see how many are close enough."),
     )

@@ -4,11 +4,13 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+import msgspec
 import streamlit as st
 
 from metrics import samples
 from metrics.errors import InputError
 from metrics.export import views as markup
+from metrics.language import current, date, gettext, using
 from metrics.library import Entry, Library
 from metrics.library.store import SAMPLES_HIDDEN
 from metrics.report import history, versions
@@ -29,7 +31,10 @@ def is_presenting() -> bool:
 def show() -> None:
     try:
         library = place.library()
-        with suppress(InputError), st.spinner("Preparing the samples"):  # a read-only library is still worth reading
+        with (
+            suppress(InputError),
+            st.spinner(gettext("Preparing the samples")),
+        ):  # a read-only library is still worth reading
             samples.add_reports(library)
         if "id" in st.query_params:
             with st.container(key="report"):
@@ -40,22 +45,56 @@ def show() -> None:
             _overview(library)
     except InputError as error:
         problems.show(error)
-        st.button("All reports", on_click=st.query_params.clear)
+        st.button(gettext("All reports"), on_click=st.query_params.clear)
 
 
 def _list(rows: list[Row], name: str) -> None:
     shown = st.session_state.setdefault(f"reports:{name}", _PAGE)
-    rows, left = [row | {"trend": _trend(*row["ids"]) if row["ids"] else ""} for row in rows[:shown]], len(rows) - shown
+    rows, left = [_worded(row) for row in rows[:shown]], len(rows) - shown
     views.show(markup.of_report_list(rows), f"list:{name}", session.follow_link)
     if left > 0:
         more = {f"reports:{name}": 3 * shown}
-        st.button(f"Show more ({left:,} left)", f"more:{name}", on_click=st.session_state.update, args=(more,))
+        st.button(
+            gettext("Show more ({left:,} left)", left=left),
+            f"more:{name}",
+            on_click=st.session_state.update,
+            args=(more,),
+        )
+
+
+def _worded(row: Row) -> Row:
+    """With the texts that only the reports themselves hold, for a row that is shown."""
+    entry = _localised(row["entry"])
+    title = entry.project if row["by_project"] else entry.title
+    marks = (
+        gettext("Sample") * entry.sample,
+        gettext("Archived") * entry.archived,
+        entry.title * (entry.title != title),
+        entry.author,
+    )
+    trend = _trend(*row["ids"], current.get()) if row["ids"] else ""
+    return row | {
+        "title": title,
+        "detail": " · ".join(filter(None, marks)),
+        "key_figure": entry.key_figure,
+        "trend": trend,
+    }
+
+
+def _localised(entry: Entry) -> Entry:
+    return _in_language(msgspec.structs.astuple(entry), current.get())
 
 
 @lru_cache(maxsize=2000)
-def _trend(now: str, then: str) -> str:
+def _in_language(entry: tuple[Any, ...], code: str) -> Entry:
+    with using(code):
+        return place.library().localised(Entry(*entry))
+
+
+@lru_cache(maxsize=2000)
+def _trend(now: str, then: str, code: str) -> str:
     """Saved reports never change."""
-    with suppress(InputError):
+    with suppress(InputError), using(code):
         newer, older = map(place.library().report, (now, then))
         return history.trend(newer, older, TASKS[newer.task].metrics)
     return ""
@@ -63,13 +102,11 @@ def _trend(now: str, then: str) -> str:
 
 def _row(entry: Entry, every: list[Entry], *, by_project: bool) -> Row:
     """`every` version of its project, newest first."""
-    at, title = every.index(entry), entry.project if by_project else entry.title
+    at = every.index(entry)
     newer = every[0].as_successor if at else ""
-    marks = ("Sample" * entry.sample, "Archived" * entry.archived, entry.title * (entry.title != title), entry.author)
     return {
         "entry": entry,
-        "title": title,
-        "detail": " · ".join(filter(None, marks)),
+        "by_project": by_project,
         "newer": newer,
         "waits": not (entry.sign_off or newer or entry.sample or entry.archived),
         "versions": len(every) if by_project else 1,
@@ -78,28 +115,45 @@ def _row(entry: Entry, every: list[Entry], *, by_project: bool) -> Row:
 
 
 def _overview(library: Library) -> None:
-    views.heading("Reports", "What awaits a decision, and where each project stands.")
+    views.heading(gettext("Reports"), gettext("What awaits a decision, and where each project stands."))
     entries, hidden = library.entries(archived=None), library.option(SAMPLES_HIDDEN)
     with st.container(horizontal=True, vertical_alignment="center"):
         bare: dict[str, Any] = {"label_visibility": "collapsed", "persist_state": "session"}
-        hint = "Search titles, projects and authors"
-        words = st.text_input("Search", placeholder=hint, key="reports:search", width=320, **bare).casefold().split()
+        hint = gettext("Search titles, projects and authors")
+        words = (
+            st.text_input(gettext("Search"), placeholder=hint, key="reports:search", width=320, **bare)
+            .casefold()
+            .split()
+        )
         bare["width"] = 190
         verdict = st.selectbox(
-            "Verdict", list(TITLES), None, TITLES.__getitem__, "reports:verdict", placeholder="Any verdict", **bare
+            gettext("Verdict"),
+            list(TITLES),
+            None,
+            lambda key: gettext(TITLES[key]),
+            "reports:verdict",
+            placeholder=gettext("Any verdict"),
+            **bare,
         )
         task = st.selectbox(
-            "Task", list(TASKS), None, lambda key: TASKS[key].name, "reports:task", placeholder="Any task", **bare
+            gettext("Task"),
+            list(TASKS),
+            None,
+            lambda key: gettext(TASKS[key].name),
+            "reports:task",
+            placeholder=gettext("Any task"),
+            **bare,
         )
         with_samples = _wants_samples(library, all(entry.sample for entry in entries) if hidden is None else not hidden)
-        archived = st.toggle("Archived", key="reports:archived", persist_state="session")
+        archived = st.toggle(gettext("Archived"), key="reports:archived", persist_state="session")
     projects: dict[tuple[str, bool], list[Entry]] = {}
     for entry in entries:
         projects.setdefault((entry.project.casefold(), entry.sample), []).append(entry)
 
     def is_found(entry: Entry) -> bool:
         is_listed = entry.archived == archived and (with_samples or not entry.sample)
-        return is_listed and all(word in f"{entry.title} {entry.project} {entry.author}".casefold() for word in words)
+        named = _localised(entry) if entry.sample and words else entry
+        return is_listed and all(word in f"{named.title} {named.project} {named.author}".casefold() for word in words)
 
     found = ((next(filter(is_found, every), None), every) for every in projects.values())
     rows = [
@@ -109,15 +163,17 @@ def _overview(library: Library) -> None:
     ]
     waiting = [row for row in rows if row["waits"]]
     rest = sorted((row for row in rows if not row["waits"]), key=lambda row: row["entry"].sample)
-    for title, own in (("Awaiting a decision", waiting), ("Other projects", rest)):
+    for title, own in ((gettext("Awaiting a decision"), waiting), (gettext("Other projects"), rest)):
         if own:
             if waiting:
                 st.subheader(title)
             _list(own, title)
     if not rows:
-        nothing = "No reports yet. An analyst saves one from the Classification or Regression page."
+        nothing = gettext("No reports yet. An analyst saves one from the Classification or Regression page.")
         views.say(
-            "No report matches." if archived or any(not entry.sample for entry in entries) or with_samples else nothing,
+            gettext("No report matches.")
+            if archived or any(not entry.sample for entry in entries) or with_samples
+            else nothing,
             "notice",
         )
 
@@ -130,7 +186,7 @@ def _wants_samples(library: Library, usually: bool) -> bool:
             with suppress(InputError):
                 library.set_option(SAMPLES_HIDDEN, "" if st.session_state[key] else "yes")
 
-    return st.toggle("Samples", usually, key=key, on_change=remember)
+    return st.toggle(gettext("Samples"), usually, key=key, on_change=remember)
 
 
 def _project(library: Library, project: str, *, is_sample: bool) -> None:
@@ -138,8 +194,8 @@ def _project(library: Library, project: str, *, is_sample: bool) -> None:
     if not entries:
         raise InputError("no_such_project", "This project has no reports.")
     with st.container(horizontal=True, vertical_alignment="center"):
-        views.heading(entries[0].project, "Its versions, newest first.")
-        st.button("All reports", on_click=st.query_params.clear)
+        views.heading(_localised(entries[0]).project, gettext("Its versions, newest first."))
+        st.button(gettext("All reports"), on_click=st.query_params.clear)
     if len(entries) > 1:
         reports = [library.report(entry.id) for entry in reversed(entries[:_MOST_CHARTED])]
         metrics = TASKS[reports[-1].task].metrics
@@ -147,12 +203,17 @@ def _project(library: Library, project: str, *, is_sample: bool) -> None:
         views.blocks([lead, *rest[:1], *history.over_versions(reports, metrics), *rest[1:]], "history")
     _list([_row(entry, entries, by_project=False) for entry in entries], "versions")
     if len(entries) > 1:
-        st.header("Side by side")
+        st.header(gettext("Side by side"))
         names = {
-            entry.id: f"Version {len(entries) - at}: {entry.title} ({entry.created[:10]})"
+            entry.id: gettext(
+                "Version {number}: {title} ({day})",
+                number=len(entries) - at,
+                title=_localised(entry).title,
+                day=date(entry.created[:10]),
+            )
             for at, entry in enumerate(entries)
         }
         left, right = st.columns(2)
-        first = left.selectbox("Version A", list(names), 1, lambda key: names[key])
-        second = right.selectbox("Version B", list(names), 0, lambda key: names[key])
+        first = left.selectbox(gettext("Version A"), list(names), 1, lambda key: names[key])
+        second = right.selectbox(gettext("Version B"), list(names), 0, lambda key: names[key])
         views.blocks(versions.side_by_side(library.report(first), library.report(second)), "versions")

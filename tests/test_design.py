@@ -4,13 +4,10 @@ import ast
 import pickle
 import re
 import string
-from gettext import NullTranslations
 
 import pytest
 from modelready import metrics
-from modelready.metrics import export, language
 from modelready.metrics.cli.evaluate import as_flag
-from modelready.metrics.report.model import Chart, Report, TableBlock
 from modelready.metrics.settings import TASK_OPTIONS, Settings
 from modelready.metrics.tasks.catalogue import TASKS
 
@@ -60,43 +57,6 @@ def test_every_template_is_a_literal_and_is_given_its_blanks():
             blanks = {field for _, field, _, _ in string.Formatter().parse(template.value) if field is not None}
             faults += [f"{name}:{call.lineno} {blank}" for blank in blanks - given]
     assert faults == []
-
-
-class Bracketing(NullTranslations):
-    def gettext(self, message):
-        return f"[{message}]"
-
-    def ngettext(self, one, many, n):
-        return f"[{many}]"
-
-
-@pytest.mark.parametrize(
-    ("frame", "options"),
-    [
-        (support.binary().assign(site=list("ab") * 200), {"by": "site", "targets": ["recall>=0.7"], "cost_miss": 5}),
-        (support.multiclass(), {}),
-        (support.regression(), {"tolerance": 300}),
-    ],
-)
-def test_other_words_change_no_figure_key_or_layout(frame, options):
-    english = metrics.evaluate(frame, **options).report
-    token = language.catalogue.set(Bracketing())
-    try:
-        result = metrics.evaluate(frame, **options)
-        other, printed = result.report, result.summary(details=True)
-        assert all(export.render(other, kind) for kind in export.FORMATS)
-    finally:
-        language.catalogue.reset(token)
-
-    def titled(report):
-        blocks = (block for section in report.sections for block in section.blocks)
-        return [*report.sections, *report.panel.charts, *(b for b in blocks if isinstance(b, Chart | TableBlock))]
-
-    assert [item.key for item in titled(other)] == [item.key for item in titled(english)]
-    assert all(item.title.startswith("[") for item in titled(other))
-    assert (other.status, other.panel.slider.stops) == (english.status, english.panel.slider.stops)
-    assert all(card.name.startswith("[") for card in other.panel.cards) and "[All metrics]" in printed
-    assert Report.from_json(other.to_json()).sections == other.sections
 
 
 def test_each_interface_words_a_remedy_in_its_own_way():

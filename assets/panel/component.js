@@ -72,7 +72,7 @@ function showRefusal(root, live) {
   box.value = live.refusal?.typed ?? live.at;
   box.ariaInvalid = Boolean(live.refusal);
   note.hidden = !live.refusal;
-  note.textContent = live.refusal ? `${live.refusal.text} The figures are still at ${live.at}.` : "";
+  note.textContent = live.refusal?.text ?? "";
 }
 
 export default function ({ parentElement, data, setStateValue, setTriggerValue }) {

@@ -67,7 +67,7 @@
   block(above: 0.8em, text(fill: soft, item.subtitle))
   if item.warnings != "" { block(width: 100%, inset: 10pt, radius: 7pt, stroke: 1.5pt + hue("bad"), text(size: 12pt, weight: "bold", item.warnings)) }
   block(above: 1.4em, grid(columns: 3, gutter: 6pt, align: horizon, pill(rgb(item.tone), item.verdict), if item.risk_count != "" { pill(hue("second"), item.risk_count) }, text(fill: soft, part(item, "standing"))))
-  block(above: 1.4em, text(size: if item.headline.len() > 110 { 14pt } else { 18pt }, weight: "bold", item.headline))
+  block(above: 1.4em, text(size: if item.headline.clusters().len() > 110 { 14pt } else { 18pt }, weight: "bold", item.headline))
   if item.recommendation != "" { block(above: 1.1em, text(size: 12pt)[#text(fill: soft, words.recommended) #item.recommendation]) }
   block(above: 1.4em, below: 8pt, radius: 7pt, stroke: 0.7pt + rule, grid(
     columns: (1fr,) * item.figures.len(), inset: 10pt, stroke: (x, y) => if x > 0 { (left: 0.7pt + rule) },

@@ -1,5 +1,5 @@
 #set document(title: data.title)
-#set text(font: data.font, size: 9pt, fill: ink, number-width: "tabular", ligatures: false)
+#set text(font: data.fonts, lang: data.language, size: 9pt, fill: ink, number-width: "tabular", ligatures: false)
 #set par(spacing: 0.9em, leading: 0.55em)
 #set page(paper: "a4", margin: (x: 15mm, top: 15mm, bottom: 18mm), footer: context {
   set text(size: 7.5pt, fill: soft)
@@ -8,6 +8,9 @@
 #show heading.where(level: 1): set text(size: 16pt)
 #show heading.where(level: 2): set text(size: 13pt)
 #show heading: set block(above: 1.6em, below: 0.7em)
+// Korean breaks between words. Its font comes in one weight, so bold is drawn with an outline.
+#show regex("\p{Hangul}+"): it => context { set text(stroke: 0.025em + text.fill) if text.weight == "bold"; it }
+#show regex("[^\s]{0,9}\p{Hangul}[^\s]{0,9}"): box
 // A long word, such as a fingerprint or a column name, may break anywhere instead of running off the page.
 #show regex("[^\s]{20,}"): word => word.text.clusters().map(box).join()
 

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ..errors import InputError, out_of_memory
+from ..language import gettext, nearest, using
 from . import evaluate, reports, serve
 
 _PLAINER = dict(
@@ -51,6 +52,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="modelready")
+    with using(nearest([getattr(options, "language", None) or ""])):
+        return _run(options)
+
+
+def _run(options: argparse.Namespace) -> int:
     try:
         code = options.run(options)
         sys.stdout.flush()
@@ -59,13 +65,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         with suppress(OSError):  # or Python would try to flush it again
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141 if isinstance(error, BrokenPipeError) else _fail(f"Cannot finish: {error.strerror or error}.", 2)
+        problem = gettext("Cannot finish: {cause}.", cause=error.strerror or error)
+        return 141 if isinstance(error, BrokenPipeError) else _fail(problem, 2)
     except KeyboardInterrupt:
         return 130
     except Exception as error:  # Python's own exit code, 1, would read as a failed gate
         if os.environ.get("MODELREADY_DEBUG"):
             raise
-        return _fail(f"This is a fault of ModelReady's: {error!r}. Set MODELREADY_DEBUG=1 to see where.", 3)
+        return _fail(
+            gettext("This is a fault of ModelReady's: {error!r}. Set MODELREADY_DEBUG=1 to see where.", error=error), 3
+        )
     return code
 
 

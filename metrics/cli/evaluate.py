@@ -4,12 +4,16 @@ import argparse
 import json
 import sys
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
 
 import msgspec
 
 from ..errors import InputError, Option
+from ..language import gettext, using
 from ..settings import Settings
+
+if TYPE_CHECKING:
+    from ..api import Result
 
 _ABOUT = ("title", "project", "author", "recommendation")
 _SINGULAR = {"targets": "target", "model_thresholds": "model_threshold", "output_tolerances": "output_tolerance"}
@@ -53,16 +57,23 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from .. import api, export
-    from ..export import files, text
-    from ..reading.roles import baselines
 
     for name in options.output:
         export.format_of(name)
     given = {name: value for name in Settings.__struct_fields__ if (value := getattr(options, name)) is not None}
     about = {name: getattr(options, name) for name in (*_ABOUT, "previous")}
     if sys.stderr.isatty():
-        print("Reading and evaluating…", end="\r", file=sys.stderr, flush=True)
+        print(gettext("Reading and evaluating"), end="…\r", file=sys.stderr, flush=True)
     result = api.evaluate(options.files, actuals=options.actuals, config=options.config, **about, **given)
+    with using(result.evaluation.settings.language):  # which the settings file may have chosen
+        _deliver(result, options)
+    return int(options.gate and result.verdict != "ready")
+
+
+def _deliver(result: "Result", options: argparse.Namespace) -> None:
+    from ..export import files, text
+    from ..reading.roles import baselines
+
     evaluation = result.evaluation
     if options.json:
         printed = json.dumps(result.to_dict(), allow_nan=False, indent=2)
@@ -71,18 +82,18 @@ def run(options: argparse.Namespace) -> int:
     else:
         printed = result.summary(as_flag, details=options.details)
     if sys.stderr.isatty():
-        print(" " * 23, end="\r", file=sys.stderr, flush=True)
+        print(" " * 40, end="\r", file=sys.stderr, flush=True)
     for name in options.output:
         result.export(name)
-        print(f"Wrote {name}", file=sys.stderr)
+        print(gettext("Wrote {file}", file=name), file=sys.stderr)
     if options.save_config:
         if not options.save_config.lower().endswith(".toml"):
             raise InputError("bad_file_name", "The name for --save-config must end in .toml.")
         inputs = (source.path for source in evaluation.predictions.sources)
         files.write(Path(options.save_config), evaluation.pinned_settings().to_toml(), inputs)
     if options.save:
-        print(f"Saved as report {result.save()}", file=sys.stderr)
+        print(gettext("Saved as report {id}", id=result.save()), file=sys.stderr)
     print(printed)
     for name in [] if options.json else baselines.suggested(evaluation.predictions, evaluation.name)[:1]:
-        print(text.printable(f"If {name} is in use today, judge against it with --baseline."), file=sys.stderr)
-    return int(options.gate and result.verdict != "ready")
+        hint = gettext("If {name} is in use today, judge against it with --baseline.", name=name)
+        print(text.printable(hint), file=sys.stderr)

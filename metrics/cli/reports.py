@@ -6,6 +6,8 @@ from pathlib import Path
 
 import msgspec
 
+from ..language import available, gettext, utc_day
+
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(required=True, metavar="ACTION")
@@ -24,13 +26,15 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         action = actions.add_parser(name, help=text)
         action.add_argument("file", type=Path)
         action.set_defaults(run=run)
+    for action in actions.choices.values():
+        action.add_argument("--language", choices=available(), help="language of text and reports")
 
 
 def _list(options: argparse.Namespace) -> int:
     from ..library import Library
 
     with Library.open() as library:
-        entries = library.entries(archived=options.archived, samples=False)
+        entries = list(map(library.localised, library.entries(archived=options.archived, samples=False)))
     if options.json:
         print(json.dumps(msgspec.to_builtins(entries), indent=2))
         return 0
@@ -38,10 +42,10 @@ def _list(options: argparse.Namespace) -> int:
     from ..report.verdicts import TITLES
 
     for entry in entries:
-        day, verdict = f"{entry.created[:10]} UTC", TITLES[entry.verdict]
+        day, verdict = utc_day(entry.created), gettext(TITLES[entry.verdict])
         print(printable(f"{entry.id}  {day}  {verdict:<14}  {entry.title}  ({entry.key_figure})"))
     if not entries:
-        print("No reports. Save one with: modelready evaluate FILE --save")
+        print(gettext("No reports. Save one with: modelready evaluate FILE --save"))
     return 0
 
 
@@ -66,7 +70,7 @@ def _export(options: argparse.Namespace) -> int:
     damaged: list[str] = []
     with Library.open(creates=False) as library:
         files.write(options.file, transfer.dump(library, options.file, damaged))
-    print(f"Wrote {options.file}")
+    print(gettext("Wrote {file}", file=options.file))
     if damaged:
         raise InputError(
             "damaged_report",
@@ -81,5 +85,5 @@ def _import(options: argparse.Namespace) -> int:
 
     with Library.open() as library:
         reports, sign_offs = transfer.load(library, options.file)
-    print(f"Added {reports:,} reports and {sign_offs:,} sign-offs.")
+    print(gettext("Added {reports:,} reports and {sign_offs:,} sign-offs.", reports=reports, sign_offs=sign_offs))
     return 0

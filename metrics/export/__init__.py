@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from ..errors import InputError
+from ..language import using
 from ..report.model import Report, SignOff
 from ..report.sign_offs import with_objections
 
@@ -29,4 +30,5 @@ def format_of(file_name: str) -> str:
 
 def render(report: Report, kind: str, sign_offs: Sequence[SignOff] = ()) -> bytes:
     writer = import_module(f".{_WRITERS.get(kind, kind)}", __name__)
-    return writer.render(with_objections(report, sign_offs), sign_offs)
+    with using(report.language):
+        return writer.render(with_objections(report, sign_offs), sign_offs)

@@ -28,11 +28,16 @@ def target_columns() -> list[str]:
     return [gettext("Target"), gettext("Measured"), gettext("Likely range"), gettext("Result")]
 
 
+def _titled(title: str, segment: str) -> str:
+    """A target for one output names it already."""
+    return title if segment.strip(" ()") in title else title + segment
+
+
 def target_rows(report: Report) -> list[list[str]]:
     panel = report.panel
     return [
         [
-            panel.targets[int(slot.removeprefix("target"))] + (part := panel.parts(slot))["segment"],
+            _titled(panel.targets[int(slot.removeprefix("target"))], (part := panel.parts(slot))["segment"]),
             f"{part['shown']} ({part['value']})" if part["is_relative"] else part["value"],
             part["decisive"] or part["range"],
             paragraph(part["result"], *(f"({part[name]})" for name in ("doubt", "caution") if part[name])),

@@ -1,27 +1,30 @@
-"""Typst with the machine's fonts, and stand-ins for the odd character that none of them has."""
+"""Typst with the machine's fonts and an East Asian one, and stand-ins for the odd character that none has."""
 
 import json
 import unicodedata
 from functools import cache
 from typing import Any
 
+import noto_cjk_sans_otc
 import typst
 
 from ..errors import InputError
 from . import svg
 
 _FONTS = ("Segoe UI", "Helvetica Neue", "Arial", "Noto Sans", "Liberation Sans", "DejaVu Sans", "Libertinus Serif")
+_EAST_ASIAN = "Noto Sans CJK KR"
 _MOST_STRAY_LETTERS = 1
 
 
 @cache
 def fonts() -> typst.Fonts:
-    return typst.Fonts()
+    return typst.Fonts(font_paths=[str(noto_cjk_sans_otc.FONT_PATH.parent)])
 
 
-def main_font() -> str:
+def families() -> list[str]:
+    """The main font, and then the one for what that lacks."""
     installed = set(fonts().families())
-    return next(name for name in _FONTS if name in installed)
+    return [next(name for name in _FONTS if name in installed), _EAST_ASIAN]
 
 
 def typeset(source: str, data: Any) -> bytes:
@@ -79,7 +82,7 @@ def _stand_ins(text: str) -> dict[int, str]:
 def _missing_font(letters: Any) -> InputError:
     return InputError(
         "missing_font",
-        'No installed font can print "{letters}" in the PDF. Install Noto Sans CJK (Debian: fonts-noto-cjk) or the'
-        " Noto font for that script and restart, or export HTML or PowerPoint.",
+        'No installed font can print "{letters}" in the PDF. Install the Noto font for that script (Debian:'
+        " fonts-noto-core) and restart, or export HTML or PowerPoint.",
         letters="".join(letters)[:12],
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..language import using
 from ..report.model import Report, SignOff
 from ..report.sign_offs import lines, with_objections
 from . import assets, tables, views
@@ -32,4 +33,5 @@ def render(report: Report, sign_offs: Sequence[SignOff], *, is_whole: bool = Tru
 def first_paint(report: Report, sign_offs: Sequence[SignOff]) -> str:
     """The brief as it was saved, to stand in front of the app while that loads."""
     template = views.environment().get_template("first_paint.html")
-    return template.render(report=with_objections(report, sign_offs), styles=assets.styles())
+    with using(report.language):
+        return template.render(report=with_objections(report, sign_offs), styles=assets.styles())

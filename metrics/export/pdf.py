@@ -15,7 +15,7 @@ _PAGE_WIDTH, _TALLEST = 680, 860
 
 
 def render(report: Report, sign_offs: Sequence[SignOff]) -> bytes:
-    panel, font = report.panel, glyphs.main_font()
+    panel, font = report.panel, ", ".join(glyphs.families())
     sections, appendix = _sections(report)
 
     def laid_out(section: Section) -> dict[str, Any]:
@@ -24,7 +24,8 @@ def render(report: Report, sign_offs: Sequence[SignOff]) -> bytes:
     said = ("verdict.reason", *panel.risk_slots, "no_slider", "summary", "switch", "workload", "money")
     cards = ({"name": card.name} | panel.parts(card.key) for card in panel.cards if card.headline)
     data = {
-        "font": font,
+        "fonts": glyphs.families(),
+        "language": report.language,
         "colours": COLOURS,
         "words": _words(),
         "title": report.title,

@@ -65,7 +65,8 @@ def printable(text: str) -> str:
 
 
 def _wrapped(*texts: str) -> list[str]:
-    return [line for text in texts for line in textwrap.wrap(text, _WIDTH)]
+    widths = ((text, _WIDTH * len(text) // _columns_taken(text)) for text in texts if text)  # Hangul takes two columns
+    return [line for text, width in widths for line in textwrap.wrap(text, width)]
 
 
 def _columns_taken(text: str) -> int:

@@ -9,7 +9,7 @@ import jinja2
 import msgspec
 from markupsafe import Markup
 
-from ..language import gettext
+from ..language import gettext, ngettext, utc_day
 from ..report import verdicts
 from ..report.model import Block, Chart, Panel, Report, TableBlock
 from ..settings import Settings
@@ -57,6 +57,7 @@ def environment() -> jinja2.Environment:
         "csv_name": lambda title: files.safe_name(title, "csv"),
     }
     found.globals |= {"_": gettext, "outcomes": tables.OUTCOMES, "icons": verdicts.ICONS, "titles": verdicts.TITLES}
+    found.globals |= {"ngettext": ngettext, "utc_day": utc_day}
     return found
 
 

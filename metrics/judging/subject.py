@@ -70,7 +70,9 @@ class Subject:
         """All rows but those of one part."""
         if (key := (part.column, part.name)) not in self._elsewhere:
             self._elsewhere = dict(list(self._elsewhere.items())[-_MOST_COPIES:])
-            self._elsewhere[key] = self.sample.take(np.delete(np.arange(len(self.sample)), part.rows))
+            outside = np.ones(len(self.sample), dtype=bool)
+            outside[part.rows] = False
+            self._elsewhere[key] = self.sample.take(outside)
         return self._elsewhere[key]
 
     def scopes(self, column: str) -> list[Scope]:

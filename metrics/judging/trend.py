@@ -129,6 +129,7 @@ class Timeline:
             np.array(np.broadcast_arrays(*(np.atleast_1d(getattr(e, name)) for e in estimates)), dtype=float)
             for name in ("value", "low", "high", "cases")
         )
+        sizes = sizes + np.zeros_like(values)
         with np.errstate(all="ignore"):
             variances = sizes * (highs - values) * (values - lows) / Z95**2
             is_known = np.isfinite(variances)

@@ -3,6 +3,7 @@
 import gzip
 import secrets
 import zlib
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Literal, Self
 
@@ -10,7 +11,7 @@ import msgspec
 import sqlalchemy as sa
 
 from ..errors import InputError
-from ..language import N_, gettext
+from ..language import ENGLISH, N_, current, gettext, using, utc_day
 from ..report.model import Report, SignOff
 from ..report.sign_offs import headline
 from ..report.verdicts import TITLES
@@ -46,7 +47,7 @@ class Entry(msgspec.Struct):
             if self.archived
             else N_("Superseded by a version of {day}: {verdict}")
         )
-        return gettext(template, day=f"{self.created[:10]} UTC", verdict=gettext(TITLES[self.verdict]))
+        return gettext(template, day=utc_day(self.created), verdict=gettext(TITLES[self.verdict]))
 
 
 class Library:
@@ -140,9 +141,20 @@ class Library:
             ) from None
 
     def report(self, report_id: str) -> Report:
-        """As it was saved, under the names that it has now."""
+        """As it was saved, in the reader's language if it has that, and under any new names that it has been given."""
         saved, entry = Report.from_json(self.snapshot(report_id)), self.entry(report_id)
-        return msgspec.structs.replace(saved, title=entry.title, project=entry.project)
+        names = {name: now for name in ("title", "project") if (now := getattr(entry, name)) != getattr(saved, name)}
+        return msgspec.structs.replace(saved.localised(), **names)
+
+    def localised(self, entry: Entry) -> Entry:
+        """The list's own texts are in English, so another language takes them from the report."""
+        if current.get() != ENGLISH:
+            with suppress(InputError):  # a damaged report is still listed
+                report = self.report(entry.id)
+                return msgspec.structs.replace(
+                    entry, title=report.title, project=report.project, key_figure=report.key_figure
+                )
+        return entry
 
     def successor(self, entry: Entry) -> Entry | None:
         newest = self.versions(entry.project, sample=entry.sample)[0]
@@ -151,7 +163,8 @@ class Library:
     def for_export(self, report_id: str) -> Report:
         """A file has no list around it to say that a newer version exists."""
         report, newer = self.report(report_id), self.successor(self.entry(report_id))
-        return msgspec.structs.replace(report, warnings=[f"{newer.as_successor}."]) if newer else report
+        with using(report.language):
+            return msgspec.structs.replace(report, warnings=[f"{newer.as_successor}."]) if newer else report
 
     def sign_offs(self, report_id: str) -> list[SignOff]:
         with database.transaction(self.engine) as connection:

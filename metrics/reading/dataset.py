@@ -11,7 +11,7 @@ import numpy as np
 
 from ..errors import InputError, Option, Question, ask
 from ..language import Message
-from ..settings import Reading, Settings
+from ..settings import LAST_PERIOD, Reading, Settings
 from ..stats.estimate import Array
 from . import vocabulary
 from .predictions import Predictions
@@ -110,8 +110,10 @@ class Dataset:
             before, found = self._predictions
             if reading in (before, msgspec.structs.replace(before, task=found.task.key)):
                 return found
-        found = replace(self._read(reading), sources=self.files)
-        found = weighting.settle_doubts(_with_baseline(found, reading), reading)
+        lags_totals = reading.total_by and reading.baseline == LAST_PERIOD
+        of_rows = msgspec.structs.replace(reading, baseline=None) if lags_totals else reading
+        found = replace(self._read(of_rows), sources=self.files)
+        found = weighting.settle_doubts(_with_baseline(found, of_rows), of_rows)
         contenders = self._contenders(found, reading)
         if reading.total_by and "total_by" in found.task.options:
             found = totals.added_up(found, reading)

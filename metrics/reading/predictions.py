@@ -46,7 +46,7 @@ class Predictions:
     notes: tuple[Message, ...]
     skipped: tuple[Skipped, ...] = ()
     positive: str | None = None
-    negative: str | None = None
+    negative: str | Message | None = None
     is_one_against_rest: bool = False
     may_be_amounts: bool = False
     """Numbers were taken as classes, and no name says that they are."""

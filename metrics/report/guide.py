@@ -12,7 +12,7 @@ _COLUMNS = (
     N_("Metric (key)"),
     N_("Meaning, by example"),
     N_("Formula"),
-    N_("Better"),
+    N_("Better when"),
     N_("When to use it"),
     N_("How it misleads"),
 )

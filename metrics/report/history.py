@@ -84,7 +84,8 @@ def section(now: Report, then: Report, metrics: Metrics) -> Section:
         ]
         rows.append([_name(metric), *figures, words.change_range(metric, gap) or DASH, gettext(finding)])
     columns = [
-        gettext(name) for name in (N_("Metric"), N_("Then"), N_("Now"), N_("Change"), N_("95% range"), N_("Finding"))
+        gettext(name)
+        for name in (N_("Metric"), N_("Then"), N_("Now"), N_("Difference"), N_("95% range"), N_("Finding"))
     ]
     title = gettext("Against “{title}” of {day}", title=then.title, day=then.day)
     blocks: list[Block] = [Text(_finding(watched, now, then), "lead"), Text(_what_else(now, then))]

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from ..errors import InputError
-from ..language import N_, gettext, ngettext
+from ..language import ENGLISH, N_, current, gettext, ngettext, utc_day
 from . import format1
 from .numerals import Shown
 
@@ -306,7 +306,7 @@ class SignOff(Struct):
 
     @property
     def summary(self) -> str:
-        return f"{self.headline}, {self.created[:10]} UTC" + (f": {self.comment}" if self.comment else "")
+        return f"{self.headline}, {utc_day(self.created)}" + (f": {self.comment}" if self.comment else "")
 
 
 class Report(Struct, kw_only=True):
@@ -334,10 +334,17 @@ class Report(Struct, kw_only=True):
     result: dict[str, Any]
     panel: Panel
     sections: list[Section]
+    language: str = ENGLISH
+    translations: dict[str, msgspec.Raw] = {}
+    """In the library: the whole report again in each other language, as it was worded when it was saved."""
+
+    def localised(self) -> "Report":
+        """In the language that is in use, if it was saved in that."""
+        return Report.from_json(bytes(found)) if (found := self.translations.get(current.get())) else self
 
     @property
     def day(self) -> str:
-        return f"{self.created[:10]} UTC"
+        return utc_day(self.created)
 
     @property
     def byline(self) -> str:

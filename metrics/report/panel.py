@@ -118,7 +118,7 @@ class Frames(Generic[S, C]):
                 for key, m in evaluation.metrics.items()
             ],
             [self.words.target_title(target) for target in evaluation.targets],
-            [predictions.negative, predictions.positive] if predictions.positive and predictions.negative else [],
+            [str(predictions.negative), predictions.positive] if predictions.positive and predictions.negative else [],
             evaluation.task.charts(self),
             [sentences.finding(evaluation, found, self.words) for found in evaluation.cautions],
             brief.build(self, by_stop, track) if with_brief else None,

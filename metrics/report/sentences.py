@@ -127,8 +127,8 @@ _GOALS = {
 }
 
 
-def _chosen_for(found: Suggestion, at: float) -> str:
-    threshold, limit = exact(at), found.goal.limit
+def _chosen_for(evaluation: Evaluation, found: Suggestion) -> str:
+    threshold, limit = exact(evaluation.conditions.shown(found.threshold)), found.goal.limit
     if limit is None:
         return gettext(_GOALS[found.goal.kind], threshold=threshold)
     if limit.is_floor:
@@ -136,13 +136,14 @@ def _chosen_for(found: Suggestion, at: float) -> str:
     else:
         template = N_("Threshold {threshold} was chosen for {metric} at most {bound}.")
     bound = f"{exact_percent(limit.bound)}%" if limit.in_percent else exact(limit.bound)
-    return gettext(template, threshold=threshold, metric=limit.metric, bound=bound)
+    name = gettext(N_("flags") if found.goal.kind == "flags" else evaluation.task.find_metric(limit.metric).term)
+    return gettext(template, threshold=threshold, metric=name, bound=bound)
 
 
 def suggestion(evaluation: Evaluation, words: Wording) -> str:
     if (found := evaluation.lead.suggestion) is None:
         return ""
-    chosen = _chosen_for(found, evaluation.conditions.shown(found.threshold))
+    chosen = _chosen_for(evaluation, found)
     if found.goal.kind == "flags":
         return chosen
     if found.metric is None:

@@ -1,11 +1,12 @@
 """A whole report, which needs no data to be shown."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import UTC, datetime
 from pathlib import PurePath
 
 import msgspec
 
+from .. import language
 from ..judging.evaluation import Evaluation
 from ..language import N_, gettext
 from . import history, outline, panel, results, risks, sentences, verdicts
@@ -40,6 +41,7 @@ def build(
     specs = (spec for spec in outline.sections(evaluation, words.audience) if kinds is None or spec.kind in kinds)
     return Report(
         format=FORMAT,
+        language=language.current.get(),
         title=title,
         project=project or title,
         author=author,
@@ -61,6 +63,17 @@ def build(
     )
 
 
+def in_every_language(worded: Callable[[], Report]) -> Report:
+    """For the library, whose readers each have their own."""
+    found = {}
+    for code in language.available():
+        with language.using(code):
+            found[code] = worded()
+    first = found.pop(language.ENGLISH)
+    others = {code: msgspec.structs.replace(report, created=first.created) for code, report in found.items()}
+    return msgspec.structs.replace(first, translations={code: msgspec.Raw(r.to_json()) for code, r in others.items()})
+
+
 def with_previous(report: Report, previous_id: str, then: Report, metrics: history.Metrics) -> Report:
     """With what has changed since an earlier version."""
     result = report.result | {"previous": history.as_dict(report.result, previous_id, then, metrics)}
@@ -74,7 +87,9 @@ def previewed(evaluation: Evaluation) -> tuple[Report, dict[str, list[str]]]:
     readers, predictions = Readers(evaluation), evaluation.predictions
     report = build(evaluation, {}, readers)
     found = {gettext("File"): [source.name for source in predictions.sources]}
-    classes = evaluation.task.class_names(evaluation.sample) or list(filter(None, evaluation.lead.subject.class_names))
+    classes = evaluation.task.class_names(evaluation.sample) or [
+        str(n) for n in evaluation.lead.subject.class_names if n
+    ]
     found |= {predictions.actual_columns[evaluation.name]: list(classes)} if classes else {}
     return report, found | {column: sorted(values) for column, values in readers.named.items()}
 

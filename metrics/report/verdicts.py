@@ -191,13 +191,16 @@ def _judgement(evaluation: Evaluation, check: Check, words: Wording) -> tuple[st
     if outcome is Outcome.MISSED and low is None:
         return "", False
     if outcome is Outcome.SKIPPED_ROWS:
-        one = N_("The rows used meet it, but the {n:,} skipped row could overturn that. Fill it in or explain it.")
-        many = N_("The rows used meet it, but the {n:,} skipped rows could overturn that. Fill in or explain them.")
         predictions = (
             evaluation.models[check.scope.output].subject.predictions if check.scope.output else evaluation.predictions
         )
         unpaired = evaluation.rows_today_lacks if check.target.factor else 0
-        return ngettext(one, many, predictions.skipped_weights.cases + unpaired), False
+        said = ngettext(
+            "The rows used meet it, but the {n:,} skipped row could overturn that. Fill it in or explain it.",
+            "The rows used meet it, but the {n:,} skipped rows could overturn that. Fill in or explain them.",
+            predictions.skipped_weights.cases + unpaired,
+        )
+        return said, False
     if outcome in _JUDGEMENTS:
         template, leans = _JUDGEMENTS[outcome]
     elif check.target.metric.measure.contribution is None:  # single rows decide it, so no sample can prove it

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from ..judging.evaluation import Evaluation
 from ..judging.targets import Target
-from ..language import N_, gettext
+from ..language import N_, date, gettext
 from ..reading import vocabulary
 from ..reading.tables import labels
 from ..stats.estimate import Figure
 from ..tasks.metric import Metric
+from . import currency
 from .audience import Audience
 from .numerals import (
     DASH,
@@ -101,10 +102,10 @@ class Wording:
         return self.describe(at, self) if self.describe else ""
 
     def period(self, start: str) -> str:
-        return f"{self.period_name} {start}".strip()
+        return f"{self.period_name} {start}" if self.period_name else date(start)
 
     def _in_currency(self, digits: str) -> str:
-        return f"{digits} {self.currency}" if self.currency.isalpha() else f"{self.currency}{digits}"
+        return currency.written(digits, self.currency)
 
     def money(self, amount: float, landmarks: Sequence[float] = ()) -> str:
         """Three digits at most: costs are estimates."""
@@ -119,7 +120,7 @@ class Wording:
         return self._in_currency(f"{amount:,.{places and max(places, 2)}f}")
 
     def in_units(self, text: str) -> str:
-        return f"{text} {self.unit}".strip()
+        return gettext("{number} {unit}", number=text, unit=self.unit) if self.unit else text
 
     def titled(self, title: str) -> str:
         return f"{title} ({self.unit})" if self.unit else title

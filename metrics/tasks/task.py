@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 S = TypeVar("S", bound=Sample, default=Sample)
 C = TypeVar("C", bound=Conditions, default=Conditions)
-ClassNames = tuple[str | None, str | None]
+ClassNames = tuple[str | Message | None, str | None]
 """The negative and the positive class, if there are such."""
 
 

@@ -11,6 +11,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from metrics.errors import InputError
+from metrics.language import gettext
 
 from . import place, visitors
 
@@ -39,7 +40,7 @@ class Guard:
         try:
             decision = await run_in_threadpool(_decide, connection)
         except InputError as error:
-            decision = PlainTextResponse(f"ModelReady is not available. {error}", 503)
+            decision = PlainTextResponse(gettext("ModelReady is not available. {problem}", problem=error), 503)
         if isinstance(decision, Response):
             if scope["type"] == "http":
                 await decision(scope, receive, _secured(send, connection))
@@ -113,15 +114,15 @@ def _decide(connection: HTTPConnection) -> Response | visitors.Visitor:
     try:
         host_name, origin_host = urlsplit(f"//{host}").hostname, origin and urlsplit(origin).netloc
     except ValueError:
-        return PlainTextResponse("The address is not valid.", 400)
+        return PlainTextResponse(gettext("The address is not valid."), 400)
     if origin is not None and origin_host not in (host, public.netloc if public else host):
-        return PlainTextResponse("Requests from other sites are refused.", 403)
+        return PlainTextResponse(gettext("Requests from other sites are refused."), 403)
     if _is_local(connection):
         # Another name for this machine may be a web page's trick to read it (DNS rebinding).
         return (
             visitors.LOCAL
             if place.is_loopback(host_name)
-            else PlainTextResponse("Open ModelReady at localhost, or start it with --public-url.", 403)
+            else PlainTextResponse(gettext("Open ModelReady at localhost, or start it with --public-url."), 403)
         )
     path = connection.scope["path"].removeprefix(place.base_path())
     if path == "/_stcore/health":
@@ -137,14 +138,16 @@ def _decide(connection: HTTPConnection) -> Response | visitors.Visitor:
             return visitor
         return _unknown()
     if "/_stcore/upload_file" in path and visitor.role != "analyst":
-        return PlainTextResponse("Only analysts can upload.", 403)
+        return PlainTextResponse(gettext("Only analysts can upload."), 403)
     return visitor
 
 
 def _unknown() -> Response:
     return PlainTextResponse(
-        "This ModelReady needs a secret link. Open the one that you were sent, or ask for a new one.\n"
-        "Whoever runs the server can print the links with: modelready links",
+        gettext(
+            "This ModelReady needs a secret link. Open the one that you were sent, or ask for a new one.\n"
+            "Whoever runs the server can print the links with: modelready links"
+        ),
         401,
     )
 

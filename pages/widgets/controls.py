@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from metrics.expressions import parse_number
+from metrics.language import gettext
 from metrics.report.numerals import exact, exact_percent
 
 from ..work import typed
@@ -83,4 +84,5 @@ def choice(
 ) -> None:
     choices = list(choices)
     index = choices.index(chosen) if chosen in choices else None
+    options.setdefault("placeholder", gettext("Choose one"))
     st.selectbox(label, choices, index, **options, **bound(space, setting, f"{tag}:{chosen}", **(also or {})))

@@ -8,23 +8,24 @@ import streamlit as st
 from metrics.expressions import Requirement, parse_number
 from metrics.judging.evaluation import Evaluation
 from metrics.judging.targets import Target
+from metrics.language import N_, gettext
 from metrics.reading import features, vocabulary
 from metrics.reading.roles import baselines
 from metrics.report.numerals import exact, exact_percent
 from metrics.report.wording import Wording
-from metrics.settings import LAST_PERIOD
+from metrics.settings import LAST_PERIOD, worded
 from metrics.tasks.metric import Metric
 from metrics.tasks.task import GoalOffer, SliderSpec
 
 from ..work import typed
-from ..work.labels import LABELS
+from ..work.labels import label_of
 from ..work.typed import Changes
 from ..work.workspace import Workspace
 from . import controls, views
 
-_BOUNDS = {"higher": "At least", "lower": "At most", "zero": "Within ±"}
-_WAYS = {"": "Against a fixed value", "better": "Better than today", "no worse": "No worse than today"}
-_SPREADS = {"gap": "The gap between groups", "ratio": "The lowest group over the highest"}
+_BOUNDS = {"higher": N_("At least"), "lower": N_("At most"), "zero": N_("Within ±")}
+_WAYS = {"": N_("Against a fixed value"), "better": N_("Better than today"), "no worse": N_("No worse than today")}
+_SPREADS = {"gap": N_("The gap between groups"), "ratio": N_("The lowest group over the highest")}
 _WIDTH = 380
 
 
@@ -37,10 +38,16 @@ def _latest(space: Workspace) -> Evaluation:
 def _value_label(metric: Metric, way: str) -> str:
     is_share = metric.unit == "share"
     if way in _SPREADS:
-        return "At least (%)" if way == "ratio" else "At most (points)" if is_share else "At most"
+        return (
+            gettext("At least (%)")
+            if way == "ratio"
+            else gettext("At most (points)")
+            if is_share
+            else gettext("At most")
+        )
     if way:
-        return "By (points)" if is_share else "By (an amount, or such as 20%)"
-    return _BOUNDS[metric.better] + (" (%)" if is_share else "")
+        return gettext("By (points)") if is_share else gettext("By (an amount, or such as 20%)")
+    return gettext(_BOUNDS[metric.better]) + (" (%)" if is_share else "")
 
 
 def targets(space: Workspace, evaluation: Evaluation) -> None:
@@ -56,17 +63,21 @@ def _baseline(space: Workspace, evaluation: Evaluation) -> None:
     if not (offered := baselines.offered(predictions, evaluation.name, space.settings.reading)):
         return
 
-    def worded(name: str | None) -> str:
+    def named(name: str | None) -> str:
         if name == LAST_PERIOD:
-            return "The last period's actual value"
-        return "Nothing" if name is None else f"{name} (suggested)" if vocabulary.has(name, "today") else name
+            return gettext("The last period's actual value")
+        if name is None:
+            return gettext("Nothing")
+        return gettext("{name} (suggested)", name=name) if vocabulary.has(name, "today") else name
 
-    hint = "Cards, money and targets are then stated against it. It keeps its threshold while the slider moves."
+    hint = gettext(
+        "Cards, money and targets are then stated against it. It keeps its threshold while the slider moves."
+    )
     controls.choice(
-        space, LABELS["baseline"], "baseline", [None, *offered], predictions.baseline, format_func=worded, help=hint
+        space, label_of("baseline"), "baseline", [None, *offered], predictions.baseline, format_func=named, help=hint
     )
     if (today := predictions.baseline) and (at := evaluation.models[today].threshold) is not None:
-        controls.model_threshold(space, "Its threshold today", today, at)
+        controls.model_threshold(space, gettext("Its threshold today"), today, at)
 
 
 def _target(space: Workspace, target: Target, wanted: Requirement, words: Wording) -> None:
@@ -78,20 +89,27 @@ def _target(space: Workspace, target: Target, wanted: Requirement, words: Wordin
     shown = wanted.written_bound if target.factor else shown
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         controls.field(space, f"target:{wanted}", views.plain_label(words.target_title(target)), shown, edited)
-        st.button("Remove", f"remove:{wanted}", on_click=space.remove_target, args=(wanted,), type="tertiary")
+        st.button(gettext("Remove"), f"remove:{wanted}", on_click=space.remove_target, args=(wanted,), type="tertiary")
 
 
 def _new_target(space: Workspace, evaluation: Evaluation) -> None:
     metrics, state = evaluation.metrics, st.session_state
-    label, key = "Add a target on" if evaluation.targets else "Metric", f"target:{evaluation.task.key}"
-    metric = metrics[st.selectbox(label, list(metrics), format_func=lambda key: metrics[key].name, key=key)]
+    label, key = (
+        gettext("Add a target on") if evaluation.targets else gettext("Metric"),
+        f"target:{evaluation.task.key}",
+    )
+    metric = metrics[st.selectbox(label, list(metrics), format_func=lambda key: gettext(metrics[key].name), key=key)]
     slider, form = evaluation.lead.slider, f"new:{space.revision}:{space.settings.targets}"
     uses_margin = slider is not None and metric.need is not None and metric.need.option == slider.option
 
     groups = features.segment_columns(evaluation.predictions)
     ways = {way: text for way, text in _WAYS.items() if not way or evaluation.lead.today}
     ways |= _SPREADS if groups and not metric.grows_with_rows else {}
-    way = st.selectbox("Judged", list(ways), format_func=ways.__getitem__, key="target:way") if len(ways) > 1 else ""
+    way = (
+        st.selectbox(gettext("Judged"), list(ways), format_func=lambda way: gettext(ways[way]), key="target:way")
+        if len(ways) > 1
+        else ""
+    )
     spread = way if way in _SPREADS else None
 
     def added(text: str) -> Changes:
@@ -108,19 +126,25 @@ def _new_target(space: Workspace, evaluation: Evaluation) -> None:
     with st.form("target", border=False):
         st.text_input(_value_label(metric, way), key=f"{form}:value")
         if slider and uses_margin and not slider.is_chosen:
-            st.text_input("Of a margin of", key=f"{form}:margin", placeholder=f"{exact(evaluation.at)}, or such as 10%")
+            st.text_input(
+                gettext("Of a margin of"),
+                key=f"{form}:margin",
+                placeholder=gettext("{margin}, or such as 10%", margin=exact(evaluation.at)),
+            )
         if uses_margin:
-            st.caption("This is judged at the slider's margin, and follows it.")
+            st.caption(gettext("This is judged at the slider's margin, and follows it."))
         if evaluation.predictions.has_outputs:
             outputs = list(evaluation.predictions.actual_columns.values())
-            st.selectbox("For", outputs, None, key=f"{form}:output", placeholder="Every output")
+            st.selectbox(gettext("For"), outputs, None, key=f"{form}:output", placeholder=gettext("Every output"))
         if spread:
-            st.selectbox("Across", groups, key=f"{form}:column:True")
+            st.selectbox(gettext("Across"), groups, key=f"{form}:column:True")
         elif columns := list(dict.fromkeys([*(["class"] if evaluation.task.class_metric(metric) else []), *groups])):
-            hint = "Optional: a segment column"
-            st.selectbox("Required in every", columns, None, key=f"{form}:column:False", placeholder=hint)
+            hint = gettext("Optional: a segment column")
+            st.selectbox(
+                gettext("Required in every"), columns, None, worded, key=f"{form}:column:False", placeholder=hint
+            )
         st.form_submit_button(
-            "Add target", on_click=lambda: space.enter("target", state[f"{form}:value"], added), type="primary"
+            gettext("Add target"), on_click=lambda: space.enter("target", state[f"{form}:value"], added), type="primary"
         )
     controls.refusal(space, "target", added)
 
@@ -135,10 +159,12 @@ def threshold(space: Workspace, offers: Sequence[GoalOffer]) -> None:
         with st.container(horizontal=True):
             for offer in (offer for offer in offers if offer.start is None):
                 changes = {"goal": offer.goal, "threshold": None}
-                st.button(offer.label, on_click=space.request, kwargs=changes, disabled=not offer.is_possible)
+                st.button(gettext(offer.label), on_click=space.request, kwargs=changes, disabled=not offer.is_possible)
         for offer in offers:
             if offer.start is not None:
-                controls.form(space, offer.goal, offer.label, exact(offer.start), "Set", partial(goal, offer))
+                controls.form(
+                    space, offer.goal, gettext(offer.label), exact(offer.start), gettext("Set"), partial(goal, offer)
+                )
 
 
 def tolerance(space: Workspace, slider: SliderSpec) -> None:
@@ -154,28 +180,32 @@ def tolerance(space: Workspace, slider: SliderSpec) -> None:
 
     with st.container(width=_WIDTH):
         st.toggle(
-            "In percent of the actual value",
+            gettext("In percent of the actual value"),
             relative,
             key=f"relative:{space.revision}:{relative}:{space.refusals.get('relative')}",
-            help="Clear the separate limit first."
+            help=gettext("Clear the separate limit first.")
             if low
-            else "Switching keeps the share of predictions that it holds.",
+            else gettext("Switching keeps the share of predictions that it holds."),
             on_change=space.enter,
             args=("relative", "", switched),
             disabled=low is not None,
         )
         controls.refusal(space, "relative", switched)
-        label = "Find the limit for too high that holds (%)" if low else "Find the ± margin that holds (%)"
-        controls.form(space, "hold", label, "90", "Set", holding)
+        label = (
+            gettext("Find the limit for too high that holds (%)")
+            if low
+            else gettext("Find the ± margin that holds (%)")
+        )
+        controls.form(space, "hold", label, "90", gettext("Set"), holding)
         controls.field(
             space,
             "tolerance_low",
-            LABELS["tolerance_low"] + (" (%)" if relative else ""),
+            label_of("tolerance_low") + (" (%)" if relative else ""),
             str(low or ""),
             lambda text: typed.low_limit(_latest(space), text),
-            placeholder="Same as for too high",
+            placeholder=gettext("Same as for too high"),
         )
-        controls.setting(space, "Unit", "unit", placeholder="minutes", max_chars=20)
+        controls.setting(space, gettext("Unit"), "unit", placeholder=gettext("minutes"), max_chars=20)
 
 
 def costs(space: Workspace, evaluation: Evaluation) -> None:
@@ -183,19 +213,21 @@ def costs(space: Workspace, evaluation: Evaluation) -> None:
     with st.container(horizontal=True):
         for option in options:
             if option.startswith("cost_"):
-                controls.setting(space, LABELS[option], option, width=180)
+                controls.setting(space, label_of(option), option, width=180)
             elif option == "amount" and (columns := features.amount_columns(predictions)):
                 controls.choice(
                     space,
-                    LABELS[option],
+                    label_of(option),
                     option,
                     [None, *columns],
                     space.settings.amount,
-                    format_func=lambda name: name or "No column",
+                    format_func=lambda name: name or gettext("No column"),
                     width=170,
                 )
-        controls.setting(space, "Currency", "currency", max_chars=5, width=90)
-        controls.setting(space, "Cases a month", "monthly_cases", width=170)
+        controls.setting(space, gettext("Currency"), "currency", max_chars=5, width=90)
+        controls.setting(space, gettext("Cases a month"), "monthly_cases", width=170)
         if "rate" in options:
-            hint = "If the test set was rebalanced. Precision, workload, money and targets are restated at this rate."
-            controls.setting(space, LABELS["rate"], "rate", in_percent=True, width=220, help=hint)
+            hint = gettext(
+                "If the test set was rebalanced. Precision, workload, money and targets are restated at this rate."
+            )
+            controls.setting(space, label_of("rate"), "rate", in_percent=True, width=220, help=hint)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from metrics.language import N_, gettext
 from metrics.reading.predictions import Predictions
 from metrics.reading.roles import weighting
 from metrics.reading.tables import delimited
@@ -18,17 +19,17 @@ from . import controls, views
 _ROWS, _MOST_COLUMNS = 5, 12
 _NONE = ""
 _ROLES = {
-    _NONE: "No role",
-    "actual": "Actual",
-    "predicted": "Prediction",
-    "baseline": "In use today",
-    "time": "Date",
-    "weight": "Weight",
-    "count": "Count",
-    "id": "Id",
-    "model_column": "Model name",
-    "+predicted": "One more prediction",
-    "+actual": "One more actual",
+    _NONE: N_("No role"),
+    "actual": N_("Actual"),
+    "predicted": N_("Prediction"),
+    "baseline": N_("In use today"),
+    "time": N_("Date"),
+    "weight": N_("Weight"),
+    "count": N_("Count"),
+    "id": N_("Id"),
+    "model_column": N_("Model name"),
+    "+predicted": N_("One more prediction"),
+    "+actual": N_("One more actual"),
 }
 """By the setting that each stands for."""
 Roles = dict[str, list[str]]
@@ -77,8 +78,10 @@ def show(space: Workspace, table: Table, place: str) -> None:
                 st.html(f'<div class="mr-preview{state}"><b>{html.escape(name)}</b><ul>{cells}</ul></div>')
     with st.container(horizontal=True):
         if len(table.columns) > _MOST_COLUMNS:
-            hint = f"One of {len(table.columns):,}"
-            st.selectbox("Show another column", table.columns, None, key=f"{place}:sought", placeholder=hint, width=240)
+            hint = gettext("One of {count:,}", count=len(table.columns))
+            st.selectbox(
+                gettext("Show another column"), table.columns, None, key=f"{place}:sought", placeholder=hint, width=240
+            )
         if table.encoding and (table.encoding not in ("utf-8", "ascii") or space.settings.encoding):
             _encodings(space, table.encoding, place)
 
@@ -94,12 +97,12 @@ def _role_picker(space: Workspace, roles: Roles, name: str, role: str, place: st
         space.request(**reassigned(roles, name, st.session_state[key]))
         st.session_state[key] = role
 
-    others = {"predicted": "The only prediction"} if len(roles["predicted"]) > 1 and role != "predicted" else {}
+    others = {"predicted": N_("The only prediction")} if len(roles["predicted"]) > 1 and role != "predicted" else {}
     st.selectbox(
-        f"Role of {views.plain_label(name)}",
+        gettext("Role of {column}", column=views.plain_label(name)),
         choices,
         choices.index(role),
-        (_ROLES | others).__getitem__,
+        lambda role: gettext((_ROLES | others)[role]),
         key,
         on_change=asked,
         label_visibility="collapsed",
@@ -111,7 +114,7 @@ def _encodings(space: Workspace, used: str, place: str) -> None:
     content = space.dataset.sources[0].content
     samples = delimited.as_each_encoding(content, used) if isinstance(content, bytes) else {used: ""}
     st.selectbox(
-        "Garbled text? Choose the line that reads right",
+        gettext("Garbled text? Choose the line that reads right"),
         samples,
         list(samples).index(used),
         lambda name: f"{samples[name]}  ({name})",

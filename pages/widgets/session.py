@@ -8,6 +8,8 @@ import streamlit as st
 from streamlit.navigation.page import Page
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from metrics.language import gettext
+
 from ..server import memory, visitors
 from ..work.desks import Desk
 from . import views
@@ -31,8 +33,10 @@ def is_analyst() -> bool:
 
 def require_analyst() -> None:
     if not is_analyst():
-        views.say("Only analysts can upload, save or delete. You can read reports and sign them off.", "notice")
-        st.page_link(page("reports"), label="Go to the reports")
+        views.say(
+            gettext("Only analysts can upload, save or delete. You can read reports and sign them off."), "notice"
+        )
+        st.page_link(page("reports"), label=gettext("Go to the reports"))
         st.stop()
 
 
@@ -46,13 +50,18 @@ def sign_in() -> None:
     st.title("ModelReady")
     if email := visitor().email:
         if visitor().is_unverified:
-            views.say(f"Your sign-in does not say that {email} is verified, so it has no role here.", "problem")
-            st.caption("If your provider never says so, whoever runs this server can set `trust_addresses`.")
+            views.say(
+                gettext("Your sign-in does not say that {email} is verified, so it has no role here.", email=email),
+                "problem",
+            )
+            st.caption(gettext("If your provider never says so, whoever runs this server can set `trust_addresses`."))
         else:
-            views.say(f"{email} has no role here. Ask whoever runs this server to add you.", "problem")
-        st.button("Sign out", on_click=st.logout)
+            views.say(
+                gettext("{email} has no role here. Ask whoever runs this server to add you.", email=email), "problem"
+            )
+        st.button(gettext("Sign out"), on_click=st.logout)
     else:
-        st.button("Sign in", type="primary", on_click=st.login)
+        st.button(gettext("Sign in"), type="primary", on_click=st.login)
 
 
 def remember_pages(pages: dict[str, Page]) -> None:

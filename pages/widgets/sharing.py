@@ -10,23 +10,28 @@ from metrics.errors import InputError
 from metrics.export import files
 from metrics.export import views as markup
 from metrics.judging.evaluation import Evaluation
-from metrics.language import listed
+from metrics.language import N_, gettext, listed
 from metrics.report import snapshot
 from metrics.report.model import Report, SignOff
 from metrics.settings import Settings
 
 from ..server import place
 from ..work.workspace import Workspace
-from . import problems, session, uploads, views
+from . import problems, session, speech, uploads, views
 
-_LABELS = {"html": "HTML, with the live slider", "pdf": "PDF", "pptx": "PowerPoint", "md": "Markdown"}
+_LABELS = {"html": N_("HTML, with the live slider"), "pdf": N_("PDF"), "pptx": N_("PowerPoint"), "md": N_("Markdown")}
 
 
 def project_picker(known: Sequence[str], chosen: str, key: str) -> str:
     offered = list(dict.fromkeys(filter(None, [chosen, *known])))
-    hint, blank = "Reports of one project are its versions. Type to start a new one.", "Same as the title"
+    hint, blank = (
+        gettext("Reports of one project are its versions. Type to start a new one."),
+        gettext("Same as the title"),
+    )
     index = 0 if chosen else None
-    found = st.selectbox("Project", offered, index, key=key, help=hint, placeholder=blank, accept_new_options=True)
+    found = st.selectbox(
+        gettext("Project"), offered, index, key=key, help=hint, placeholder=blank, accept_new_options=True
+    )
     return (found or "").strip()[:200]
 
 
@@ -56,15 +61,17 @@ def _about(space: Workspace, evaluation: Evaluation) -> dict[str, str]:
     for name, value in (session.desk().last_saved | {"title": snapshot.default_title(evaluation)}).items():
         about.setdefault(name, value)
     with st.container(horizontal=True):
-        field(st.text_input, "Title", "title", max_chars=200)
+        field(st.text_input, gettext("Title"), "title", max_chars=200)
         about["project"] = project_picker(_projects(), about.get("project", ""), f"about:{space.revision}:project")
         if name := session.signed_name():
             about["author"] = name[:200]
         else:
-            field(st.text_input, "Author", "author", max_chars=200)
+            field(st.text_input, gettext("Author"), "author", max_chars=200)
     with st.container(key="recommendation"):
-        hint = "What should happen next, in a sentence"
-        field(st.text_area, "Your recommendation", "recommendation", max_chars=4000, height=68, placeholder=hint)
+        hint = gettext("What should happen next, in a sentence")
+        field(
+            st.text_area, gettext("Your recommendation"), "recommendation", max_chars=4000, height=68, placeholder=hint
+        )
     _preview(space, evaluation)
     return about
 
@@ -76,21 +83,21 @@ def _preview(space: Workspace, evaluation: Evaluation) -> None:
     view, named = space.cache["preview"]
     with st.container(key="preview", border=True):
         views.show(view, "previewed")
-    with st.expander("What leaves with the report: no rows or ids, and these values"):
+    with st.expander(gettext("What leaves with the report: no rows or ids, and these values")):
         for column, values in named.items():
             views.say(f"{column}: {listed(values, 60, quoted=False)}")
 
 
-@st.dialog("Save to the library", width="large")
+@speech.dialog(N_("Save to the library"), width="large")
 def save_dialog(space: Workspace, evaluation: Evaluation) -> None:
     session.require_analyst()
     with st.form("save", border=False, enter_to_submit=False):
         about = _about(space, evaluation)
-        is_asked = st.form_submit_button("Save report", type="primary")
+        is_asked = st.form_submit_button(gettext("Save report"), type="primary")
     if is_asked:
         try:
-            with st.spinner("Saving"):
-                report_id = place.library().save(_built(evaluation, about))
+            with st.spinner(gettext("Saving")):
+                report_id = place.library().save(snapshot.in_every_language(lambda: _built(evaluation, about)))
             session.desk().last_saved = {"project": about["project"] or about["title"], "author": about["author"]}
         except InputError as error:
             problems.show(error)
@@ -98,21 +105,23 @@ def save_dialog(space: Workspace, evaluation: Evaluation) -> None:
             session.go("reports", id=report_id)
 
 
-@st.dialog("Export", width="large")
+@speech.dialog(N_("Export"), width="large")
 def export_dialog(space: Workspace, evaluation: Evaluation) -> None:
-    report, settings = st.tabs(["Report", "Settings file"])
+    report, settings = st.tabs([gettext("Report"), gettext("Settings file")])
     with report:
         downloads(lambda about: _built(evaluation, about), lambda: _about(space, evaluation))
     with settings:
-        st.markdown("Columns, targets and costs, so that next month's file is judged alike: here, or with `--config`.")
+        st.markdown(
+            gettext("Columns, targets and costs, so that next month's file is judged alike: here, or with `--config`.")
+        )
         st.download_button(
-            "Download settings",
+            gettext("Download settings"),
             evaluation.pinned_settings().to_toml(),
             "modelready.toml",
             "application/toml",
             on_click="ignore",
         )
-        if found := uploads.files("Load settings", "settings", many=False):
+        if found := uploads.files(gettext("Load settings"), "settings", many=False):
             try:
                 space.open(space.dataset, Settings.from_toml(found[0].content))
                 st.rerun()
@@ -130,10 +139,10 @@ def downloads(
     with form.form("export", border=False, enter_to_submit=False):
         about = fields()
         with st.container(horizontal=True):
-            asked = [kind for kind, label in _LABELS.items() if st.form_submit_button(label)]
+            asked = [kind for kind, label in _LABELS.items() if st.form_submit_button(gettext(label))]
     for kind in asked:
         try:
-            with st.spinner("Preparing the file"):
+            with st.spinner(gettext("Preparing the file")):
                 built = report(about)
                 content = export.render(built, kind, sign_offs)
         except InputError as error:
@@ -143,6 +152,11 @@ def downloads(
             with form.container(horizontal=True):
                 name = files.safe_name(built.title, kind)
                 st.download_button(
-                    f"Download the .{kind} file", content, name, export.FORMATS[kind], on_click="ignore", type="primary"
+                    gettext("Download the .{kind} file", kind=kind),
+                    content,
+                    name,
+                    export.FORMATS[kind],
+                    on_click="ignore",
+                    type="primary",
                 )
-                st.button("Back")
+                st.button(gettext("Back"))

@@ -8,21 +8,23 @@ from metrics.errors import InputError, Question
 from metrics.export import views as markup
 from metrics.expressions import Filter
 from metrics.judging.evaluation import Evaluation
+from metrics.language import gettext
 from metrics.reading import features, forecasts
 from metrics.report import outline
 from metrics.report.audience import Audience
 from metrics.report.numerals import exact
 from metrics.report.wording import Wording
+from metrics.settings import worded
 
 from ..work import typed
-from ..work.labels import LABELS
+from ..work.labels import label_of
 from ..work.workspace import Workspace
 from . import controls, judging, problems, views
 
 
 def show(page: str, space: Workspace, evaluation: Evaluation) -> None:
     specs = outline.sections(evaluation, Audience(), offers_empty=True)
-    titles = [spec.title for spec in specs]
+    titles = [gettext(spec.title) for spec in specs]
     for spec, tab in zip(specs, st.tabs(titles, key=f"tabs:{page}", on_change="rerun"), strict=True):
         if not tab.open:
             continue
@@ -32,13 +34,15 @@ def show(page: str, space: Workspace, evaluation: Evaluation) -> None:
             cached = space.cache
             try:
                 if spec.key not in cached:
-                    with st.spinner("Computing"):
+                    with st.spinner(gettext("Computing")):
                         cached[spec.key] = markup.of_blocks(spec.blocks(evaluation, Wording.of(evaluation)))
                 views.show(cached[spec.key], f"tab:{page}")
             except Question as problem:
                 views.say(problem.question, "notice")
                 for answer, changes in problem.answers.items():
-                    st.button(answer, on_click=space.request, kwargs=dict(changes))  # only day-first or month-first
+                    st.button(
+                        worded(answer), on_click=space.request, kwargs=dict(changes)
+                    )  # only day-first or month-first
             except InputError as problem:
                 problems.show(problem)
 
@@ -46,7 +50,13 @@ def show(page: str, space: Workspace, evaluation: Evaluation) -> None:
 def _metric(space: Workspace, evaluation: Evaluation) -> None:
     offered = evaluation.part_metrics
     controls.choice(
-        space, "Metric", "metric", offered, evaluation.focus.key, format_func=lambda key: offered[key].name, width=240
+        space,
+        gettext("Metric"),
+        "metric",
+        offered,
+        evaluation.focus.key,
+        format_func=lambda key: gettext(offered[key].name),
+        width=240,
     )
 
 
@@ -55,12 +65,12 @@ def _segments(space: Workspace, evaluation: Evaluation) -> None:
     chosen = [predictions.table.find(name, "by") for name in space.settings.by]
     columns = list(dict.fromkeys([*features.segment_columns(predictions), *chosen, *predictions.other_columns]))
     with st.container(horizontal=True):
-        hint = "The segments that you choose go into saved and exported reports."
+        hint = gettext("The segments that you choose go into saved and exported reports.")
         st.multiselect(
-            "Segment by",
+            gettext("Segment by"),
             columns,
             chosen,
-            placeholder="Choose columns",
+            placeholder=gettext("Choose columns"),
             help=hint,
             width=400,
             **controls.bound(space, "by"),
@@ -72,7 +82,14 @@ def _trend(space: Workspace, evaluation: Evaluation) -> None:
     with st.container(horizontal=True):
         _metric(space, evaluation)
         controls.choice(
-            space, "By", "period", ["day", "week", "month"], space.settings.period, placeholder="Automatic", width=160
+            space,
+            gettext("By"),
+            "period",
+            ["day", "week", "month"],
+            space.settings.period,
+            format_func=worded,
+            placeholder=gettext("Automatic"),
+            width=160,
         )
         item = _item(space, evaluation) if "total_by" in evaluation.task.options and evaluation.trend else None
     if item:
@@ -83,9 +100,11 @@ def _item(space: Workspace, evaluation: Evaluation) -> Filter | None:
     """It changes nothing that is judged or saved, so it is no setting."""
     if not (columns := forecasts.item_columns(evaluation.predictions)):
         return None
-    column = st.selectbox("Show one", columns, key=f"item:column:{columns}", width=180)
+    column = st.selectbox(gettext("Show one"), columns, key=f"item:column:{columns}", width=180)
     names = evaluation.predictions.table.categories(column).names
-    value = st.selectbox("Named", names, None, key=f"item:{column}:{len(names)}", placeholder="Choose one", width=220)
+    value = st.selectbox(
+        gettext("Named"), names, None, key=f"item:{column}:{len(names)}", placeholder=gettext("Choose one"), width=220
+    )
     return Filter.equal(column, value) if value else None
 
 
@@ -93,12 +112,13 @@ def _errors(space: Workspace, evaluation: Evaluation) -> None:
     """Planners judge by month or family as well as by item."""
     chosen = list(space.settings.total_by)
     if offered := list(dict.fromkeys([*chosen, *forecasts.ways_to_total(evaluation.predictions)])):
-        hint = "Judge the totals, such as of each month and product family, and not each row."
+        hint = gettext("Judge the totals, such as of each month and product family, and not each row.")
         st.multiselect(
-            LABELS["total_by"],
+            label_of("total_by"),
             offered,
             chosen,
-            placeholder="Nothing",
+            worded,
+            placeholder=gettext("Nothing"),
             help=hint,
             width=400,
             **controls.bound(space, "total_by"),
@@ -112,10 +132,10 @@ def _outputs(space: Workspace, evaluation: Evaluation) -> None:
             controls.field(
                 space,
                 f"output:{name}",
-                f"Tolerance of {views.plain_label(evaluation.predictions.actual_columns[name])}",
+                gettext("Tolerance of {output}", output=views.plain_label(evaluation.predictions.actual_columns[name])),
                 str(evaluation.own_margins.get(name, "")),
                 partial(typed.output_margin, evaluation, name),
-                placeholder="The slider's",
+                placeholder=gettext("The slider's"),
                 width=200,
             )
 
@@ -127,7 +147,7 @@ def _models(space: Workspace, evaluation: Evaluation) -> None:
         swap = {"threshold": None, "model_thresholds": [f"{name}={exact(at)}" for name, at in own.items()]}
         controls.choice(
             space,
-            "In the live panel",
+            gettext("In the live panel"),
             "model",
             [name for name in evaluation.study.subjects if name != evaluation.predictions.baseline],
             evaluation.name,
@@ -138,21 +158,25 @@ def _models(space: Workspace, evaluation: Evaluation) -> None:
         if "equal_workload" not in evaluation.task.options or not rivals:
             return
         if not space.settings.equal_workload:
-            rival = st.selectbox("Other model", rivals, width=220) if len(rivals) > 1 else rivals[0]
-            controls.model_threshold(space, "Other model's threshold", rival, own[rival], width=200)
-        st.toggle("Compare at equal workload", space.settings.equal_workload, **controls.bound(space, "equal_workload"))
+            rival = st.selectbox(gettext("Other model"), rivals, width=220) if len(rivals) > 1 else rivals[0]
+            controls.model_threshold(space, gettext("Other model's threshold"), rival, own[rival], width=200)
+        st.toggle(
+            gettext("Compare at equal workload"),
+            space.settings.equal_workload,
+            **controls.bound(space, "equal_workload"),
+        )
 
 
 def _classes(space: Workspace, evaluation: Evaluation) -> None:
     names = evaluation.task.class_names(evaluation.sample)
     controls.choice(
         space,
-        "Put one against the rest in the live panel",
+        gettext("Put one against the rest in the live panel"),
         "positive",
         names,
         None,
         {"task": "binary"},
-        placeholder="Choose a class",
+        placeholder=gettext("Choose a class"),
         width=340,
     )
 

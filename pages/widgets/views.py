@@ -10,6 +10,7 @@ from typing import Any, Literal
 import streamlit as st
 
 from metrics.export import assets, views
+from metrics.language import gettext
 from metrics.report.model import Block
 
 from ..server import routes
@@ -55,7 +56,10 @@ def show(view: str, key: str, on_link: Callable[[str], None] | None = None, leav
 
 def live(panel: LivePanel, key: str, hear: Callable[[Mapping[str, Any]], None]) -> None:
     """The panel whose slider and boxes speak to Python."""
-    refusal = panel.refusal and {"text": panel.refusal.text, "typed": panel.refusal.typed}
+    refusal = None
+    if refused := panel.refusal:
+        text = gettext("{problem} The figures are still at {setting}.", problem=refused.text, setting=panel.at)
+        refusal = {"text": text, "typed": refused.typed}
     state = {"topic": panel.topic, "live": {"at": panel.at, "heard": panel.heard, "refusal": refusal}}
     _mount(panel.view, key, panel.stamp, state, on_said_change=lambda: hear(st.session_state[key].get("said") or {}))
 

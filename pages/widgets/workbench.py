@@ -5,6 +5,7 @@ from contextlib import nullcontext
 import streamlit as st
 
 from metrics.judging.evaluation import Evaluation
+from metrics.language import gettext
 from metrics.report import snapshot
 from metrics.report.audience import Audience
 from metrics.report.model import rows_read
@@ -20,7 +21,7 @@ def show(page: str, title: str, invitation: str) -> None:
         _empty(page, space, title, invitation)
         return
     top = st.container()
-    with top, st.spinner("Reading and evaluating", show_time=True):
+    with top, st.spinner(gettext("Reading and evaluating"), show_time=True):
         space.settle()
     if space.question or (evaluation := space.evaluation) is None:
         with top:
@@ -40,7 +41,11 @@ def show(page: str, title: str, invitation: str) -> None:
 def _turning_round(space: Workspace, evaluation: Evaluation) -> None:
     if any(found.code == "wrong_way" and found.facts["has_scores"] for found in evaluation.cautions):
         is_reversed = space.settings.direction == "lower"
-        label = "Higher scores mean positive" if is_reversed else "Lower scores mean positive: turn it round"
+        label = (
+            gettext("Higher scores mean positive")
+            if is_reversed
+            else gettext("Lower scores mean positive: turn it round")
+        )
         change = {"direction": None if is_reversed else "lower", "threshold": None, "model_thresholds": None}
         st.button(label, "turn", on_click=space.request, kwargs=change, type="primary")
 
@@ -51,13 +56,22 @@ def _overruling(space: Workspace, evaluation: Evaluation) -> None:
     with st.container(horizontal=True) if column or declared else nullcontext():
         if column:
             is_grouped = evaluation.dependence.link is not None
-            label = f"Don't widen the ranges for “{column}”" if is_grouped else "The rows are not copies"
-            hint = "Right if future cases will come from these same groups. The report will say that you chose this."
+            label = (
+                gettext("Don't widen the ranges for “{column}”", column=column)
+                if is_grouped
+                else gettext("The rows are not copies")
+            )
+            hint = gettext(
+                "Right if future cases will come from these same groups. The report will say that you chose this."
+            )
             change = {"independent": (*declared, column)}
             st.button(views.plain_label(label), "overrule", hint, space.request, kwargs=change)
         if declared:
             st.button(
-                "Allow for alike rows again", on_click=space.request, kwargs={"independent": None}, type="tertiary"
+                gettext("Allow for alike rows again"),
+                on_click=space.request,
+                kwargs={"independent": None},
+                type="tertiary",
             )
 
 
@@ -66,18 +80,28 @@ def _empty(page: str, space: Workspace, title: str, invitation: str) -> None:
         st.title(title)
         st.markdown(invitation)
         if files := space.step.files:
-            views.say(f"{files} had to be cleared from memory. Your settings are kept: drop the file again.", "notice")
+            views.say(
+                gettext(
+                    "{files} had to be cleared from memory. Your settings are kept: drop the file again.", files=files
+                ),
+                "notice",
+            )
         if space.step.follows:
-            views.say(f"Drop the new data. It will be judged with the settings of “{space.step.follows}”.", "notice")
+            views.say(
+                gettext(
+                    "Drop the new data. It will be judged with the settings of “{title}”.", title=space.step.follows
+                ),
+                "notice",
+            )
         with st.container(horizontal=True):
             if space.previous:
-                st.button("Undo", on_click=space.undo)
+                st.button(gettext("Undo"), on_click=space.undo)
             if space.can_redo:
-                st.button("Redo", on_click=space.redo)
+                st.button(gettext("Redo"), on_click=space.redo)
         if uploads.predictions(page):
             st.rerun()
         uploads.file_help(page)
-        st.header("Or try a sample")
+        st.header(gettext("Or try a sample"))
         uploads.sample_cards(page)
 
 
@@ -92,11 +116,11 @@ def _header(page: str, space: Workspace, evaluation: Evaluation) -> None:
     predictions = evaluation.predictions
     details = [
         rows_read(predictions.used_count, predictions.skipped_count),
-        *([f"{evaluation.sample.cases:,} cases"] if predictions.count_column else []),
+        *([gettext("{count:,} cases", count=evaluation.sample.cases)] if predictions.count_column else []),
         *(f"{role}: {name}" for role, name in data.mapping(evaluation)),
         *data.filters(evaluation, Audience()),
         *data.totals(evaluation),
-        *(f"{name} has gaps and is not compared" for name in predictions.left_out),
+        *(gettext("{name} has gaps and is not compared", name=name) for name in predictions.left_out),
     ]
     slider = evaluation.lead.slider
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -105,25 +129,25 @@ def _header(page: str, space: Workspace, evaluation: Evaluation) -> None:
             views.heading(title, " · ".join(details))
         with st.container(horizontal=True, width="content", gap="xsmall"):
             if space.can_redo:
-                st.button("Redo", on_click=space.redo, type="tertiary")
-            st.button("Undo", on_click=space.undo, type="tertiary", disabled=space.previous is None)
-            with st.popover("Targets", type="secondary" if evaluation.targets else "primary", key="targets"):
+                st.button(gettext("Redo"), on_click=space.redo, type="tertiary")
+            st.button(gettext("Undo"), on_click=space.undo, type="tertiary", disabled=space.previous is None)
+            with st.popover(gettext("Targets"), type="secondary" if evaluation.targets else "primary", key="targets"):
                 judging.targets(space, evaluation)
             if slider and slider.holding:
-                with st.popover("Tolerance", key="tolerance"):
+                with st.popover(gettext("Tolerance"), key="tolerance"):
                     judging.tolerance(space, slider)
             elif slider and (offers := evaluation.task.goal_offers(evaluation)):
-                with st.popover("Suggest a threshold", key="suggest"):
+                with st.popover(gettext("Suggest a threshold"), key="suggest"):
                     judging.threshold(space, offers)
             if predictions.is_one_against_rest:
                 st.button(
-                    "All labels" if predictions.labels else "All classes",
+                    gettext("All labels") if predictions.labels else gettext("All classes"),
                     on_click=space.request,
                     kwargs={"task": None, "positive": None},
                 )
-            if st.button("Change"):
+            if st.button(gettext("Change")):
                 mapping.dialog(page, space)
-            if st.button("Save"):
+            if st.button(gettext("Save")):
                 sharing.save_dialog(space, evaluation)
-            if st.button("Export"):
+            if st.button(gettext("Export")):
                 sharing.export_dialog(space, evaluation)

@@ -8,7 +8,7 @@ from metrics.judging.subject import Study
 from metrics.reading.dataset import Dataset
 from metrics.settings import Reading, Settings
 
-from .labels import LABELS
+from .labels import label_of
 from .typed import Changes
 
 
@@ -39,7 +39,7 @@ def restored(aside: Changes, settings: Settings) -> Settings:
 
 
 def named(aside: Changes) -> list[str]:
-    return [*(LABELS[name] for name in aside if name != "targets"), *(t.text for t in aside.get("targets", ()))]
+    return [*(label_of(name) for name in aside if name != "targets"), *(t.text for t in aside.get("targets", ()))]
 
 
 def _readable(dataset: Dataset, kept: Settings) -> Settings:

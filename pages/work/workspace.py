@@ -14,10 +14,10 @@ from metrics.expressions import Requirement
 from metrics.judging.evaluation import Evaluation
 from metrics.judging.model import Suggestion
 from metrics.judging.subject import Study
-from metrics.language import listed
+from metrics.language import gettext, listed
 from metrics.reading.dataset import Dataset
 from metrics.reading.predictions import Predictions
-from metrics.report import panel, sentences
+from metrics.report import currency, panel, sentences
 from metrics.report.model import Report
 from metrics.report.numerals import exact, exact_percent
 from metrics.report.wording import Wording
@@ -217,7 +217,15 @@ class Workspace:
                 kept, about = kept or self.settings, dict(self.step.about)
             if kept is None and self.step.files and self.step.dataset is None:
                 kept = self.settings if is_back else self.settings_to_keep
-            self._push(Step(dataset, files, kept or Settings(), is_fitted=kept is None, about=names or about))
+            self._push(
+                Step(
+                    dataset,
+                    files,
+                    kept or Settings(currency=currency.usual()),
+                    is_fitted=kept is None,
+                    about=names or about,
+                )
+            )
             self._restart(keeps_result=False)
 
     def expect(self, report: Report) -> None:
@@ -341,7 +349,10 @@ class Workspace:
             settings, aside = fitting.fitted(self.dataset, settings)
             step = replace(step, aside=aside)
         if (changes is None or not step.is_fitted) and (aside := fitting.still_missing(step.aside, settings)):
-            message = f"These settings do not fit this file, and were set aside: {listed(fitting.named(aside), 12)}."
+            message = gettext(
+                "These settings do not fit this file, and were set aside: {names}.",
+                names=listed(fitting.named(aside), 12),
+            )
         before, predictions = result.evaluation, self.dataset.predictions_for(settings)
         if before and changes is not None and predictions is not before.study.predictions:
             settings = settings.changed(

@@ -132,3 +132,36 @@ def test_a_weak_segment_is_set_against_all_other_rows_together():
     assert risk["against"] == pytest.approx(
         (others["forecast"] - others["actual"]).abs().sum() / others["actual"].sum()
     )
+
+
+def test_totals_with_large_gaps_are_skipped_and_can_hold_back_a_pass():
+    frame = demand().query("family == 'fast'").reset_index(drop=True)
+    frame.loc[frame.index < 400, "forecast"] = np.nan
+    found = metrics.evaluate(
+        frame, total_by=["item", "week"], tolerance=20, targets=["within_tolerance>=80%"]
+    ).to_dict()
+    assert (found["rows"], found["verdict"]["targets"][0]["cause"]) == ({"used": 200, "skipped": 400}, "skipped_rows")
+    with pytest.raises(metrics.InputError, match='Every total of "planner"'):
+        metrics.evaluate(demand().assign(planner=[np.nan, 1, 2, 3] * 300), total_by="item", baseline="planner")
+
+
+def test_the_last_period_of_totals_is_the_total_before():
+    totals = demand().assign(month=lambda f: f["date"].dt.month).groupby(["item", "month"])["actual"].sum()
+    found = metrics.evaluate(demand(), total_by=["item", "month"], baseline="last-period").to_dict()
+    assert found["baseline"]["metrics"]["mae"]["value"] == pytest.approx(totals.groupby("item").diff().abs().mean())
+
+
+def test_a_gap_in_one_output_changes_no_total_of_another():
+    sales = np.arange(1000.0, 1400)
+    frame = pd.DataFrame(
+        {"Sales": sales, "Predicted_Sales": sales + 2, "Units": sales / 9, "Predicted_Units": sales / 8}
+    )
+    frame = frame.assign(region=list("abcd") * 100, Units=frame["Units"].mask(frame.index % 41 == 0))
+    assert metrics.evaluate(frame, total_by="region").metrics["mae"].value == 200
+
+
+def test_runs_that_forecast_the_same_date_are_added_up_apart():
+    runs = pd.concat(
+        [demand().assign(cutoff=day, forecast=lambda f: f["actual"] + 0.5) for day in ("2025-11-03", "2025-12-01")]
+    )
+    assert metrics.evaluate(runs, total_by="date").metrics["mae"].value == 60 * 0.5

@@ -1,5 +1,7 @@
 """Several labels a row, however they are written."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,6 +16,14 @@ Y, S = PAIRS.iloc[:, :3].to_numpy() == 1, PAIRS.iloc[:, 3:].to_numpy()
 F1 = sk.f1_score(Y, S >= 0.5, average="macro")
 
 
+def as_in_r(names):
+    return f"c({json.dumps(names)[1:-1]})" if len(names) > 1 else "".join(names) or "character(0)"
+
+
+def as_codes(names):
+    return ",".join(str(101 + NAMES.tolist().index(name)) for name in names)
+
+
 def sets(write, flags=S >= 0.5):
     return pd.DataFrame(
         {side: [write(NAMES[row].tolist()) for row in each] for side, each in (("actual", Y), ("predicted", flags))}
@@ -21,12 +31,24 @@ def sets(write, flags=S >= 0.5):
 
 
 @pytest.mark.parametrize(
-    "write", ["|".join, ", ".join, ";".join, str, list, lambda names: "|".join(names[::-1]).upper()]
+    "write",
+    [
+        "|".join,
+        ", ".join,
+        ";".join,
+        " ".join,
+        as_in_r,
+        as_codes,
+        str,
+        list,
+        lambda names: "|".join(names[::-1]).upper(),
+    ],
 )
 def test_every_spelling_of_a_set_gives_the_same_figures(write):
     frame = sets(write)
     text = frame.to_json(orient="records", lines=True) if write is list else frame.to_csv(index=False)
-    for result in (metrics.evaluate(frame), support.read(text), support.read(text.replace("\n", "\n\n"))):
+    others = [] if write is list else [frame.to_csv(index=False, sep="\t")]
+    for result in (metrics.evaluate(frame), *map(support.read, [text, text.replace("\n", "\n\n"), *others])):
         assert (result.to_dict()["task"], result.to_dict()["rows"]) == ("multilabel", {"used": 300, "skipped": 0})
         assert result.metrics["f1"].value == pytest.approx(F1)
         assert result.metrics["accuracy"].value == pytest.approx(sk.accuracy_score(Y, S >= 0.5))
@@ -74,3 +96,47 @@ def test_a_label_that_is_never_caught_is_a_risk():
 def test_the_two_sides_may_be_split_differently():
     frame = sets(",".join).assign(predicted=sets("|".join)["predicted"])
     assert metrics.evaluate(frame).metrics["f1"].value == pytest.approx(F1)
+
+
+def test_flags_as_numpy_prints_them():
+    frame = pd.DataFrame(
+        {side: [str(row * 1.0) for row in each] for side, each in (("actual", Y), ("predicted", S >= 0.5))}
+    )
+    assert metrics.evaluate(frame).metrics["f1"].value == pytest.approx(F1)
+
+
+def test_lists_and_scores_work_beside_dates_and_segments():
+    more = {"date": pd.date_range("2026-01-01", periods=300), "region": list("abc") * 100}
+    for frame in (sets(list), PAIRS):
+        assert metrics.evaluate(frame.assign(**more), targets=["recall>=50%"]).report.status == "ready"
+
+
+@pytest.mark.parametrize("actuals", [PAIRS.iloc[:, :3], sets("|".join)[["actual"]]])
+def test_a_label_without_predictions_is_never_caught(actuals):
+    found = metrics.evaluate(actuals.join(PAIRS.iloc[:, 3:5]), targets=["recall>=50% in every label"]).to_dict()
+    assert (found["verdict"]["status"], found["verdict"]["targets"][0]["segment"]) == ("not_ready", "damage")
+
+
+def test_a_label_that_is_given_and_never_right_fails_a_target_on_precision():
+    assert (
+        metrics.evaluate(PAIRS.assign(damage_true=0), targets=["precision>=30% in every label"]).verdict == "not_ready"
+    )
+
+
+def test_flags_with_scores_are_not_always_labels():
+    frame, random = support.binary(), np.random.default_rng(1)
+    twice = pd.concat([frame.add_prefix(f"{name}_") for name in ("xgb", "rf")], axis=1)
+    features = {
+        name: random.random(400).round(2 if "_" in name else 0)
+        for name in ("credit", "credit_score", "mobile", "mobile_score")
+    }
+    for each in (twice, frame.set_axis(["churn", "churn_score"], axis=1).assign(**features)):
+        assert metrics.evaluate(each).to_dict()["task"] == "binary"
+
+
+@pytest.mark.parametrize("names", [["good", "very good", "bad", "very bad", "neutral"], ["1,5", "5", "2,5", "1", "2"]])
+def test_classes_of_two_words_and_decimal_commas_are_no_sets(names):
+    assert (
+        metrics.evaluate(pd.DataFrame({"actual": names * 40, "predicted": names * 40})).to_dict()["task"]
+        != "multilabel"
+    )

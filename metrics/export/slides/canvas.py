@@ -12,7 +12,7 @@ from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml.ns import qn
 from pptx.util import Pt
 
-from ...language import gettext, shortened
+from ...language import current, gettext, shortened
 from ...report.model import TableBlock
 from .. import svg, tables
 
@@ -44,6 +44,8 @@ def fill(
         # Each line feed becomes a line break. Word's bullets are private characters, which only its font has.
         paragraph.text = re.sub("[\ue000-\uf8ff]", "•", svg.xml_safe(text.replace("\r\n", "\n")))
         paragraph.alignment, paragraph.space_before = getattr(PP_ALIGN, align.upper()), Pt(size / 2 if place else 0)
+        for run in paragraph.runs:  # PowerPoint breaks Korean between words only if it knows the language
+            run.font._element.set("lang", current.get())
         for font in (paragraph.font, *(run.font for run in paragraph.runs)):
             font.size, font.bold, font.color.rgb = Pt(size), bold, rgb(colour)
 
@@ -58,7 +60,10 @@ def _fitting_size(paragraphs: Sequence[str], largest: int, box: Box) -> int:
 def name_fonts(presentation: Any) -> None:
     """Arial is on every machine, or a font of the same widths is, so what was fitted here fits there."""
     theme = presentation.slide_master.part.part_related_by(RELATIONSHIP_TYPE.THEME)
-    theme._blob = theme.blob.replace(b'<a:latin typeface="Calibri"/>', b'<a:latin typeface="Arial"/>')
+    # Translators: the font of slides for East Asian text. Office brings this one.
+    east_asian = gettext("Malgun Gothic")
+    fonts = f'<a:latin typeface="Arial"/><a:ea typeface="{east_asian}"/>'
+    theme._blob = re.sub(rb'<a:latin typeface="Calibri"/>\s*<a:ea typeface=""/>', fonts.encode(), theme.blob)
 
 
 class Canvas:

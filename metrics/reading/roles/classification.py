@@ -149,7 +149,7 @@ def _binary(classes: Classes, models: list[ModelColumns], reading: Reading) -> D
     is_positive = actual == positive
     found = Draft(BINARY, is_positive * 1.0, positive=name)
     found.actual[actual < 0] = np.nan
-    found.negative = others[0] if len(others) == 1 else gettext("not {name}", name=name)
+    found.negative = others[0] if len(others) == 1 else Message("not {name}", name=name)
     found.notes.append(note)
     if len(others) > 1:
         found.is_one_against_rest = True

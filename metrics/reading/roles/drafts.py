@@ -27,7 +27,7 @@ class Draft:
     """Where a row can have several."""
     notes: list[Message] = field(default_factory=list)
     positive: str | None = None
-    negative: str | None = None
+    negative: str | Message | None = None
     is_one_against_rest: bool = False
 
     def take(self, rows: Array) -> "Draft":

@@ -4,12 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from ...errors import InputError, ask
-from ...language import Message, gettext, listed
+from ...language import Message, listed
 from ...settings import Reading
 from ...stats import grids
 from ...stats.estimate import Array
@@ -20,7 +19,7 @@ from ...tasks.multilabel.task import MULTILABEL
 from ..tables import label_sets, labels
 from ..tables.table import Table
 from ..vocabulary import has, stem, words
-from . import names
+from . import fits, names
 from .drafts import Draft
 from .profiles import Profile
 
@@ -127,9 +126,31 @@ def _flags_of_actuals(table: Table, chosen: list[str], second_file: list[str] | 
         has_plain = any(names.as_actual(name) >= names.LIKELY and not stem(name) for name in table.columns)
         found = [] if has_plain and not is_asked else [name for name in found if name in (second_file or found)]
         found = [name for name in found if _holds_flags(table, name)]
+        if len(found) > 1 and not (is_asked or _are_labels(table, found)):
+            return None
+        # A label without predictions must not drop out of the verdict.
+        is_truth = (
+            n for n in table.columns if names.as_actual(n) >= names.SURE and stem(n) and not names.as_prediction(n)
+        )
+        found += [name for name in is_truth if len(found) > 1 and name not in found and _holds_flags(table, name)]
     if len(found) < 2 or len(set(map(stem, found))) < len(found) or not all(_holds_flags(table, n) for n in found):
         return None
     return dict(zip(_label_names(found), found, strict=True))
+
+
+def _are_labels(table: Table, columns: list[str]) -> bool:
+    """Not copies of one outcome, nor features such as "credit" beside an unrelated "credit_score"."""
+    excerpt = table.excerpt()
+    own = [Profile(excerpt, name) for name in columns]
+    if all(own[0].codes_in(["0", "1"]).tolist() == other.codes_in(["0", "1"]).tolist() for other in own[1:]):
+        return False
+
+    def is_predicted(flags: Profile) -> bool:
+        others = (n for n in table.columns if stem(n) == stem(flags.name) and names.as_prediction(n))
+        is_named = names.as_actual(flags.name) >= names.SURE
+        return any(is_named or names.says_predicted(n) or fits.of(flags, Profile(excerpt, n)).goes_with for n in others)
+
+    return 2 * sum(map(is_predicted, own)) > len(own)
 
 
 def _label_names(columns: list[str]) -> list[str]:
@@ -158,6 +179,7 @@ def _models(table: Table, reading: Reading, actual: Side) -> dict[str, Side]:
     for name in free[:_MOST_TRIED] if isinstance(actual, str) else ():
         is_named = names.says_predicted(name) or names.as_prediction(name) or label_sets.are_in(table, name)
         is_meant = name in chosen if chosen else is_named and _could_predict(table, str(actual), name)
+        is_meant = is_meant and (not table.has_decimals(name) or label_sets.are_in(table, name))
         if (is_meant or words(name) == today) and not any(name in _columns(side) for side in found.values()):
             found[name] = name
     for name in (name for name in reading.predicted if not table.has(name)):
@@ -169,7 +191,7 @@ def _models(table: Table, reading: Reading, actual: Side) -> dict[str, Side]:
 
 
 def _families(table: Table, free: list[str], keys: dict[str, tuple[str, ...]]) -> dict[str, dict[str, str]]:
-    """Columns whose names differ only in the label, by what they share. Each has one for every label."""
+    """Columns whose names differ only in the label, by what they share. Each has one for most labels."""
     by_key, found = {key: label for label, key in keys.items()}, defaultdict[str, dict[str, str]](dict)
     for name in free:
         for parts in dict.fromkeys((words(name), stem(name))):
@@ -180,7 +202,7 @@ def _families(table: Table, free: list[str], keys: dict[str, tuple[str, ...]]) -
                 if table.is_numeric(name) or _holds_flags(table, name):
                     found[" ".join(rest)].setdefault(label, name)
                 break
-    return {title: {label: side[label] for label in keys} for title, side in found.items() if len(side) == len(keys)}
+    return {title: side for title, side in found.items() if len(side) > max(len(keys) / 2, 1)}
 
 
 def _has_scores(table: Table, side: Side) -> bool:
@@ -203,9 +225,10 @@ def draft(table: Table, layout: Layout, reading: Reading) -> Draft:
         if isinstance(side, str):
             return sets[side].as_flags(every), sets[side].is_gap
         has_scores = _has_scores(table, side)
-        numbers = np.array([(table.numbers if has_scores else partial(_flags, table))(side[label]) for label in own]).T
-        cells, never = (numbers, np.nanmin(numbers)) if has_scores else (numbers == 1, False)
-        return np.pad(cells, ((0, 0), (0, len(given_only))), constant_values=never), np.isnan(numbers).any(axis=1)
+        read = {label: table.numbers(name) if has_scores else _flags(table, name) for label, name in side.items()}
+        never = np.full(len(table), np.nanmin(list(read.values()), initial=0))
+        numbers = np.array([read.get(label, never) for label in every]).T
+        return numbers if has_scores else numbers == 1, np.isnan(numbers).any(axis=1)
 
     if not own:
         raise InputError("empty_column", 'No row of "{name}" has a label. Choose another column.', name=layout.actual)
@@ -218,10 +241,14 @@ def draft(table: Table, layout: Layout, reading: Reading) -> Draft:
     for name, side in layout.models.items():
         scores, is_gap = values(side)
         sample = MultilabelSample.of(truth, scores, every)
+        if isinstance(side, dict) and (lacking := [label for label in own if label not in side]):
+            found.notes.append(
+                Message("{names} has no column of predictions, and counts as never given.", names=listed(lacking))
+            )
         if name in layout.given:
             sample = _started(sample, *values(layout.given[name]), found)
         found.models[name], found.columns[name] = sample, _columns(side) + _columns(layout.given.get(name, {}))
-        found.gaps[name] = {str(listed(_columns(side), 2, quoted=False)): is_gap}
+        found.gaps[name] = {", ".join(_columns(side)[:2]) + " …" * (len(_columns(side)) > 2): is_gap}
     return _one_label(found, reading.positive) if reading.positive and reading.task != "multilabel" else found
 
 
@@ -269,6 +296,6 @@ def _one_label(found: Draft, wanted: str) -> Draft:
         actual=found.actual[:, place].astype(float),
         models=dict(models),
         positive=name,
-        negative=gettext("not {name}", name=name),
+        negative=Message("not {name}", name=name),
         is_one_against_rest=True,
     )

@@ -109,7 +109,12 @@ def _repeats_by_id(table: Table, name: str, actual: str, predicted: str) -> bool
 def _possible_keys(table: Table, predicted: str) -> list[str]:
     def could_be(name: str) -> bool:
         cells, is_measure = table.probe(name), table.has_decimals(name)
-        return len(set(cells)) >= _FEWEST_CASES and (len(table) < 100_000 or not (is_measure or table.is_date(name)))
+        is_plain = not table.columns[name].type.num_fields
+        return (
+            is_plain
+            and len(set(cells)) >= _FEWEST_CASES
+            and (len(table) < 100_000 or not (is_measure or table.is_date(name)))
+        )
 
     names = [name for name in list(table.columns)[:_MOST_TRIED] if name != predicted and could_be(name)]
     return sorted(names, key=lambda name: not vocabulary.is_id(name))[:4]

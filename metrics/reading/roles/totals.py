@@ -8,48 +8,57 @@ import pyarrow as pa
 
 from ...errors import InputError, Option
 from ...language import N_, Message, listed
-from ...settings import Reading
+from ...settings import LAST_PERIOD, Reading
 from ...stats.estimate import Array
 from ...stats.weights import Weights
 from ...tasks.regression.sample import RegressionSample
-from ..forecasts import PERIODS, ways_to_total
+from ..forecasts import PERIODS, item_columns, ways_to_total
 from ..predictions import Predictions
 from ..tables.table import Table
+from ..vocabulary import is_named
 
 _MOST_CARRIED = 60
+_MOST_LACKING = 0.05
+_INCOMPLETE = Message("a total that lacks over 5% of its rows or its volume")
 
 
 def added_up(found: Predictions, reading: Reading) -> Predictions:
     """Each total is then one row. Columns that are the same throughout every total are kept."""
-    found = found.with_shared_rows() if found.has_outputs else found
     table, keys = _with_periods(found, reading)
-    table, weights = table.take(found.used), found.weights.take(found.used)
-    codes = np.zeros(len(table), dtype=np.int64)
-    for name in keys:  # a blank is a value like any other, so that no volume is lost
-        own = table.categories(name)
-        codes = np.unique(codes * (len(own.names) + 1) + own.codes + 1, return_inverse=True)[1]
+    keys = list(dict.fromkeys([*keys, *_overlapping_runs(found)]))
+    codes = _combined(table, keys)
     firsts = np.unique(codes, return_index=True)[1]
+
+    def total(values: Array) -> Array:
+        return np.bincount(codes, found.weights.weighted(values), len(firsts))
+
+    def lacking(lost: Array, actual: Array) -> Array:
+        sizes = np.ones(len(lost)), np.abs(np.nan_to_num(actual))
+        return np.any([total(size * lost) > _MOST_LACKING * total(size) for size in sizes], axis=0)
+
     others = (n for n in found.other_columns[:_MOST_CARRIED] if _is_constant_within(table, n, codes, firsts))
     totals = table.take(firsts, dict.fromkeys([*keys, *others]))
     models, columns, own_gaps = {}, dict(totals.columns), {}
     for name, sample in cast(dict[str, RegressionSample], found.models).items():
-        actual, predicted = (np.bincount(codes, weights.weighted(each)) for each in (sample.actual, sample.predicted))
-        models[name] = RegressionSample(actual, predicted)
-        if name in found.own_gaps:
-            own_gaps[name] = {
-                why: np.bincount(codes, found.of_used(lost)) > 0 for why, lost in found.own_gaps[name].items()
-            }
+        lost = np.any([~found.used, *found.own_gaps.get(name, {}).values()], axis=0)
+        sides = np.zeros((2, len(table)))
+        sides[:, found.used] = sample.actual, sample.predicted
+        if found.has_outputs:  # each is added up over its own rows
+            sides[:, lost] = 0
+            own_gaps[name] = {_INCOMPLETE: lacking(lost, table.numbers(found.actual_columns[name]))}
+        elif name in found.own_gaps:  # the baseline, whose totals must be of the model's rows
+            own_gaps[name] = {why: total(rows & found.used) > 0 for why, rows in found.own_gaps[name].items()}
+        models[name] = RegressionSample(total(sides[0]), total(sides[1]))
         sums = {found.actual_columns[name]: models[name].actual, name: models[name].predicted}
         columns |= {column: pa.chunked_array([values]) for column, values in sums.items()}
-    time = next(
-        (name for name in (*(key for key in keys if key in PERIODS), found.time_column) if name in totals.columns), None
-    )
-    return replace(
+    times = (*(key for key in keys if key in PERIODS), found.time_column)
+    time = next((name for name in times if name in totals.columns), None)
+    added = replace(
         found,
         table=replace(totals, columns=columns, unmatched={}),
         weights=Weights(len(firsts)),
         used=np.ones(len(firsts), dtype=bool),
-        first_actuals=next(iter(models.values())).actual,
+        first_actuals=total(np.nan_to_num(found.first_actuals)),
         models=dict(models),
         aside_columns=tuple(models),
         notes=(*found.notes, *_notes(found, keys, len(firsts))),
@@ -61,6 +70,53 @@ def added_up(found: Predictions, reading: Reading) -> Predictions:
         time_column=time,
         is_time_numbered=found.is_time_numbered and time == found.time_column,
         weightless=0,
+    )
+    added = _with_last_total(added, keys) if reading.baseline == LAST_PERIOD else added
+    added = added.without({_INCOMPLETE: lacking(~found.used, found.first_actuals)})
+    if bare := next((name for name in added.models if not added.of_model(name).used.any()), None):
+        template = N_('Every total of "{name}" has gaps. Fill them in, filter those rows out, or change {option}.')
+        raise InputError("no_rows", template, name=bare, option=Option("total_by"))
+    return added
+
+
+def _combined(table: Table, columns: list[str]) -> Array:
+    """A code for each combination. A blank is a value like any other, so that no volume is lost."""
+    codes = np.zeros(len(table), dtype=np.int64)
+    for own in map(table.categories, columns):
+        codes = np.unique(codes * (len(own.names) + 1) + own.codes + 1, return_inverse=True)[1]
+    return codes
+
+
+def _overlapping_runs(found: Predictions) -> list[str]:
+    """The cutoff or horizon, if one item's date is forecast several times. Its actual value must count once a total."""
+    runs = [n for n in found.other_columns if is_named(n, "cutoff") or is_named(n, "horizon")][:1]
+    if not runs or found.time_column in (None, *runs):
+        return []
+    case = [str(found.time_column), *(name for name in item_columns(found) if name not in runs)]
+    return runs if _combined(found.table, [*case, *runs]).max() > _combined(found.table, case).max() else []
+
+
+def _with_last_total(found: Predictions, keys: list[str]) -> Predictions:
+    """As the baseline. The rows' own last values would add up to nearly the actual total itself."""
+    if found.time_column not in keys or found.has_outputs:
+        template = N_("With {total_by}, {baseline} needs one output, and totals by date, week or month.")
+        raise InputError(
+            "no_last_period", template, total_by=Option("total_by"), baseline=Option("baseline", LAST_PERIOD)
+        )
+    items, (name, lead) = (
+        _combined(found.table, [k for k in keys if k != found.time_column]),
+        next(iter(found.models.items())),
+    )
+    order, values = np.lexsort((found.periods().moments, items)), np.full(len(items), np.nan)
+    follows = items[order][1:] == items[order][:-1]
+    values[order[1:][follows]] = lead.actual[order[:-1][follows]]
+    return replace(
+        found,
+        models={**found.models, LAST_PERIOD: RegressionSample(lead.actual, values)},
+        actual_columns={**found.actual_columns, LAST_PERIOD: found.actual_columns[name]},
+        predicted_columns={**found.predicted_columns, LAST_PERIOD: [LAST_PERIOD]},
+        own_gaps={LAST_PERIOD: {Message("no total in the period before"): np.isnan(values)}},
+        baseline=LAST_PERIOD,
     )
 
 

@@ -12,8 +12,9 @@ from . import labels, limits
 from .table import Table
 
 SEPARATORS = "|;,"
-_BRACKETS = re.compile(r"(?s)(?:array\()?[\[{(](.*?)[\]})](?:, dtype=.*|\))?|set\(\)")
+_BRACKETS = re.compile(r"(?s)(?:array\(|c(?=\())?[\[{(](.*?)[\]})](?:, dtype=.*|\))?|set\(\)|character\(0\)")
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
+_MOST_CODE_SETS = 500
 _GAPS = vocabulary.VALUES["gap"] - {""}
 
 
@@ -62,19 +63,23 @@ def _cells(table: Table, name: str) -> list[str]:
 def separator_of(table: Table, name: str) -> str:
     """Empty where no cell has one."""
     cells = _cells(table, name)
-    spaced = " " if all(re.fullmatch(r"[\d ]*", cell) for cell in cells) else ""  # as on Kaggle: "3 17 25"
+    # As on Kaggle: "3 17 25" or "haze water". In "very good", not every word is a label by itself.
+    parts = {part for cell in cells for part in cell.split()}
+    is_spaced = all(map(str.isdecimal, parts)) or (len(parts) > 2 and len(parts & set(cells)) >= 0.85 * len(parts))
+    spaced = " " * is_spaced
     return next((mark for mark in SEPARATORS + spaced if any(mark in cell.strip() for cell in cells)), "")
 
 
 def are_in(table: Table, name: str) -> bool:
     """Unlike a path such as "Hardware|Printer", or "Smith, John", a later part of a set also comes first somewhere."""
     cells, separator = _cells(table, name), separator_of(table, name)
-    if table.is_date(name) or (
-        separator == "," and table.is_numeric(name) and not any(map(_BRACKETS.fullmatch, cells))
-    ):
-        return False
-    sets = [each for cell in cells if (each := _split(cell, separator)) is not None]
+    sets = [] if table.is_date(name) else [each for cell in cells if (each := _split(cell, separator)) is not None]
     parts = {part for each in sets for part in each}
+    if separator == "," and table.is_numeric(name) and not any(map(_BRACKETS.fullmatch, cells)):
+        # Codes, unlike decimals and thousands, are few, come in threes too, and start with no zero.
+        are_codes = len(parts) < len(sets) <= _MOST_CODE_SETS and all(re.fullmatch(r"0|[1-9]\d*", p) for p in parts)
+        if not (are_codes and max(map(len, sets)) > 2):
+            return False
     if len({len(each) for each in sets}) < 2 or any(re.fullmatch(r"-?\d*\.\d+(e.*)?", part) for part in parts):
         return False
     if all(_BRACKETS.fullmatch(cell.strip()) or cell.strip().casefold() in _GAPS for cell in cells):
@@ -86,8 +91,9 @@ def are_in(table: Table, name: str) -> bool:
 def fill(table: Table) -> bool:
     """Whether the table has no other columns, so that a row of blanks is a case without labels."""
     names = list(table.columns)
-    is_text = len(names) <= 4 and not any(table.is_index(name) or table.has_decimals(name) for name in names)
-    return is_text and any(are_in(table, name) for name in names) and all(map(vocabulary.has_role, names[1:]))
+    is_text = len(names) <= 4 and all(map(vocabulary.has_role, names[1:])) and not any(map(table.is_index, names))
+    sets = [name for name in names if is_text and are_in(table, name)]
+    return bool(sets) and not any(table.has_decimals(name) for name in names if name not in sets)
 
 
 def read(table: Table, name: str, separator: str) -> Sets:

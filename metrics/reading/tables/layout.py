@@ -133,7 +133,7 @@ def trimmed(table: Table, text: bytes = b"") -> Table:
     """Without blank rows, repeats of the header, and totals or remarks at the end. `text` is what it was read from."""
     blank = _rows_like(table, dict.fromkeys(table.columns, ""))
     if has_sets := label_sets.fill(table):  # blank cells are then a case, though an empty line is none
-        empty = [number for number, line in enumerate(text.splitlines(), 1) if not line.strip()]
+        empty = [number for number, line in enumerate(text.splitlines(), 1) if not line.strip(b" ")]
         blank = blank[np.isin(table.row_numbers[blank], empty)]
     named = [name for name in table.columns if not re.fullmatch(r"index|column \d+|.* \(\d+\)", name)]
     repeats = _rows_like(table, {name: name for name in named[::-1]})

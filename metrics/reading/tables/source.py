@@ -43,7 +43,8 @@ class Source:
     def size(self) -> Message:
         if isinstance(self.content, parts.Parts):
             return Message("{n:,} bytes", n=self.content.size)
-        return Message(N_("{n:,} bytes") if isinstance(self.content, bytes) else N_("{n:,} rows"), n=len(self.content))
+        template = N_("{n:,} bytes") if isinstance(self.content, bytes) else N_("{n:,} rows")
+        return Message(template, n=len(self.content))
 
     def release(self) -> None:
         """Let go of a large file that has been read for good, keeping what a report says of it."""

@@ -27,7 +27,8 @@ def expanded(table: Table, reading: Reading) -> Table:
     lists = {name: found for name in tried if (found := _as_lists(table, name)) is not None}
     if steps := _steps(table, lists):  # sets of labels differ in length between the two sides somewhere
         return _by_step(table, steps)
-    lists = {name: each for name, each in lists.items() if not _holds_labels(each)}
+    sets = {name: table.text(name) for name, each in lists.items() if _holds_labels(each)}
+    table, lists = replace(table, columns=table.columns | sets), {n: each for n, each in lists.items() if n not in sets}
     columns: dict[str, pa.ChunkedArray] = {}
     for name, column in table.columns.items():
         is_needed = name in meant and (len(meant) <= 2 or vocabulary.words(name) in chosen)
@@ -41,7 +42,7 @@ def _holds_labels(lists: pa.ChunkedArray) -> bool:
     cells = pc.list_flatten(head).cast(pa.string())
     are_amounts = pc.any(pc.match_substring_regex(cells, r"^-?\d*\.\d")).as_py()
     return not are_amounts and (
-        len(set(_lengths(head.drop_null()))) > 1 or not pc.all(pc.utf8_is_decimal(cells)).as_py()
+        len(set(_lengths(head.drop_null()))) > 1 or not pc.all(pc.match_substring_regex(cells, r"^-?\d+\.?$")).as_py()
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from ...judging.evaluation import Evaluation
 from ...language import N_, gettext, listed, ngettext
 from ...reading.tables.table import Table
+from ...settings import worded
 from ..audience import Audience
 from ..model import Block, TableBlock, Text
 from ..numerals import count, exact
@@ -22,12 +23,12 @@ def mapping(evaluation: Evaluation) -> list[tuple[str, str]]:
     predictions, name = evaluation.predictions, evaluation.name
     columns = predictions.predicted_columns[name]
     pairs = [
-        (N_("task"), None if predictions.positive else evaluation.task.key),  # a positive class says as much
+        (N_("task"), None if predictions.positive else worded(evaluation.task.key)),  # a positive class says as much
         (N_("actual"), str(listed(predictions.columns_of_actuals(name), 4, quoted=False))),
         (evaluation.task.prediction_role(evaluation.sample), str(listed(columns, 4, quoted=False))),
         (N_("model"), name if name not in columns and len(predictions.models) > 1 else None),
         (N_("range"), " – ".join(predictions.range_columns.get(name, ()))),
-        (N_("direction"), evaluation.settings.direction),
+        (N_("direction"), worded(evaluation.settings.direction or "")),
         (N_("today"), _today(evaluation)),
         (N_("positive"), predictions.positive),
         (N_("weight"), predictions.weight_column),
@@ -40,7 +41,7 @@ def _today(evaluation: Evaluation) -> str | None:
     if (today := evaluation.lead.today) is None:
         return None
     at = evaluation.models[today.name].threshold
-    return today.name if at is None else gettext("{name} at {threshold}", name=today.name, threshold=exact(at))
+    return worded(today.name) if at is None else gettext("{name} at {threshold}", name=today.name, threshold=exact(at))
 
 
 def filters(evaluation: Evaluation, audience: Audience) -> list[str]:
@@ -77,7 +78,7 @@ def tested_on(evaluation: Evaluation, audience: Audience) -> str:
 
 def totals(evaluation: Evaluation) -> list[str]:
     columns = evaluation.settings.total_by
-    return [gettext("totals by {columns}", columns=joined(columns))] if columns else []
+    return [gettext("totals by {columns}", columns=joined(list(map(worded, columns))))] if columns else []
 
 
 def _account(evaluation: Evaluation) -> list[Block]:
@@ -141,7 +142,8 @@ def shared_settings(evaluation: Evaluation, audience: Audience) -> dict[str, Any
     """The settings that differ from the defaults."""
     settings = evaluation.settings
     others = [own for own in settings.model_thresholds if own.model != evaluation.name and not settings.equal_workload]
-    return settings.changed(where=list(map(audience.filter, settings.where)), model_thresholds=others).to_builtins()
+    where = list(map(audience.filter, settings.where))
+    return settings.changed(where=where, model_thresholds=others, language=None).to_builtins()
 
 
 def _spelled(value: object) -> str:

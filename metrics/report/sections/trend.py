@@ -52,8 +52,10 @@ def blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
         _STEPS[trend.step],
     )
     hidden = len(trend.periods) - len(periods)
-    one, many = N_("Left out here: {n:,} period of under 5 rows."), N_("Left out here: {n:,} periods of under 5 rows.")
-    notes: list[Block] = [Text(ngettext(one, many, hidden), "note")] if hidden else []
+    said = ngettext(
+        "Left out here: {n:,} period of under 5 rows.", "Left out here: {n:,} periods of under 5 rows.", hidden
+    )
+    notes: list[Block] = [Text(said, "note")] if hidden else []
     if not periods:
         return [Text(_finding(evaluation, trend, words), "lead"), *notes]
     sizes, of_rows = np.array([period.rows for period in periods]), gettext("Rows")
@@ -79,6 +81,8 @@ def blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
         TableBlock("periods", title, columns, rows, is_key=bool(evaluation.settings.time)),
     ]
     if trend.undated:
-        one, many = N_("Left out here: {n:,} row without a date."), N_("Left out here: {n:,} rows without a date.")
-        found.append(Text(ngettext(one, many, trend.undated), "note"))
+        said = ngettext(
+            "Left out here: {n:,} row without a date.", "Left out here: {n:,} rows without a date.", trend.undated
+        )
+        found.append(Text(said, "note"))
     return found + notes

@@ -106,11 +106,14 @@ class Multilabel(Task[MultilabelSample, Cut]):
         names: ClassNames,
         beside: MultilabelSample | None = None,
     ) -> list[ClassView]:
+        counted = sample.sizes > 0
+        if metric.key == "precision":  # a label that is given and never right has one
+            counted |= sample.flags(Cut(sample.starting_threshold)).any(axis=0)
         return [
             ClassView(
                 sample.labels[code], sample.by_label[code], [c.by_label[code] for c in worst_cases], lambda cut: cut
             )
-            for code in np.flatnonzero(sample.sizes).tolist()
+            for code in np.flatnonzero(counted).tolist()
         ]
 
     def class_names(self, sample: MultilabelSample) -> Sequence[str]:
