@@ -48,7 +48,7 @@ def update(code: str) -> None:
         language.FOLDER / f"{code}.po",
         dict.fromkeys(("version", "msgid_bugs_address", "last_translator"), "-"),
     )
-    catalogue = Catalog(code, header_comment="# ModelReady", project="ModelReady", fuzzy=False, **about)  # type: ignore[arg-type]
+    catalogue = Catalog(code, header_comment="# ModelReady", project="ModelReady", fuzzy=False, **about)
     if path.exists():
         with path.open("rb") as file:
             catalogue = pofile.read_po(file)

@@ -187,7 +187,9 @@ def share_headline(frames: "Frames[Any, Any]", key: str, stop: int, clause: str,
         "": N_("{finding}, similar to today's {today}."),
     }[tone(frames, key, stop)]
     shown = in_hundred(figure.value, marks) and in_hundred(today)
-    return gettext(template, finding=finding, today=shown or rounded_percent(today))
+    # Translators: today's number of cases in every 100.
+    theirs = gettext("{cases_in_100}", cases_in_100=shown) if shown else rounded_percent(today)
+    return gettext(template, finding=finding, today=theirs)
 
 
 def large(frames: "Frames[Any, Any]", key: str, stop: int, label: str = "") -> Large:

@@ -10,8 +10,9 @@ from tests import driving, support
 from tests.driving import click
 from tests.language import pseudo
 
-_SHOWN = """() => [document.body.innerText, ...[...document.querySelectorAll("[placeholder], .mr [title], .mr [aria-label]")]
-  .flatMap((node) => [node.placeholder, node.title, node.closest(".mr") && node.ariaLabel])].filter(Boolean).join(" ")"""
+_SHOWN = """() => [...document.querySelectorAll("[placeholder], .mr [title], .mr [aria-label]")]
+  .flatMap((node) => [node.placeholder, node.title, node.closest(".mr") && node.ariaLabel])
+  .concat(document.body.innerText).filter(Boolean).join(" ")"""
 
 
 def test_the_page_follows_the_browser_and_a_switch_keeps_the_work(visit, server):
@@ -98,7 +99,7 @@ def test_no_text_of_the_workbench_bypasses_the_catalogue(visit, disguised, make)
 def test_no_text_of_the_other_pages_bypasses_the_catalogue(visit, disguised):
     pseudo.binary().to_csv(path := disguised.folder / "시험.csv", index=False)
     pseudo.binary().iloc[:, 2:4].to_csv(asking := disguised.folder / "질문.csv", index=False)
-    page, found = visit(disguised.url, locale=pseudo.CODE), set()
+    page = visit(disguised.url, locale=pseudo.CODE)
     page.locator("[data-brief]").wait_for()
     (reader := Reader(page)).read()
     for _ in range(2):
@@ -119,5 +120,4 @@ def test_no_text_of_the_other_pages_bypasses_the_catalogue(visit, disguised):
     reader.open_each(
         page.locator(":has(> * > .st-key-title)").last.locator("button:visible").all()[i] for i in (0, 2, 4)
     )
-    found |= reader.found - {"channel", "is", "phone", "suburbs"}  # the samples' own columns and values
-    assert found == set()
+    assert reader.found <= {"channel", "phone", "suburbs"}  # the samples' own columns and values

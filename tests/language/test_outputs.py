@@ -1,5 +1,6 @@
 """Reports, exports and errors in another language."""
 
+import gzip
 import html
 import io
 import json
@@ -81,7 +82,7 @@ def test_no_text_of_a_report_bypasses_the_catalogue(task, pseudo_language):
         if not re.search(r"status|standing$|tone|caution|is_", name)
     )
     texts |= {
-        "terminal": result.summary(details=True),
+        "terminal": result.summary(lambda option: "…", details=True),
         "guide": " ".join(explained),
         "slider": " ".join(map(" ".join, moving)),
     }
@@ -140,7 +141,7 @@ def test_a_saved_report_opens_in_either_language_and_keeps_what_was_typed(saved_
 
 
 def test_a_report_of_format_1_stays_in_english():
-    saved = next(support.ROOT.glob("tests/fixtures/report*.json")).read_bytes()
+    saved = gzip.decompress((support.ROOT / "tests/fixtures/report-v1.json.gz").read_bytes())
     with language.using("ko"):
         assert not re.search("[가-힣]", export.render(Report.from_json(saved).localised(), "md").decode())
 
