@@ -32,5 +32,5 @@ simulate: .venv/installed
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/python -m pip install --quiet --editable ".[dev,postgres]"
+	$(BIN)/python -m pip install --quiet --editable ".[dev,postgres,duckdb,polars,spark]"
 	touch $@

@@ -1,7 +1,7 @@
 """Is this model good enough to use?
 
-`evaluate` judges a file or frame, `measure` gives every metric of two arrays, and each metric is also a function
-under its key, as in `recall(actual, scores, threshold=0.3)`.
+`evaluate` judges a file, a frame or two arrays, `measure` gives every metric of two arrays, and each metric is
+also a function under its key, as in `recall(actual, scores, threshold=0.3)`.
 """
 
 from importlib import import_module

@@ -14,7 +14,7 @@ from .judging.evaluation import Evaluation
 from .judging.subject import Study
 from .reading.dataset import Dataset
 from .reading.tables.source import Source
-from .report import currency, history, results, snapshot
+from .report import currency, flat, history, results, snapshot
 from .report.audience import Audience
 from .report.model import Report, SectionKind
 from .report.wording import Wording
@@ -71,6 +71,16 @@ class Result:
             if then := self._previous:
                 found["previous"] = history.as_dict(found, then, self._then(then), self.evaluation.task.metrics)
         return found
+
+    def to_flat_dict(self) -> dict[str, float]:
+        """Each figure under one name, such as "recall" and "recall_low", for MLflow and its kin."""
+        return flat.figures(self.to_dict())
+
+    def tables(self) -> dict[str, "pd.DataFrame"]:
+        """Such as "metrics", "targets", "risks", "segments" and "trend". One that would be empty is left out."""
+        import pandas as pd
+
+        return {name: pd.DataFrame(rows) for name, rows in flat.tables(self.to_dict()).items()}
 
     def worst_rows(self, count: int = 100) -> "pd.DataFrame":
         """The largest errors or most confident mistakes with all their columns, indexed by row number."""
@@ -149,6 +159,7 @@ def _previous(wanted: str, project: str) -> str | None:
 
 def evaluate(
     data: Any,
+    predictions: Any = None,
     *,
     actuals: Any = None,
     config: FilePath | None = None,
@@ -161,12 +172,19 @@ def evaluate(
     save: bool = False,
     **options: Any,
 ) -> Result:
-    """Evaluate a pandas frame or a file, or a list of them with one model each.
+    """Evaluate a file or a frame, a list of them with one model each, or arrays of actual values and predictions.
+
+    A frame may be pandas', Polars', Arrow's, DuckDB's or Spark's. Beside arrays, options that name a column, such as
+    `weight`, `baseline` and `by`, take arrays too.
 
     Keywords carry the names of the command line's options, such as `actual`, `predicted`, `threshold` and
     `targets`, and override those in the TOML file `config`. Raises `InputError` for bad or ambiguous input.
     """
     with language.using(Settings().changed(language=options.get("language")).language):
+        if predictions is not None:
+            from .reading import loose_arrays
+
+            data, options = loose_arrays.as_frame(data, predictions, options)
         settings = _settings(config, options)
     with language.using(settings.language):
         if output is not None:
@@ -194,12 +212,22 @@ def _settings(config: FilePath | None, options: dict[str, Any]) -> Settings:
     return settings.changed(**options)
 
 
+def _source(given: Any, settings: Settings, *, is_alone: bool) -> Source:
+    if isinstance(given, str | os.PathLike | Source):
+        return Source.of(given)
+    from .reading import engines
+
+    return engines.opened(given, settings, is_alone=is_alone)
+
+
 def _dataset(data: Any, actuals: Any, settings: Settings) -> Dataset:
-    sources = [Source.of(item) for item in (data if isinstance(data, list | tuple) else [data])]
-    today = settings.baseline or ""
-    if len(today) < 250 and Path(today).is_file() and Path(today).name not in (source.name for source in sources):
+    given, today = list(data) if isinstance(data, list | tuple) else [data], settings.baseline or ""
+    is_today_a_file = len(today) < 250 and Path(today).is_file()
+    is_alone = len(given) == 1 and actuals is None and not is_today_a_file
+    sources = [_source(item, settings, is_alone=is_alone) for item in given]
+    if is_today_a_file and Path(today).name not in (source.name for source in sources):
         sources.append(Source.of(today))
-    dataset = Dataset(sources, None if actuals is None else Source.of(actuals))
+    dataset = Dataset(sources, None if actuals is None else _source(actuals, settings, is_alone=False))
     dataset.tables(settings.reading)
     for source in sources:
         source.release()

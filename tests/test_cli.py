@@ -1,8 +1,14 @@
+import importlib.metadata
 import json
+import sys
+import time
 
 import pytest
 from modelready import metrics
-from modelready.metrics.cli import main
+from modelready.metrics.cli import main, progress
+from modelready.metrics.cli.evaluate import as_flag
+from modelready.metrics.errors import Option
+from modelready.metrics.settings import Settings
 
 from tests import support
 
@@ -101,3 +107,22 @@ def test_a_files_control_characters_do_not_reach_the_terminal(tmp_path, capsys):
     support.binary().assign(site=["\x1b[2Jx", "y"] * 200).to_csv(tmp_path / "a.csv", index=False)
     main(["evaluate", str(tmp_path / "a.csv"), "--by", "site"])
     assert "\x1b" not in capsys.readouterr().out
+
+
+def test_help_offers_every_setting_and_the_version_is_the_packages(capsys):
+    for arguments in (["evaluate", "--help"], ["--version"]):
+        with pytest.raises(SystemExit, match="0"):
+            main(arguments)
+    printed = capsys.readouterr().out
+    assert all(f"  {as_flag(Option(name))} " in printed for name in Settings.__struct_fields__)
+    assert printed.endswith(f"modelready {importlib.metadata.version('modelready')}\n")
+
+
+@pytest.mark.parametrize(("is_terminal", "after", "shows"), [(True, 0, True), (True, 60, False), (False, 0, False)])
+def test_progress_shows_only_for_long_work_on_a_terminal(monkeypatch, capsys, is_terminal, after, shows):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    monkeypatch.setattr(progress, "AFTER_SECONDS", after)
+    with progress.Progress("Reading"):
+        time.sleep(0.2)
+    *painted, wiped, _ = ["", *capsys.readouterr().err.split("\r")]
+    assert ("0:00 Reading…" in painted) == shows and not wiped.strip()

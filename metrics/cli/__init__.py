@@ -18,10 +18,21 @@ _PLAINER = dict(
 )
 
 
+class _Version(argparse.Action):
+    """Looked up only when asked for, since that takes as long as the rest of the start."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"modelready {version('modelready')}")
+        parser.exit()
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="modelready", description="Is this model good enough to use? Without a command, starts the dashboard."
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version and exit")
     serve.add_options(parser)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     evaluate.add_options(commands.add_parser("evaluate", help="judge a file of predictions"))

@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
 
@@ -11,12 +12,24 @@ import msgspec
 from ..errors import InputError, Option
 from ..language import gettext, using
 from ..settings import Settings
+from .progress import Progress
 
 if TYPE_CHECKING:
     from ..api import Result
 
 _ABOUT = ("title", "project", "author", "recommendation")
 _SINGULAR = {"targets": "target", "model_thresholds": "model_threshold", "output_tolerances": "output_tolerance"}
+_GROUPS = {
+    "what is good enough": "targets baseline threshold goal tolerance tolerance_low output_tolerances rule rate",
+    "output": "language positive_name unit",
+    "columns": "actual predicted task positive weight count id where scores direction baseline_direction flagged_as",
+    "money": "cost_miss amount cost_false_alarm cost_review cost_high cost_low currency monthly_cases",
+    "segments and time": "by time period metric independent",
+    "several models": "model model_thresholds equal_workload model_column pool",
+    "forecasts and regression": "total_by lower upper level features",
+    "file format": "sheet encoding decimal date_order",
+}
+_EXAMPLE = "modelready evaluate scores.csv --target 'recall>=80%' --output report.html"
 
 
 def as_flag(option: Option) -> str:
@@ -27,21 +40,17 @@ def as_flag(option: Option) -> str:
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(run=run)
+    parser.usage, parser.epilog = "%(prog)s FILE... [options]", f"example: {_EXAMPLE}"
+    parser.description = "Judge a file of predictions. Its columns are guessed; options settle what is unclear."
     parser.add_argument("files", nargs="+", metavar="FILE", help="predictions; several files are compared as models")
-    parser.add_argument("--actuals", metavar="FILE", help="actual values in a second file, joined on an id column")
     parser.add_argument("--config", metavar="FILE", help="load settings from a TOML file; options override it")
-    for field in msgspec.structs.fields(Settings):
-        kind, meta = get_args(field.type)
-        literal = next((part for part in (kind, *get_args(kind)) if get_origin(part) is Literal), None)
-        how: dict[str, Any] = {"choices": get_args(literal)} if literal else {"metavar": "X"}
-        if field.default == ():
-            how["action"] = "append"
-        elif kind is bool:
-            how = {"action": "store_true", "default": None}
-        parser.add_argument(
-            as_flag(Option(field.name)), dest=field.name, help=meta.description.replace("%", "%%"), **how
-        )
-    output = parser.add_argument_group("output")
+    groups = {title: parser.add_argument_group(title) for title in _GROUPS}
+    groups["columns"].add_argument("--actuals", metavar="FILE", help="actual values in a second file, joined on an id")
+    fields = {field.name: field for field in msgspec.structs.fields(Settings)}
+    for title, names in _GROUPS.items():
+        for name in names.split():
+            _add_setting(groups[title], fields[name])
+    output = groups["output"]
     output.add_argument("--details", action="store_true", help="print every metric and finding, after the brief")
     output.add_argument("--json", action="store_true", help="print the result as JSON")
     output.add_argument(
@@ -55,6 +64,17 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         output.add_argument(f"--{name}", default="", metavar="TEXT", help=f"the report's {name}")
 
 
+def _add_setting(group: "argparse._ArgumentGroup", field: msgspec.structs.FieldInfo) -> None:
+    kind, meta = get_args(field.type)
+    literal = next((part for part in (kind, *get_args(kind)) if get_origin(part) is Literal), None)
+    how: dict[str, Any] = {"choices": get_args(literal)} if literal else {"metavar": "X"}
+    if field.default == ():
+        how["action"] = "append"
+    elif kind is bool:
+        how = {"action": "store_true", "default": None}
+    group.add_argument(as_flag(Option(field.name)), dest=field.name, help=meta.description.replace("%", "%%"), **how)
+
+
 def run(options: argparse.Namespace) -> int:
     from .. import api, export
 
@@ -62,38 +82,53 @@ def run(options: argparse.Namespace) -> int:
         export.format_of(name)
     given = {name: value for name in Settings.__struct_fields__ if (value := getattr(options, name)) is not None}
     about = {name: getattr(options, name) for name in (*_ABOUT, "previous")}
-    if sys.stderr.isatty():
-        print(gettext("Reading and evaluating"), end="…\r", file=sys.stderr, flush=True)
-    result = api.evaluate(options.files, actuals=options.actuals, config=options.config, **about, **given)
-    with using(result.evaluation.settings.language):  # which the settings file may have chosen
-        _deliver(result, options)
+    with Progress(gettext("Reading")) as progress:
+        result = api.evaluate(options.files, actuals=options.actuals, config=options.config, **about, **given)
+        with using(result.evaluation.settings.language):  # which the settings file may have chosen
+            progress.step = gettext("Evaluating")
+            printed = _text(result, options)
+            progress.step = gettext("Writing")
+            remarks = list(_write(result, options))
+    for remark in remarks:
+        print(remark, file=sys.stderr)
+    print(printed)
+    for hint in [] if options.json else _hints(result):
+        print(hint, file=sys.stderr)
     return int(options.gate and result.verdict != "ready")
 
 
-def _deliver(result: "Result", options: argparse.Namespace) -> None:
-    from ..export import files, text
-    from ..reading.roles import baselines
+def _text(result: "Result", options: argparse.Namespace) -> str:
+    from ..export import text
+
+    if options.json:
+        return json.dumps(result.to_dict(), allow_nan=False, indent=2)
+    if options.output and not options.details:  # the report is needed anyway
+        return text.render(result.report, as_flag, details=False)
+    return result.summary(as_flag, details=options.details)
+
+
+def _write(result: "Result", options: argparse.Namespace) -> Iterator[str]:
+    from ..export import files
 
     evaluation = result.evaluation
-    if options.json:
-        printed = json.dumps(result.to_dict(), allow_nan=False, indent=2)
-    elif options.output and not options.details:  # it has been built already
-        printed = text.render(result.report, as_flag, details=False)
-    else:
-        printed = result.summary(as_flag, details=options.details)
-    if sys.stderr.isatty():
-        print(" " * 40, end="\r", file=sys.stderr, flush=True)
     for name in options.output:
         result.export(name)
-        print(gettext("Wrote {file}", file=name), file=sys.stderr)
+        yield gettext("Wrote {file}", file=name)
     if options.save_config:
         if not options.save_config.lower().endswith(".toml"):
             raise InputError("bad_file_name", "The name for --save-config must end in .toml.")
         inputs = (source.path for source in evaluation.predictions.sources)
         files.write(Path(options.save_config), evaluation.pinned_settings().to_toml(), inputs)
     if options.save:
-        print(gettext("Saved as report {id}", id=result.save()), file=sys.stderr)
-    print(printed)
-    for name in [] if options.json else baselines.suggested(evaluation.predictions, evaluation.name)[:1]:
-        hint = gettext("If {name} is in use today, judge against it with --baseline.", name=name)
-        print(text.printable(hint), file=sys.stderr)
+        yield gettext("Saved as report {id}", id=result.save())
+
+
+def _hints(result: "Result") -> list[str]:
+    from ..export.text import printable
+    from ..reading.roles import baselines
+
+    with using(result.evaluation.settings.language):
+        return [
+            printable(gettext("If {name} is in use today, judge against it with --baseline.", name=name))
+            for name in baselines.suggested(result.evaluation.predictions, result.evaluation.name)[:1]
+        ]

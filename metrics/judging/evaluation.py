@@ -218,7 +218,7 @@ class Evaluation(Generic[S, C]):
     def cautions(self) -> list[Finding]:
         """What would mislead on this data, wherever the slider stands."""
         found, weights = [*self.task.cautions(self), *self.task.comparison_cautions(self)], self.sample.weights
-        if weights.evidence < 0.8 * weights.cases:
+        if self.predictions.weight_column and weights.evidence < 0.8 * weights.cases:
             found.append(Finding("uneven_weights", {"rows": weights.cases, "worth": weights.evidence}))
         facts = {"rows": weights.cases, "worth": self.independent_rows}
         if link := self.dependence.link:

@@ -14,7 +14,7 @@ from ..stats.weights import Weights
 from ..tasks.sample import Gaps, Sample
 from ..tasks.task import Task
 from .tables.source import Source
-from .tables.table import Table
+from .tables.table import STRIDE, Table
 
 _ROWS_NAMED = 20
 
@@ -110,7 +110,7 @@ class Predictions:
     @property
     def other_columns(self) -> list[str]:
         taken = {*self.actual_columns.values(), *(name for names in self.predicted_columns.values() for name in names)}
-        taken |= {*self.aside_columns, *self.label_columns}
+        taken |= {*self.aside_columns, *self.label_columns, STRIDE}
         return [name for name in self.table.columns if name not in {*taken, self.weight_column, self.count_column}]
 
     def columns_of_actuals(self, model: str) -> tuple[str, ...]:

@@ -27,6 +27,7 @@ def as_dict(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
             "predicted": predictions.predicted_columns[evaluation.name],
             "weight": predictions.weight_column,
             "count": predictions.count_column,
+            "sampled_from": predictions.table.sampled_from,
             "notes": [str(note) for note in predictions.notes],
             "skipped": [vars(item) | {"reason": str(item.reason)} for item in predictions.skipped],
         },

@@ -10,13 +10,14 @@ from scipy import special
 from ..language import N_
 from .estimate import Array, Estimate, Numbers, ratio
 from .moments import Moments
-from .weights import Ordered, Tally
+from .weights import Ordered, Tally, Weights
 
 Z95 = 1.959963984540054
 FEWEST_CASES = 10
 """Cases of a class, or successes of a share, below which an interval proves nothing."""
 FEWEST_ROWS_FOR_MEAN = 30
 _MOST_FOR_SHAPE = 1.5
+_MOST_DOUBT_OF_DIVISOR = 0.9
 
 
 @dataclass(frozen=True)
@@ -157,6 +158,20 @@ def _hall(moments: Moments, level: Level) -> Estimate:
     low, high = (moments.mean - error * untransformed(t) for t in (quantile, -quantile))
     found = Estimate(moments.mean, low, high, moments.count, level.suffices(moments.count, FEWEST_ROWS_FOR_MEAN))
     return allowing_for_unseen(found, level, down=-moments.unseen, up=moments.unseen) if moments.unseen else found
+
+
+def fieller(found: Estimate, by_row: Array, divisor: Array, weights: Weights, level: Level) -> Estimate:
+    """Stretches the range of a linearised ratio on the side to which its unsure divisor can take it."""
+    rows, sizes = by_row - weights.mean(by_row), divisor / weights.mean(divisor) - 1
+    spread, size_spread = math.sqrt(weights.mean(rows * rows)), math.sqrt(weights.mean(sizes * sizes))
+    if not spread * size_spread > 0:
+        return found
+    doubt = min(level.z * size_spread * math.sqrt(level.inflation / weights.evidence), _MOST_DOUBT_OF_DIVISOR)
+    lean = doubt * weights.mean(rows * sizes) / (spread * size_spread)
+    room = 1 - doubt**2
+    down, up = (max(1, (math.sqrt(lean**2 + room) + side * lean) / room) for side in (1, -1))
+    value = found.value
+    return replace(found, low=value + down * (found.low - value), high=value + up * (found.high - value))
 
 
 def median(ordered: Ordered, level: Level) -> Estimate:

@@ -169,7 +169,15 @@ def _range(space: Workspace, table: Table, used: tuple[str, str] | None) -> None
     numeric = [name for name in list(table.columns)[:200] if table.is_numeric(name)]
     label = gettext("Each prediction's range: low end, then high end")
     st.multiselect(
-        label, numeric, used, key=key, on_change=chosen, max_selections=2, placeholder=gettext("None"), width=340
+        label,
+        numeric,
+        used,
+        key=key,
+        on_change=chosen,
+        max_selections=2,
+        placeholder=gettext("None"),
+        select_all=False,
+        width=340,
     )
     if used:
         controls.setting(
@@ -187,6 +195,7 @@ def _rows_and_format(space: Workspace, table: Table | None) -> None:
             chosen,
             accept_new_options=True,
             placeholder=gettext("Choose, or type one such as amount>=100"),
+            select_all=False,
             **controls.bound(space, "where"),
         )
         offered = list(dict.fromkeys([ALL_COLUMNS, *table.columns, *settings.independent]))
@@ -197,6 +206,7 @@ def _rows_and_format(space: Workspace, table: Table | None) -> None:
             settings.independent,
             worded,
             placeholder=gettext("None"),
+            select_all=False,
             **controls.bound(space, "independent"),
         )
     with st.container(horizontal=True):

@@ -51,7 +51,7 @@ def reword_streamlit() -> None:
     """Its own few words have no catalogue, so a style sheet paints ours over them."""
     if chosen() == language.ENGLISH:
         return
-    words = {"upload": gettext("Upload"), "no-results": gettext("No results")}
+    words = {"upload": gettext("Upload"), "skip": gettext("Skip to the content")}
     variables = "".join(f"--mr-{name}: {json.dumps(text, ensure_ascii=False)};" for name, text in words.items())
     st.html(f"<style>:root {{ {variables} }} {assets.text('translated.css')}</style>")
     st.html(f"<script>document.documentElement.lang = {json.dumps(chosen())}</script>", unsafe_allow_javascript=True)

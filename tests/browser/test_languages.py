@@ -11,7 +11,7 @@ from tests.driving import click
 from tests.language import pseudo
 
 _SHOWN = """() => [...document.querySelectorAll("[placeholder], .mr [title], .mr [aria-label]")]
-  .flatMap((node) => [node.placeholder, node.title, node.closest(".mr") && node.ariaLabel])
+  .flatMap((node) => [!node.value && node.placeholder, node.title, node.closest(".mr") && node.ariaLabel])
   .concat(document.body.innerText).filter(Boolean).join(" ")"""
 
 
@@ -36,7 +36,7 @@ def test_a_saved_report_is_live_in_the_other_language(visit, server):
     expect(page.locator("#root [data-brief]")).to_contain_text("도입 가능")
     driving.hold_slider(page, 0.8)
     expect(page.locator("#root [data-brief]")).to_contain_text(
-        re.compile("기준 미달.*임곗값 [0-9.]+에서는 통과합니다", re.S)
+        re.compile("기준 미달.*임곗값 [0-9.]+에서는 목표를 충족합니다", re.S)
     )
 
 
@@ -65,7 +65,9 @@ class Reader:
         expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
         self.page.wait_for_timeout(200)
         text = self.page.evaluate(_SHOWN)
-        for code in self.page.locator("code, [data-testid=stIconMaterial]").all_inner_texts():
+        for code in self.page.locator(
+            "code, [data-testid=stIconMaterial], [data-testid=stSkipToContent]"
+        ).all_inner_texts():
             text = text.replace(code, "")
         self.found |= pseudo.english_in(text)
 

@@ -159,7 +159,7 @@ def test_the_verdict_moves_with_the_slider_and_a_suggestion_meets_it(visit, serv
     expect(title).to_have_text("Ready")
 
 
-@pytest.mark.parametrize("sample", range(5))
+@pytest.mark.parametrize("sample", range(6))
 def test_every_tab_of_every_sample_opens_and_fits_a_phone(visit, server, sample):
     page = visit(server.url)
     page.get_by_role("button", name="Open sample").nth(sample).click()

@@ -125,20 +125,12 @@ def test_page_one_stands_alone_even_when_crowded():
     assert not first.images
 
 
-def test_korean_prints_or_the_message_names_a_font(monkeypatch):
-    report = metrics.evaluate(support.binary(), title="사기 탐지").report
-    with monkeypatch.context() as patch:
-        patch.setattr(glyphs, "fonts", lambda: typst.Fonts(include_system_fonts=False))
-        assert export.render(
-            metrics.evaluate(hostile_binary(), title="Café", targets=["recall>=0.1", "f1>=0.99"]).report, "pdf"
-        )
-        with pytest.raises(metrics.InputError, match="Noto Sans CJK"):
-            export.render(report, "pdf")
-    try:
-        printed = export.render(report, "pdf")
-    except metrics.InputError:
-        pytest.skip("no Korean font; on Debian, install fonts-nanum")
-    assert "사기탐지" in squeezed(text_of("pdf", printed))
+def test_a_script_without_a_font_is_refused_with_what_to_install(monkeypatch):
+    monkeypatch.setattr(glyphs, "fonts", lambda: typst.Fonts(include_system_fonts=False))
+    plain = metrics.evaluate(hostile_binary(), title="Café", targets=["recall>=0.1", "f1>=0.99"])
+    assert export.render(plain.report, "pdf")
+    with pytest.raises(metrics.InputError, match="fonts-noto-core"):
+        export.render(metrics.evaluate(support.binary(), title="การฉ้อโกง").report, "pdf")
 
 
 def test_no_csv_cell_can_run_as_a_formula():

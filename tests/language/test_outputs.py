@@ -150,7 +150,7 @@ def test_a_korean_pdf_needs_no_font_on_the_machine_and_slides_name_one(monkeypat
     bundled = typst.Fonts(include_system_fonts=False, font_paths=[str(glyphs.noto_cjk_sans_otc.FONT_PATH.parent)])
     monkeypatch.setattr(glyphs, "fonts", lambda: bundled)
     report = evaluated("binary", language="ko").report
-    assert "우려되는" in text_of(export.render(report, "pdf"), "pdf")
+    assert "리스크" in text_of(export.render(report, "pdf"), "pdf")
     theme = zipfile.ZipFile(io.BytesIO(export.render(report, "pptx"))).read("ppt/theme/theme1.xml")
     assert b'<a:ea typeface="Malgun Gothic"/>' in theme
 

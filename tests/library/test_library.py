@@ -108,7 +108,7 @@ def test_samples_are_added_once_and_stay_deleted(library):
     assert library.entries(samples=False) == []
     library.delete("sample-delivery-1")
     samples.add_reports(library)
-    assert len(library.entries()) == 5
+    assert len(library.entries()) == 6
 
 
 def test_export_and_import_are_whole_repeatable_and_all_or_nothing(library, tmp_path):

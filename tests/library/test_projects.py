@@ -36,7 +36,7 @@ def test_projects_ignore_case_and_samples_and_a_move_leaves_what_was_signed(url,
     with Library.open() as other:
         transfer.load(other, tmp_path / "backup")
         samples.add_reports(other)
-        assert (other.entry(ids[2]).title, other.option(SAMPLES_HIDDEN), len(other.entries())) == ("Renamed", "yes", 8)
+        assert (other.entry(ids[2]).title, other.option(SAMPLES_HIDDEN), len(other.entries())) == ("Renamed", "yes", 9)
 
 
 def test_a_standing_rejection_comes_first_everywhere():

@@ -165,3 +165,16 @@ def test_runs_that_forecast_the_same_date_are_added_up_apart():
         [demand().assign(cutoff=day, forecast=lambda f: f["actual"] + 0.5) for day in ("2025-11-03", "2025-12-01")]
     )
     assert metrics.evaluate(runs, total_by="date").metrics["mae"].value == 60 * 0.5
+
+
+def test_the_range_of_wape_allows_for_an_unsure_volume():
+    random, missed = np.random.default_rng(5), 0
+
+    def demand(rows):
+        level = random.lognormal(-1, 1, rows)
+        return random.poisson(level) * 1.0, level
+
+    truth = metrics.wape(*demand(1_000_000))
+    for _ in range(500):
+        missed += metrics.measure(*demand(100))["wape"].high < truth
+    assert missed <= 17

@@ -65,9 +65,7 @@ def test_a_decile_is_offered_first_where_no_column_is_plainly_the_score():
 def test_groups_that_include_other_are_all_that_there_will_be():
     def widened(last):
         homes = np.array(["owner", "rent", "parents", "private", "council", last])[np.arange(1000) % 6]
-        return (
-            "dependence"
-            in metrics.evaluate(FRAME.assign(home=homes, score=FRAME["score"] ** (1 + np.arange(1000) % 6))).to_dict()
-        )
+        frame = FRAME.assign(home=homes, score=FRAME["score"] ** (1 + np.arange(1000) % 6))
+        return metrics.evaluate(frame).to_dict()["dependence"]
 
     assert widened("boat") and not widened("Other")

@@ -60,10 +60,9 @@ def _scale(native: Any, axis: Axis) -> None:
     elif axis.low >= 0:
         native.minimum_scale = 0
     percent = "0%" if axis.high - axis.low > 0.06 else "0.0##%"
-    native.tick_labels.number_format, native.tick_labels.number_format_is_linked = (
-        percent if axis.percent else "General",
-        False,
-    )
+    plain = "#,##0" if axis.high - axis.low >= 1000 else "General"
+    native.tick_labels.number_format = percent if axis.percent else plain
+    native.tick_labels.number_format_is_linked = False
     native.has_major_gridlines, native.tick_label_position = True, XL_TICK_LABEL_POSITION.LOW
     native.major_gridlines.format.line.color.rgb = rgb("#e6e9ee")
     native.format.line.fill.background()

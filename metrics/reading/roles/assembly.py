@@ -14,7 +14,7 @@ from ...tasks.regression.sample import LARGEST, RegressionSample
 from ...tasks.regression.task import REGRESSION
 from .. import vocabulary
 from ..predictions import Predictions
-from ..tables.table import Table
+from ..tables.table import STRIDE, Table
 from . import (
     baselines,
     choice,
@@ -189,7 +189,8 @@ class Assembly:
                 is_case[~ignored], is_weightless[~ignored] = found.is_case, found.is_weightless
                 return replace(found, is_case=is_case, is_weightless=is_weightless)
         weighted = weighting.find(table, self._weighting)
-        table, counts = weighted.table.without(list(self._weighting.values())), weighted.weights.count
+        table = weighted.table.without(list(self._weighting.values()))
+        counts = weighted.table.numbers(STRIDE) if table.sampled_from else weighted.weights.count
         kind = value_kind.Guess(has_classes=True) if self._layout else kind
         kind = kind or value_kind.guess(table, self._reading, self._actuals, self._predicted, counts)
         if self._layout:

@@ -14,7 +14,7 @@ from ...stats.estimate import Array
 from ...stats.weights import Weights
 from .. import vocabulary
 from ..predictions import Predictions
-from ..tables.table import Table
+from ..tables.table import STRIDE, Table
 from . import cross_tables, keys
 
 NONE = "none"
@@ -49,7 +49,17 @@ def refuse_blanks(table: Table, names: Iterable[str], used: Array) -> None:
 
 def find(table: Table, names: dict[str, str]) -> Weighting:
     values = {role: _values(table, name, role) for role, name in names.items()}
+    strides = values.pop("stride", None)
     weights = Weights(len(table), **values)
+    if strides is not None:  # the cases of a counted row were drawn together, so they tell no more than one
+        weights = Weights(len(table), weights.weighted(strides))
+        note = Message(
+            "The engine drew {rows:,} of {total:,} rows at random, keeping more of what is rare, and they are weighted"
+            " to stand for all. Totals are estimates, the ranges allow for that, and row numbers are the sample's.",
+            rows=len(table),
+            total=table.sampled_from,
+        )
+        table = table.noted(note)
     if weights.masses is None:
         return Weighting(table, weights, np.ones(len(table), dtype=bool), np.zeros(len(table), dtype=bool))
     is_margin, is_zero = cross_tables.margins(table, weights.masses, names.values()), weights.masses == 0
@@ -86,6 +96,7 @@ def columns(table: Table, reading: Reading) -> dict[str, str]:
                 column=name,
                 option=Option(role, NONE),
             )
+    found |= {"stride": STRIDE} if table.sampled_from else {}
     free = [name for name in table.columns if vocabulary.words(name) not in taken and name not in found.values()]
     if not reading.weight and len(plain := [name for name in free if _is_plain_weight(table, name)]) == 1:
         found["weight"] = plain[0]
@@ -206,6 +217,8 @@ def _moves_figures(predictions: Predictions, role: str, values: Array) -> bool:
     if not values.any():
         return False
     change: dict[str, Any] = {role: values}
+    if predictions.table.sampled_from:
+        change = {"weight": plain.weights.weighted(values)}
     weighted, conditions = replace(plain, **change).take(values > 0), task.conditions(plain, Settings(), None)
     for metric in (m for key, m in task.shown_metrics(plain, conditions).items() if key in task.leading(plain)):
         estimates = (metric.estimate(sample, conditions) for sample in (plain, weighted))

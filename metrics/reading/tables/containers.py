@@ -31,7 +31,7 @@ def open_table(source: Source, reading: Reading) -> Table:
             table = _from_parts(source.content, reading)
         else:
             limits.check_shape(*source.content.shape)
-            table = _typed(frames.arrow_columns(source.content))
+            table = replace(_typed(frames.arrow_columns(source.content)), sampled_from=source.sampled_from)
     except (InputError, MemoryError):  # the next clause would take these too
         raise
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, ValueError, pa.ArrowException) as error:

@@ -44,6 +44,9 @@ def _may_hold_mappings(values: Any) -> bool:
 
 def arrow_columns(frame: Any) -> Iterable[tuple[str, pa.ChunkedArray]]:
     """A named index or an index of dates counts as a column."""
+    if isinstance(frame, pa.Table):
+        yield from zip(frame.column_names, frame.columns, strict=True)
+        return
     for level, name in enumerate(frame.index.names):
         values = frame.index.get_level_values(level)
         if (
@@ -57,7 +60,7 @@ def arrow_columns(frame: Any) -> Iterable[tuple[str, pa.ChunkedArray]]:
 def plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
     kind = column.type
     if pa.types.is_dictionary(kind):
-        if kind.value_type == pa.string() and not kind.ordered:
+        if kind.value_type in (pa.string(), pa.large_string()) and not kind.ordered:
             return column.cast(pa.dictionary(pa.int32(), pa.string()))
         return plain(pa.chunked_array([chunk.dictionary_decode() for chunk in column.chunks], kind.value_type))
     if isinstance(kind, pa.BaseExtensionType):

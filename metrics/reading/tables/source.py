@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
-from ...language import N_, Message, listed
+from ...language import N_, Message, gettext, listed
 from . import limits, parts
 
 _LARGE = 100_000_000
@@ -18,8 +18,10 @@ _LARGE = 100_000_000
 class Source:
     name: str
     content: Any
-    """Bytes, the `Parts` of a folder, or a pandas frame."""
+    """Bytes, the `Parts` of a folder, a pandas frame or an Arrow table."""
     path: Path | None = None
+    sampled_from: int | None = None
+    """How many rows the engine had, if these are a sample of them."""
 
     def __post_init__(self) -> None:
         self.name = self.name.encode(errors="replace").decode()  # a name on disk need not be valid text
@@ -31,13 +33,17 @@ class Source:
         if isinstance(given, str | os.PathLike):
             return _from_path(Path(given).expanduser())
         import pandas as pd
+        import pyarrow as pa
 
-        if not isinstance(given, pd.DataFrame):
-            raise InputError(
-                "bad_source", "Pass a file path or a pandas DataFrame, not a {kind}.", kind=type(given).__name__
+        if isinstance(given, pd.DataFrame):
+            # Copy-on-write makes this free, and keeps the caller's later edits out of the result.
+            return Source(gettext("data frame"), given.copy(deep=False))
+        if not isinstance(given, pa.Table | pa.RecordBatch | pa.RecordBatchReader):
+            template = N_(
+                "Pass a file's path, a data frame, or two arrays of actual values and predictions. Got: {kind}."
             )
-        # Copy-on-write makes this free, and keeps the caller's later edits out of the result.
-        return Source("data frame", given.copy(deep=False))
+            raise InputError("bad_source", template, kind=type(given).__name__)
+        return Source(gettext("data frame"), pa.table(given))
 
     @cached_property
     def size(self) -> Message:

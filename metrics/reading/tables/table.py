@@ -20,6 +20,8 @@ from .dates import Parsed
 from .labels import Labels
 
 T = TypeVar("T")
+STRIDE = "rows_stood_for"
+"""In a sample drawn by an engine: the column with the number of rows that each one stands for."""
 _PROBE_SLICES, _PROBE_ROWS = 12, 25
 _EXCERPT_RUNS, _EXCERPT_ROWS = 12, 250
 
@@ -41,6 +43,8 @@ class Table:
     """After a join: the columns that it was made on."""
     disputed: frozenset[str] = frozenset()
     """After a join: the columns on which the two files disagree."""
+    sampled_from: int | None = None
+    """How many rows there were, if an engine has sampled them."""
     _parsed: dict[tuple[Any, ...], Any] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:

@@ -60,6 +60,8 @@ def scope(evaluation: Evaluation, audience: Audience) -> list[str]:
     if predictions.baseline:
         found.append(gettext("today: {name}", name=_today(evaluation)))
     found += [*filters(evaluation, audience), *totals(evaluation)]
+    if total := predictions.table.sampled_from:
+        found.append(gettext("sampled from {total:,} rows", total=total))
     if predictions.weight_column:
         found.append(gettext("weighted by {column}", column=predictions.weight_column))
     if predictions.count_column:
@@ -70,6 +72,10 @@ def scope(evaluation: Evaluation, audience: Audience) -> list[str]:
 def tested_on(evaluation: Evaluation, audience: Audience) -> str:
     predictions = evaluation.predictions
     tested = ngettext("Tested on {n:,} case", "Tested on {n:,} cases", evaluation.sample.cases)
+    if total := predictions.table.sampled_from:
+        tested = gettext(
+            "Tested on a sample of {count:,} from {total:,} rows", count=len(evaluation.sample), total=total
+        )
     skipped = [gettext("{count:,} skipped", count=predictions.skipped_weights.cases)] if predictions.skipped else []
     weighted = [gettext("weighted")] if predictions.weight_column else []
     alone = [] if predictions.baseline else [gettext("not compared with today")]

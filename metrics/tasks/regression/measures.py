@@ -17,6 +17,7 @@ from ..metric import NOT_NEGATIVE, Measure
 from .sample import Costs, RegressionSample, Tolerance
 
 _MOST_LEFT_OUT = 0.2
+_SURE_OF_VOLUME = 100_000
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,9 @@ def _of_volume(loss: Callable[[RegressionSample], Array]) -> Measure:
         if sample.share_of_zeros == 1:
             return undefined(N_("Every actual value is 0."))
         found = mean.estimate(sample, tolerance, level)
-        return replace(found, solid=found.solid & level.suffices(sample.weights.evidence * (1 - sample.share_of_zeros)))
+        if (nonzero := sample.weights.evidence * (1 - sample.share_of_zeros)) < _SURE_OF_VOLUME * level.inflation:
+            found = intervals.fieller(found, by_row(sample), np.abs(sample.actual), sample.weights, level)
+        return replace(found, solid=found.solid & level.suffices(nonzero))
 
     return Measure(estimate, mean.contribution)
 
