@@ -44,6 +44,12 @@ def _three_models(rows: int) -> pd.DataFrame:
     return frame.assign(**{f"{m}_score": (frame["score"] * random.uniform(0.5, 1, rows)).round(6) for m in "bc"})
 
 
+def _hundred_models(rows: int) -> pd.DataFrame:
+    frame, random = binary(rows), np.random.default_rng(1)
+    scores = {f"model{at}_score": (frame["score"] * random.uniform(at / 200, 1, rows)).round(6) for at in range(99)}
+    return pd.concat([frame, pd.DataFrame(scores)], axis=1)
+
+
 def _wide(rows: int) -> pd.DataFrame:
     extra = pd.DataFrame(np.random.default_rng(1).normal(size=(rows, 94)).round(3)).add_prefix("feature_")
     return pd.concat([binary(rows), extra], axis=1)
@@ -63,6 +69,7 @@ KINDS: dict[str, Callable[[int], pd.DataFrame]] = {
     "binary": binary,
     "regression": regression,
     "three models": _three_models,
+    "100 models": _hundred_models,
     "text labels and ids": lambda rows: (f := binary(rows)).assign(
         actual=f["actual"].map({0: "legit", 1: "fraud"}), id="C" + f["id"].astype(str)
     ),

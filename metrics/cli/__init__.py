@@ -2,6 +2,7 @@
 
 import argparse
 import codecs
+import ctypes
 import gc
 import io
 import os
@@ -13,6 +14,7 @@ from ..errors import InputError, out_of_memory
 from ..language import gettext, nearest, using
 from . import evaluate, reports, serve
 
+_M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8
 _PLAINER = dict(
     zip("−–—≥≤±²·×…“”✓✗", ["-", "-", "-", ">=", "<=", "+/-", "2", "-", "x", "...", '"', '"', "+", "x"], strict=True)
 )
@@ -46,9 +48,19 @@ def script() -> int:
     if sys.argv[1:2] == ["evaluate"]:
         gc.disable()
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and nothing here needs them
+        _keep_freed_memory()
     code = main()
     gc.freeze()
     return code
+
+
+def _keep_freed_memory() -> None:
+    """glibc returns each large array to the system, and fetching the pages again takes a third of a large run."""
+    if sys.platform == "linux" and (tune := getattr(ctypes.CDLL(None), "mallopt", None)):
+        tune(_M_MMAP_MAX, 0)
+        tune(_M_TRIM_THRESHOLD, 2**31 - 1)
+        tune(_M_ARENA_MAX, 1)
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # so that Arrow and NumPy reuse each other's
 
 
 def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:

@@ -4,13 +4,16 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from ..language import N_
 from ..stats import paired
+from ..stats.contribution import Contribution
 from ..tasks.metric import Metric
 from .model import Model
 
+MOST_FOR_ALL_PAIRS = 8
 RISK = 0.04
 """Of naming a winner among equals. Under 5%, because the tests are approximate in small samples."""
 
@@ -44,36 +47,46 @@ class Ranking:
 
 
 def compare(models: Sequence[Model[Any, Any]], metric: Metric) -> list[Difference]:
-    """Every pair; none unless the metric is defined for every model."""
+    """None unless the metric is defined for every model. Of many models, only the best is set against the rest."""
     values = [model.figure(metric).value for model in models]
     if len(models) < 2 or None in values:
         return []
     # A lean is the better for being nearer zero, whichever its side.
     signs = [math.copysign(1, value or 0) if metric.better == "zero" else 1 for value in values]
-    each = [metric.contribution(model.sample, model.conditions) for model in models]
-    sample, pairs, tests = models[0].sample, list(itertools.combinations(range(len(models)), 2)), []
-    for a, b in pairs:
-        gap, first, second = signs[a] * (values[a] or 0) - signs[b] * (values[b] or 0), each[a], each[b]
-        if first is None or second is None:
-            tests.append(paired.Paired(N_("None"), gap))
-            continue
-        if metric.better == "zero":
-            first, second = first.scaled(signs[a]), second.scaled(signs[b])
+    pairs = list(itertools.combinations(range(len(models)), 2))
+    looks, best = len(pairs), min(range(len(models)), key=lambda at: _badness(models[at], metric))
+    if len(models) > MOST_FOR_ALL_PAIRS:
+        pairs = [pair for pair in pairs if best in pair]
+
+    @lru_cache(MOST_FOR_ALL_PAIRS)
+    def contribution(at: int) -> Contribution | None:
+        found = metric.contribution(models[at].sample, models[at].conditions)
+        return found.scaled(signs[at]) if found and metric.better == "zero" else found
+
+    def test(a: int, b: int) -> paired.Paired:
+        gap = signs[a] * (values[a] or 0) - signs[b] * (values[b] or 0)
+        if (first := contribution(a)) is None or (second := contribution(b)) is None:
+            return paired.Paired(N_("None"), gap)
         links = {
             link.column: replace(link, least_correlation=0) for at in (a, b) for link in models[at].sample.suspects
         }
-        tests.append(paired.difference(gap, first, second, sample.weights, list(links.values()), sample.copies))
+        sample = models[0].sample
+        return paired.difference(gap, first, second, sample.weights, list(links.values()), sample.copies)
+
+    tests = [test(*pair) for pair in pairs]
+    contribution.cache_clear()
     return [
-        Difference(models[a].name, models[b].name, metric.key, **vars(test), p_adjusted=adjusted)
-        for (a, b), test, adjusted in zip(pairs, tests, paired.holm(tests), strict=True)
+        Difference(models[a].name, models[b].name, metric.key, **vars(own), p_adjusted=adjusted)
+        for (a, b), own, adjusted in zip(pairs, tests, paired.holm(tests, looks - len(pairs)), strict=True)
     ]
 
 
-def rank(models: Sequence[Model[Any, Any]], metric: Metric, differences: Sequence[Difference]) -> Ranking:
-    def badness(model: Model[Any, Any]) -> float:
-        value = model.figure(metric).value
-        return math.inf if value is None else float(metric.badness(value))
+def _badness(model: Model[Any, Any], metric: Metric) -> float:
+    value = model.figure(metric).value
+    return math.inf if value is None else float(metric.badness(value))
 
-    order = [model.name for model in sorted(models, key=badness)]
+
+def rank(models: Sequence[Model[Any, Any]], metric: Metric, differences: Sequence[Difference]) -> Ranking:
+    order = [model.name for model in sorted(models, key=lambda model: _badness(model, metric))]
     settled = [{item.a, item.b} for item in differences if item.metric == metric.key and item.is_real]
     return Ranking(metric, order, next((name for name in order[1:] if {order[0], name} not in settled), None))

@@ -145,13 +145,16 @@ def _even_rows(frame: Lazy) -> int:
 def _sample(frame: Lazy, rows: int, guarded: _Guarded) -> Source:
     even = _even_rows(frame)
     longest, strata = math.ceil(rows / even), list(_strata(frame, guarded))
+    parts = {f"{_DRAW}_{at}": stratum for at, (stratum, _) in enumerate(strata)}
     strides = [
-        _strides(stratum, sizes, 2 * even / len(strata) / len(sizes), longest) for stratum, sizes in strata if sizes
+        _strides(nw.col(name), sizes, 2 * even / len(strata) / len(sizes), longest)
+        for name, (_, sizes) in zip(parts, strata, strict=True)
     ]
     drawn = nw.from_native(_WITH_DRAWS[frame.implementation](frame.to_native()))
+    drawn = drawn.with_columns(**parts) if parts else drawn
     drawn = drawn.with_columns(nw.min_horizontal(nw.lit(longest, nw.Int64), *strides).alias(STRIDE))
     kept = drawn.filter(nw.col(_DRAW).cast(nw.Int64) * nw.col(STRIDE) < _DRAWS)
-    return Source(gettext("data frame"), _collected(kept.drop(_DRAW)), sampled_from=rows)
+    return Source(gettext("data frame"), _collected(kept.drop(_DRAW, *parts)), sampled_from=rows)
 
 
 def _strata(frame: Lazy, guarded: _Guarded) -> Iterator[tuple[nw.Expr, dict[Any, int]]]:
@@ -192,11 +195,11 @@ def _sizes(frame: Lazy, stratum: nw.Expr) -> dict[Any, int]:
 
 def _strides(stratum: nw.Expr, sizes: dict[Any, int], wanted: float, longest: int) -> nw.Expr:
     """Short enough to keep about `wanted` rows of each part. Powers of two make for few tests of each row."""
-    of_part = {part: 2 ** max(math.ceil(math.log2(size / wanted)), 0) for part, size in sizes.items()}
-    found = nw.lit(longest, nw.Int64)
-    for stride in sorted({stride for stride in of_part.values() if stride < longest}):
+    of_part = {part: min(2 ** max(math.ceil(math.log2(size / wanted)), 0), longest) for part, size in sizes.items()}
+    found = nw.lit(of_part.get(None, longest), nw.Int64)
+    if min(of_part.values()) == longest:
+        return found
+    for stride in sorted(set(of_part.values())):  # the commonest parts come last, and so are tested first
         if parts := [part for part, own in of_part.items() if own == stride and part is not None]:
             found = nw.when(stratum.is_in(parts)).then(nw.lit(stride, nw.Int64)).otherwise(found)
-    if of_part.get(None, longest) < longest:
-        found = nw.when(stratum.is_null()).then(nw.lit(of_part[None], nw.Int64)).otherwise(found)
     return found

@@ -88,7 +88,7 @@ class Predictions:
     @cached_property
     def positions(self) -> Array:
         """Where each of the samples' rows is in the table."""
-        return np.flatnonzero(self.used)
+        return np.arange(len(self.used), dtype=np.int32)[self.used]
 
     @property
     def used_count(self) -> int:

@@ -39,7 +39,7 @@ class Link:
     @staticmethod
     def in_time(column: str, moments: Array, periods: Array | None = None) -> "Link":
         """From each row's moment and period. Many moments are taken a few at a time."""
-        codes = moments // (max(int(moments.max()), 0) // _MOST_TIME_STEPS + 1)
+        codes = (moments // (max(int(moments.max()), 0) // _MOST_TIME_STEPS + 1)).astype(np.int16)
         if periods is None:
             return Link(column, codes, is_time=True)
         of_code = np.zeros(int(codes.max()) + 2, dtype=np.intp)

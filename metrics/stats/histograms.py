@@ -32,7 +32,9 @@ def density(x: Array, y: Array, weights: Weights, spans: tuple[Span, Span], cell
     """The mass on a grid, one row of the result for each step of y."""
 
     def cell(values: Array, span: Span) -> Array:
-        scaled = (values - span[0]) * (cells * (1 - 1e-12) / (span[1] - span[0])) + 1
+        scaled = np.subtract(values, span[0], dtype=float)
+        scaled *= cells * (1 - 1e-12) / (span[1] - span[0])
+        scaled += 1
         return np.clip(scaled, 0, cells + 1, out=scaled).astype(np.int32)
 
     masses = weights.by_code(cell(y, spans[1]) * (cells + 2) + cell(x, spans[0]), (cells + 2) ** 2).mass

@@ -60,9 +60,9 @@ def _mcnemar(value: float, gaps: np.ndarray, weights: Weights, inflation: float)
     return Paired("McNemar", value, max(won - lost - reach, -1.0), min(won - lost + reach, 1.0), p)
 
 
-def holm(tests: Sequence[Paired]) -> list[float | None]:
-    """Each p-value, allowing for the others."""
+def holm(tests: Sequence[Paired], untested: int = 0) -> list[float | None]:
+    """Each p-value, allowing for the others, and for pairs that might have been tested instead."""
     adjusted, running = {}, 0.0
     for rank, (p, index) in enumerate(sorted((test.p, at) for at, test in enumerate(tests) if test.p is not None)):
-        running = adjusted[index] = max(running, min(1.0, p * (len(tests) - rank)))
+        running = adjusted[index] = max(running, min(1.0, p * (len(tests) + untested - rank)))
     return [adjusted.get(index) for index in range(len(tests))]

@@ -142,7 +142,7 @@ class Metric:
         if (key := self.under(conditions)) not in sample.allowances:
             found = dependence.measure(sample.suspects, self.influences(sample, conditions), sample.weights)
             # Copies are alike in every column, which is no reason to blame one, unless it is their id.
-            is_id = found.link is not None and 2 * found.link.codes.max() * sample.copies > sample.cases
+            is_id = found.link is not None and 2 * int(found.link.codes.max()) * sample.copies > sample.cases
             is_of_copies = sample.copies > 1 and found.inflation < (1 if is_id else 3) * sample.copies
             sample.allowances[key] = Dependence(max(found.inflation, sample.copies)) if is_of_copies else found
         return sample.allowances[key]

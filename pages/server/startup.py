@@ -16,7 +16,7 @@ from metrics.errors import InputError
 
 from . import memory, place, routes, visitors
 
-_NEEDED_LATER = ("pandas", "sklearn.tree", "sklearn.isotonic", "sklearn.model_selection")
+_NEEDED_LATER = ("pandas", "sklearn.model_selection")
 
 
 def follow_public_url() -> None:

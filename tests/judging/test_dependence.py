@@ -169,3 +169,14 @@ def test_a_few_large_items_do_not_make_a_range_in_time_absurd():
     frame = pd.DataFrame({"date": np.datetime64("2020-01") + month, "actual": size, "predicted": size + errors})
     found, by_month = metrics.evaluate(frame).metrics["mean_error"], errors.reshape(48, 40).mean(axis=1)
     assert 1 < (found.high - found.low) / (2 * 1.96 * by_month.std() / 48**0.5) < 4
+
+
+@pytest.mark.parametrize("form", ["{}", "C{}", "고객-{:020}", "{}-and-a-long-ending-that-all-share"])
+def test_ids_that_repeat_far_apart_in_a_large_file_are_found(form):
+    def widened(ids):
+        frame = support.regression(60_000).iloc[np.tile(np.arange(60_000), 2)]
+        frame["predicted"] += np.random.default_rng(0).normal(size=120_000)
+        return metrics.evaluate(frame.assign(customer_id=[form.format(at) for at in ids])).to_dict()["dependence"]
+
+    order = np.random.default_rng(1).permutation(120_000)
+    assert widened(np.tile(order[:60_000], 2))["column"] == "customer_id" and widened(order) is None

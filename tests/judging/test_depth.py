@@ -203,3 +203,13 @@ def test_a_thousand_classes():
     assert result.metrics["f1"].value == pytest.approx(sk.f1_score(actual, predicted, average="macro"))
     assert result.verdict == "ready"
     assert len(result.report.to_json()) < 1_000_000
+
+
+def test_of_many_models_the_best_meets_each_other_one_and_all_pairs_are_allowed_for():
+    frame, random = support.regression(500), np.random.default_rng(0)
+    noisier = {f"model{at}_pred": frame["predicted"] + random.normal(0, 300, 500) for at in range(11)}
+    found = metrics.evaluate(frame[["actual"]].assign(**noisier, best_pred=frame["predicted"])).to_dict()
+    pairs = [item for item in found["comparisons"] if item["metric"] == "mae"]
+    assert len(pairs) == 11 and all("best_pred" in (item["a"], item["b"]) for item in pairs)
+    surest = min(pairs, key=lambda item: item["p"])
+    assert surest["p_adjusted"] == pytest.approx(66 * surest["p"]) and found["best_model"] == "best_pred"

@@ -22,6 +22,7 @@ from .fixed_groups import FEWEST_SAMPLED, MANY, MOST_CATEGORIES, are_fixed, is_e
 _MOST_TRIED, _FEWEST_KEPT, _MOST_CELLS = 400, 30, 30_000_000
 _FINELY_GRADED = 40
 _LARGE = 100_000
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _STEM = r"^(\S*\d\S*?)[_/-][^_/\s-]+$"
 
 
@@ -107,9 +108,9 @@ def _groups(predictions: Predictions, name: str) -> list[Link]:
     sample = next(iter(predictions.models.values()))
     if has_fractions and _decides(codes, sample.fingerprint[0]):  # mere copies, which are counted apart
         return []
-    if table.spellings(name) == table.spellings(next(iter(predictions.actual_columns.values()))) and _decides(
-        codes, sample.labelled_actuals
-    ):
+    actual = next(iter(predictions.actual_columns.values()))
+    is_as_varied = len(set(table.probe(actual))) <= table.spellings(name) == table.spellings(actual)
+    if is_as_varied and _decides(codes, sample.labelled_actuals):
         return []  # the classes under other names
     is_sequence = _is_sequence(codes)
     are_ids = codes.max() + 1 < MANY and any(len(cell) > 2 and cell.isdecimal() for cell in cells)
@@ -147,12 +148,9 @@ def _by_stem(predictions: Predictions, name: str) -> list[Link]:
 
 def _codes(predictions: Predictions, name: str, *, may_be_unique: bool = False) -> Array | None:
     """For each row used, its value's place in order. None if no value repeats."""
-    table, column = predictions.table, predictions.table.columns[name]
-    if not may_be_unique and len(table) > _LARGE and all(cell.isdecimal() for cell in table.probe(name)):
-        with suppress(pa.ArrowException):  # sorting numbers is ten times quicker than hashing text
-            whole = column.cast(pa.int64()).to_numpy()
-            if (whole[1:] > whole[:-1]).all() or np.diff(np.sort(whole)).all():
-                return None
+    table = predictions.table
+    if not may_be_unique and len(table) > _LARGE and _surely_distinct(table, name):
+        return None
     encoded = table.encoded(name)
     if len(encoded.dictionary) >= len(table) - encoded.null_count and not may_be_unique:
         return None
@@ -166,7 +164,23 @@ def _codes(predictions: Predictions, name: str, *, may_be_unique: bool = False) 
         )
     places = pc.rank(order, tiebreaker="dense").to_numpy().astype(np.int32) - 1
     places[order.is_null().to_numpy(zero_copy_only=False)] = -1
-    return predictions.of_used(np.append(places, np.int32(-1))[encoded.indices.fill_null(-1).to_numpy()])
+    places = np.append(places, -1).astype(np.int16 if len(places) < 30_000 else np.int32)
+    return predictions.of_used(places[encoded.indices.fill_null(-1).to_numpy()])
+
+
+def _surely_distinct(table: Table, name: str) -> bool:
+    """By a number for each cell. Sorting those takes a fifth of the time and memory of hashing text."""
+    column, cells = table.columns[name], table.probe(name)
+    if column.null_count or len(set(cells)) < len(cells):
+        return False
+    if pa.types.is_integer(column.type):
+        return bool(np.diff(np.sort(column.to_numpy())).all())
+    marks = []
+    for chunk in filter(len, table.text(name).chunks):
+        ends = pc.binary_slice(pc.ascii_lpad(chunk, 16).cast(pa.large_binary()), -16).cast(pa.binary(16))
+        halves = np.frombuffer(ends.buffers()[1], np.uint64, 2 * len(ends))
+        marks.append(halves[::2] * _MIXER + halves[1::2].byteswap())
+    return bool(np.diff(np.sort(np.concatenate(marks))).all())
 
 
 def _is_long(table: Table, name: str) -> bool:
@@ -209,7 +223,7 @@ def _whole_copies(predictions: Predictions) -> int:
     for name in list(table.columns)[:_FEWEST_KEPT]:
         if table.spellings(name) <= len(table) / 2:
             codes = predictions.of_used(table.encoded(name).indices.fill_null(-1).to_numpy())
-            kinds = kinds * np.uint64(0x9E3779B97F4A7C15) + codes.astype(np.uint64)
+            kinds = kinds * _MIXER + codes.astype(np.uint64)
         elif name not in predictions.other_columns:
             return 1
     sizes = np.unique(kinds, return_counts=True)[1]

@@ -78,7 +78,8 @@ def _repeats_in_order(table: Table, codes: Array, actual: str, predicted: str) -
     """Two groups have the same actual values in the same order, which neither sorting nor a design explains."""
     rows = [np.flatnonzero(codes == code)[:200] for code in (0, 1)]
     count = min(map(len, rows))
-    both = table.take(np.concatenate([own[:count] for own in rows]), [actual, predicted])
+    pair = table.without([name for name in table.columns if name not in (actual, predicted)])
+    both = pair.rows_at(np.concatenate([own[:count] for own in rows]))
     (first, second), predictions = (_spelled(both, name).reshape(2, -1) for name in (actual, predicted))
     if (first != second).any() or (predictions[0] == predictions[1]).all():
         return False

@@ -40,6 +40,9 @@ def open_table(source: Source, reading: Reading) -> Table:
         ) from None
     limits.check_shape(len(table), len(table.columns))
     if len(table) > 2_000_000:
+        for name, column in table.columns.items():
+            if column.type == pa.float64() or pa.types.is_dictionary(column.type):  # so that parsing needs no copy
+                table.columns[name] = pa.chunked_array([column.combine_chunks()])
         pa.default_memory_pool().release_unused()
     return vectors.expanded(_with_seconds(replace(table, decimal=reading.decimal)), reading)
 

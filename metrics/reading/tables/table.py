@@ -236,7 +236,7 @@ class Table:
         def encode() -> pa.DictionaryArray:
             column = self.columns[name]
             if pa.types.is_dictionary(column.type):  # after a filter, it may list values that no row has
-                whole = column.combine_chunks()
+                whole = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
                 occurs = np.bincount(whole.indices.drop_null().to_numpy(), minlength=len(whole.dictionary))
                 if occurs.all():
                     return whole

@@ -84,9 +84,7 @@ class Reliability:
 
 
 def reliability(sample: BinarySample, cut: Cut) -> Reliability:
-    """An isotonic fit of outcome on probability, over up to 2,000 bins of neighbouring scores."""
-    from sklearn.isotonic import isotonic_regression
-
+    """An isotonic fit of outcome on probability, over up to 1,000 bins of neighbouring scores."""
     cuts = np.unique(np.concatenate([_picks(sample.positives, 500), _picks(sample.negatives, 500), [np.inf]]))
     rate = sample.rate(cut)
     weights, sums = [], np.zeros(len(cuts) - 1)
@@ -95,7 +93,8 @@ def reliability(sample: BinarySample, cut: Cut) -> Reliability:
         weights.append(np.diff(side.below(places).mass) * scale)
         sums += np.diff(side.running_sum(side.values)[places]) * scale
     kept = weights[0] + weights[1] > 0  # a very light bin can vanish in the sums
-    weight = (weights[0] + weights[1])[kept]
-    observed = isotonic_regression(weights[0][kept] / weight, sample_weight=weight)
-    steps = np.flatnonzero(np.append(True, np.diff(observed) > 1e-12))
-    return Reliability(np.add.reduceat(sums[kept], steps) / np.add.reduceat(weight, steps), observed[steps])
+    pools = np.array([weights[0] + weights[1], weights[0], sums])[:, kept]
+    # Adjacent violators are pooled here, because importing a library's fit takes as long as a million rows.
+    while not (rises := np.diff(pools[1] / pools[0]) > 1e-12).all():
+        pools = np.add.reduceat(pools, np.flatnonzero(np.append(True, rises)), axis=1)
+    return Reliability(pools[2] / pools[0], pools[1] / pools[0])

@@ -183,7 +183,8 @@ class BinarySample(Sample):
 
     @cached_property
     def _sorted_rows(self) -> list[Array]:
-        return [rows[np.argsort(self.scores[rows])] for rows in map(np.flatnonzero, (self.actual, ~self.actual))]
+        sides = (np.flatnonzero(side).astype(np.int32) for side in (self.actual, ~self.actual))
+        return [rows[np.argsort(self.scores[rows])] for rows in sides]
 
     def in_row_order(self, of_positives: Array, of_negatives: Array) -> Array:
         """From values in the order of each class's scores. Rows with the same score must have the same value."""
@@ -226,7 +227,8 @@ class BinarySample(Sample):
             if len(side):
                 cuts = np.array([self._cut_at(side, share) for share in shares])
                 passed = sum((self.scores >= at).view(np.int8) for at in cuts)
-                yield (passed - np.sum(side.above(side.place(cuts)).mass) / side.weights.mass) * members
+                centred = passed - np.sum(side.above(side.place(cuts)).mass) / side.weights.mass
+                yield np.multiply(centred, members, out=centred)
 
     @property
     def fingerprint(self) -> tuple[Array, Array]:
