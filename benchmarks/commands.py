@@ -15,6 +15,15 @@ PEERS = {
     "skore": ["skore==0.28.0"],
     "rapidstats": ["rapidstats==0.4.2", "numpy", "pyarrow"],
 }
+_BARE = """
+import sys, numpy, pyarrow.csv
+numpy.sort(numpy.from_dlpack(pyarrow.csv.read_csv(sys.argv[1])[2].combine_chunks()))
+"""
+_IN_DUCKDB = """
+import sys, duckdb
+from modelready import metrics
+metrics.evaluate(duckdb.read_parquet(sys.argv[1]), by="region", targets="recall>=30%", output=sys.argv[2])
+"""
 # A child inherits its parent's peak memory, so each command is started from a small, fresh process.
 _MEASURE = """
 import os, subprocess, sys, time
@@ -61,9 +70,36 @@ def beside_peers() -> None:
     inputs.table("1M-row CSV to HTML report, whole process", ["task", "ModelReady", "Evidently", "skore"], rows)
 
 
+def beside_a_bare_read() -> None:
+    rows = []
+    for task, size in [(task, size) for task in ("binary", "regression") for size in (10**6, 10**7)]:
+        path = inputs.file(task, size)
+        ours, bare = measure(to_html(path))[0], measure([sys.executable, "-c", _BARE, path])[0]
+        rows.append([task, f"{size:,}", f"{bare:.2f} s", f"{ours:.2f} s ({ours / bare:.1f}x)"])
+    inputs.table("Beside a bare Arrow read and sort", ["task", "rows", "bare", "CSV to HTML"], rows)
+
+
+def at_scale() -> None:
+    exports = (part for kind in ("html", "pdf", "pptx", "md") for part in ("--output", inputs.WORK / f"report.{kind}"))
+    jobs = {
+        "100 models of 10,000 rows, to all four exports": [
+            COMMAND,
+            "evaluate",
+            inputs.file("100 models", 10**4),
+            *exports,
+        ],
+        "200M rows of Parquet in DuckDB, two classes and 50 segments, to HTML": [
+            *(sys.executable, "-c", _IN_DUCKDB),
+            *(inputs.for_duckdb(200_000_000), inputs.WORK / "report.html"),
+        ],
+    }
+    rows = [[job, "{:.1f} s, {:.2f} GB".format(*measure(command))] for job, command in jobs.items()]
+    inputs.table("Many models, and many rows", ["job", "whole process"], rows)
+
+
 def by_input() -> None:
     rows = []
-    for kind in inputs.KINDS:
+    for kind in (kind for kind in inputs.KINDS if kind != "100 models"):
         too_large = kind in ("100 columns", "Excel", "100 classes, probabilities", "100 classes, labels")
         cells = [
             "{:.2f} s, {:.2f} GB".format(*measure(to_html(inputs.file(kind, size))))

@@ -3,6 +3,7 @@
 import shutil
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,7 +15,8 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from tests import driving
 
-from . import inputs
+from . import inputs, light_clients
+from .light_clients import Visitor
 
 # Milliseconds from the last click, key, release or finished upload to the frame in which `done` first holds.
 _WATCH = """
@@ -35,19 +37,6 @@ _FRAMES = (
     "() => { window.stamps = []; const tick = (now) => (stamps.push(now), requestAnimationFrame(tick));"
     " requestAnimationFrame(tick); }"
 )
-_VISITOR = """async () => {
-  const range = document.querySelector("input[type=range]"), times = [];
-  for (let move = 0; move < 12; move++) {
-    await new Promise((resolve) => setTimeout(resolve, 1000 + 3000 * Math.random()));
-    range.value = 20 + ((range.valueAsNumber + 7) % 60);
-    const start = performance.now();
-    for (const kind of ["input", "change"]) range.dispatchEvent(new Event(kind));
-    const wanted = document.querySelector(".mr-typed").value;
-    while (text("tr.mr-marked td:first-child") !== wanted) await new Promise((go) => setTimeout(go, 10));
-    times.push(performance.now() - start);
-  }
-  return times;
-}"""
 
 
 @contextmanager
@@ -80,6 +69,16 @@ def enter(page: Page, label: str, value: str, watched: str) -> float:
     return timed(page, f"text('{watched}') !== before", lambda: page.keyboard.press("Enter"))
 
 
+def _slow_frame(page: Page) -> float:
+    """The 95th percentile of a drag. The slider is still held afterwards."""
+    driving.hold_slider(page, 0.05)
+    page.evaluate(_FRAMES)
+    track = page.locator("input[type=range]").bounding_box()
+    for share in (0.95, 0.05, 0.4):
+        page.mouse.move(track["x"] + share * track["width"], track["y"] + 17, steps=100)
+    return np.percentile(np.diff(page.evaluate("stamps")), 95)
+
+
 def _one_file(page: Page, path: Path, is_binary: bool) -> list[object]:
     page.locator("input[type=file]").wait_for(state="attached")
     cards = timed(page, "text('.mr-value')", lambda: driving.upload(page, path))
@@ -100,12 +99,7 @@ def _one_file(page: Page, path: Path, is_binary: bool) -> list[object]:
     watcher = page.context.new_cdp_session(page)
     watcher.send("Network.enable")
     watcher.on("Network.webSocketFrameSent", sent.append)
-    driving.hold_slider(page, 0.05)
-    page.evaluate(_FRAMES)
-    track = page.locator("input[type=range]").bounding_box()
-    for share in (0.95, 0.05, 0.4):
-        page.mouse.move(track["x"] + share * track["width"], track["y"] + 17, steps=100)
-    frame, messages = np.percentile(np.diff(page.evaluate("stamps")), 95), len(sent)
+    frame, messages = _slow_frame(page), len(sent)
     page.mouse.up()
     page.get_by_role("tab").first.click()
     page.wait_for_timeout(1000)
@@ -148,6 +142,21 @@ def page() -> None:
     inputs.table("The page, with a target and costs set", columns, rows)
 
 
+def brief() -> None:
+    rows = []
+    with session() as (browser, server), server:
+        for size in (10**4, 10**6):
+            options = "--baseline b_score --weight amount --by region --cost-miss 20 --cost-false-alarm 2 --save"
+            targets = ("--target", "recall>=baseline+1%", "--target", "precision>=20%")
+            server.run("evaluate", inputs.file("three models", size), *options.split(), *targets)
+            opened = visit(browser, f"{server.url}/reports?id={server.run('reports', 'list').split()[0]}")
+            opened.locator("#root [data-drawn]").first.wait_for(state="attached")
+            opened.wait_for_timeout(2000)
+            rows.append([f"{size:,}", f"{_slow_frame(opened):.1f} ms"])
+            opened.close()
+    inputs.table("A drag on the brief, with a baseline, weights, segments and costs", ["rows", "p95 frame"], rows)
+
+
 def _gigabytes(server: driving.Server) -> str:
     pages = int(Path(f"/proc/{server.process.pid}/statm").read_text().split()[1])
     return f"{pages * 4096 / 1e9:.2f} GB"
@@ -162,28 +171,14 @@ def team() -> None:
             visit(browser, server.url).get_by_text("See it live on a sample").wait_for()
             rows.append(["command to first painted page", f"{time.perf_counter() - start:.1f} s"])
             time.sleep(4)
-            idle, pages = _gigabytes(server), []
-            for _ in range(20):
-                pages.append(visit(browser, "about:blank"))
-                pages[-1].route(
-                    "**/vendor/*", lambda route: route.abort()
-                )  # twenty browsers would take the server's cores
-                pages[-1].goto(f"{server.url}/classification")
-                driving.upload(pages[-1], inputs.file("binary", 1_000_000))
-                pages[-1].locator("tr.mr-marked").wait_for()
-            for visitor in pages:
-                visitor.evaluate(f"() => {{ window.waiting = ({_VISITOR})(); }}")
-            times = [time for visitor in pages for time in visitor.evaluate("window.waiting")]
-            rows.append(
-                [
-                    "20 visitors with 1M rows each, releasing the slider every 1–4 s: p90",
-                    f"{np.percentile(times, 90):.0f} ms",
-                ]
-            )
+            idle, file = _gigabytes(server), inputs.file("binary", 1_000_000)
+            visitors = [Visitor.taking_over(visit(browser, "about:blank"), server.url, file) for _ in range(20)]
+            with ThreadPoolExecutor() as pool:  # Playwright's event loop holds this thread
+                median, slow = np.percentile(pool.submit(light_clients.waits, visitors).result(), [50, 90])
+            what = "20 visitors with 1M rows each, releasing the slider every 1–4 s: median, p90"
+            rows.append([what, f"{median:.0f} ms, {slow:.0f} ms"])
             busy = _gigabytes(server)
-            for visitor in pages:
-                visitor.close()
-            time.sleep(170)
+            time.sleep(180)
             rows.append(
                 [
                     "server memory: before, with them, and once their work has expired",

@@ -48,7 +48,7 @@ def arrays() -> None:
         others = (f"{time * 1e3:.0f} ms ({time / own:.1f}x)" for time in (seconds(lambda: sklearn(y, s), 3), rapid))
         return [f"{rate:.1%}", f"{own * 1e3:.0f} ms", *others, f"{every * 1e3:.0f} ms"]
 
-    columns = ["positives", "ModelReady, with intervals", "scikit-learn", "rapidstats", "`measure`, all 14 metrics"]
+    columns = ["positives", "ModelReady, with intervals", "scikit-learn", "rapidstats", "`measure`, every metric"]
     inputs.table(
         "Seven metrics and both curves, 1M rows in memory", columns, [row(rate) for rate in (0.001, 0.05, 0.5)]
     )
@@ -86,5 +86,7 @@ def exports() -> None:
         row("regression", tolerance="10%"),
     ]
     inputs.table(
-        "Exports of a finished report (1M rows, 50 segments)", ["input", "HTML", "PDF", "PowerPoint", "HTML size"], rows
+        "Exports of a finished report (1M rows, 50 segments)",
+        ["input", "HTML", "PDF", "PowerPoint", "Markdown", "HTML size"],
+        rows,
     )

@@ -98,6 +98,24 @@ def file(kind: str, rows: int) -> Path:
     return path
 
 
+def for_duckdb(rows: int) -> Path:
+    """Like `binary`, with 1% positives, and made without holding it."""
+    import duckdb
+
+    if not (path := WORK / f"binary-{rows}.parquet").exists():
+        WORK.mkdir(exist_ok=True)
+        duckdb.sql(f"""
+            SELECT id, (hash(id, 1) % 100 = 0)::TINYINT AS actual,
+                ln((hash(id, 2) % 999983 + 1) / (hash(id, 3) % 999983 + 1)) / 2 AS noise,
+                round(1 / (1 + exp(3 - 2.5 * actual - noise)), 6) AS score,
+                'R' || hash(id, 4) % 50 AS region, hash(id, 5) % 50000 / 100 AS amount,
+                DATE '2026-01-01' + (hash(id, 6) % 365)::INT AS date
+            FROM range({rows}) AS numbers(id)
+        """).project("* EXCLUDE noise").to_parquet(str(draft := path.with_stem("draft")))
+        draft.rename(path)
+    return path
+
+
 def seconds(work: Callable[[], object], repeats: int = 5) -> float:
     """The median, after one run to warm up."""
     work()
