@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .errors import InputError, Option
-from .language import N_, Message
+from .language import Message
 from .reading.roles.weighting import refuse_faults
 from .reading.tables import frames, labels, numbers
+from .reading.tables.frames import as_array, bad_shape
 from .reading.tables.labels import Labels
 from .reading.tables.table import as_text, is_typed_number
 from .settings import TASK_OPTIONS, Direction, Settings, TaskKey
@@ -108,7 +109,7 @@ def _prepared(
     if settings.task:
         tasks = [TASKS[settings.task]]
     if not (tasks := [task for task in tasks if task.has_sets == (y.ndim == 2)]):
-        raise _bad_shape(y, p)
+        raise bad_shape(y, p)
     tasks = [task for task in tasks if not task.foreign_options(settings)] or tasks
     task = next((task for task in tasks[:-1] if task.suits(pair)), tasks[-1])
     task.check_options(settings)
@@ -117,15 +118,10 @@ def _prepared(
 
 
 def _columns(actual: Any, predicted: Any) -> tuple[Array, Array]:
-    y, p = (a[:, 0] if a.ndim == 2 and a.shape[1] == 1 else a for a in map(_as_array, (actual, predicted)))
+    y, p = (a[:, 0] if a.ndim == 2 and a.shape[1] == 1 else a for a in map(as_array, (actual, predicted)))
     if p.ndim not in (1, 2) or y.shape not in (p.shape[:1], p.shape) or not p.size:
-        raise _bad_shape(y, p)
+        raise bad_shape(y, p)
     return y, p
-
-
-def _bad_shape(actual: Array, predicted: Array) -> InputError:
-    template = N_("Give one actual value and one prediction for each row, not shapes {actual} and {predicted}.")
-    return InputError("bad_shape", template, actual=actual.shape, predicted=predicted.shape)
 
 
 def _pair(actual: Array | Labels, predicted: Array | Labels, positive: str | None) -> Pair:
@@ -143,14 +139,6 @@ def _pair(actual: Array | Labels, predicted: Array | Labels, positive: str | Non
     return Pair(
         codes[0], codes[1] if isinstance(predicted, Labels) else predicted, tuple(names), len(codes) > 1, positive
     )
-
-
-def _as_array(values: Any) -> Array:
-    try:
-        array = np.asarray(values)
-    except ValueError:
-        raise InputError("bad_shape", "Every row must have as many values as the others.") from None
-    return np.asarray(values, dtype=object) if array.dtype.kind == "U" else array  # NumPy would spell a gap "nan"
 
 
 def _values(array: Array) -> Array | Labels:
@@ -188,7 +176,7 @@ def _refuse_gaps(gaps: Array) -> None:
 
 
 def _numbers(given: Any, role: str, rows: int) -> Array:
-    if (array := _as_array(given)).shape != (rows,) or not isinstance(values := _values(array), np.ndarray):
+    if (array := as_array(given)).shape != (rows,) or not isinstance(values := _values(array), np.ndarray):
         raise InputError("bad_weight", "Give {option} one number for each row.", option=Option(role))
     return values.astype(float)
 

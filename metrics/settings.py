@@ -41,6 +41,9 @@ TASK_OPTIONS = (
 )
 """Those that only some tasks take."""
 LAST_PERIOD = "last-period"
+"""For `baseline`."""
+ALL_COLUMNS = "all"
+"""For `independent`."""
 _KEYWORDS = frozenset((
     N_("binary"), N_("multiclass"), N_("multilabel"), N_("regression"), N_("higher"), N_("lower"), N_("point"),
     N_("comma"), N_("day-first"), N_("month-first"), N_("probability"), N_("confidence"), N_("raw"), N_("at-or-above"),
@@ -51,11 +54,6 @@ _KEYWORDS = frozenset((
 def worded(value: str) -> str:
     """An option's value for a reader. A column's name stays as it is."""
     return gettext(value) if value in _KEYWORDS else value
-
-
-"""For `baseline`."""
-ALL_COLUMNS = "all"
-"""For `independent`."""
 
 
 def _help(text: str) -> Meta:
@@ -138,7 +136,7 @@ class Settings(Reading, frozen=True, kw_only=True):
     monthly_cases: Annotated[int | None, _help("cases a month, to state money and workload per month")] = None
     by: Annotated[Names, _help("column to segment by; repeatable")] = ()
     period: Annotated[Literal["day", "week", "month"] | None, _help("step of the trend")] = None
-    metric: Annotated[str | None, _help("metric that segments and the trend are judged on")] = None
+    metric: Annotated[str | None, _help("metric that segments, the trend and models are judged on")] = None
     model: Annotated[str | None, _help("the model to report on, if not the first")] = None
     model_thresholds: Annotated[
         tuple[ModelThreshold, ...], _help("NAME=X: another model's own threshold; repeatable")
@@ -153,7 +151,7 @@ class Settings(Reading, frozen=True, kw_only=True):
     @property
     def given(self) -> list[str]:
         """The options that differ from their defaults."""
-        return [field.name for field in _FIELDS.values() if getattr(self, field.name) != field.default]
+        return [field.name for field in FIELDS.values() if getattr(self, field.name) != field.default]
 
     def changed(self, **options: Any) -> "Settings":
         """A copy with these options, checked. Values may be spelled as on the command line."""
@@ -211,12 +209,12 @@ class Settings(Reading, frozen=True, kw_only=True):
         return Settings().changed(**options)
 
 
-_FIELDS = {field.name: field for field in msgspec.structs.fields(Settings)}
+FIELDS = {field.name: field for field in msgspec.structs.fields(Settings)}
 
 
 def _parsed(name: str, value: Any) -> Any:
-    if (field := _FIELDS.get(name)) is None:
-        known = ", ".join(_FIELDS)
+    if (field := FIELDS.get(name)) is None:
+        known = ", ".join(FIELDS)
         raise InputError(
             "no_such_option", 'There is no option "{name}". The options are: {known}.', name=name, known=known
         )
@@ -256,7 +254,7 @@ def _spelled(name: str, value: Any, *, is_list: bool) -> Any:
         return ",".join(value)
     if name in ("positive", "flagged_as", "sheet", "baseline"):
         return str(value)
-    kind = get_args(_FIELDS[name].type)[0]
+    kind = get_args(FIELDS[name].type)[0]
     if not isinstance(value, str) or {float, int}.isdisjoint((kind, *get_args(kind))):
         return value
     if "%" in value and name not in ("rate", "level", "threshold"):

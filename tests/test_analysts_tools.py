@@ -29,6 +29,8 @@ def test_predict_proba_has_the_classes_in_sorted_order():
         assert found["log_loss"].value == pytest.approx(reference.log_loss(labels, chances))
         named = metrics.evaluate(labels, pd.DataFrame(chances, columns=model.classes_).iloc[:, ::-1]).metrics
         assert named["log_loss"].value == pytest.approx(found["log_loss"].value)
+        for unnamed in (pl.DataFrame(chances), pd.DataFrame(chances), {"a": chances, "b": chances}):
+            assert metrics.evaluate(labels, unnamed).metrics["log_loss"].value == pytest.approx(found["log_loss"].value)
         guessed = model.predict(features[:, :2])
         found = metrics.evaluate(labels, guessed).metrics
         assert found["accuracy"].value == pytest.approx(reference.accuracy_score(labels, guessed))
@@ -42,7 +44,24 @@ def test_several_labels_outputs_and_models():
     assert found == pytest.approx(reference.f1_score(labels, scores >= 0.5, average="micro"))
     outputs = metrics.evaluate(amounts, np.add(amounts, [1, 2])).tables()["models"]
     assert outputs["mae"].tolist() == pytest.approx([1, 2])
+    flat = metrics.evaluate(amounts, np.add(amounts, [1, 2])).to_flat_dict()
+    assert "mae" not in flat and flat["y1_pred.mae"] == pytest.approx(2)
     assert metrics.evaluate(Y, {"forest": SCORE, "coin": random.random(600)}).to_dict()["best_model"] == "forest"
+
+
+def test_outputs_go_by_name_and_one_hot_rows_are_classes():
+    amounts = support.regression().set_axis(["sales", "profit"], axis=1)
+    crossed = (amounts + 1).add_suffix("_pred").iloc[:, ::-1]
+    assert metrics.evaluate(amounts, crossed).tables()["models"]["mae"].tolist() == pytest.approx([1, 1])
+    frame = support.multiclass()
+    found = metrics.evaluate(pd.get_dummies(frame["actual"]).to_numpy(), frame.iloc[:, 1:].to_numpy()).to_dict()
+    expected = reference.log_loss(frame["actual"], frame.iloc[:, 1:])
+    assert (found["task"], found["metrics"]["log_loss"]["value"]) == ("multiclass", pytest.approx(expected))
+
+
+def test_an_unset_keyword_changes_nothing():
+    found = metrics.evaluate(Y, SCORE, weight=SCORE, sample_weight=None, by=[]).metrics["recall"].value
+    assert found == pytest.approx(reference.recall_score(Y, SCORE >= 0.5, sample_weight=SCORE))
 
 
 def test_options_that_name_a_column_take_arrays():
@@ -76,6 +95,17 @@ def test_a_shuffled_series_goes_with_an_array_by_position():
         ((Y,), {}, "two arrays"),
         ((Y.tolist(),), {}, "two arrays"),
         (("scores.csv", "truth.csv"), {}, "actuals"),
+        (
+            (FRAME.assign(id=FRAME.index)[["id", "actual"]], FRAME.assign(id=FRAME.index)[["id", "score"]]),
+            {},
+            "actuals",
+        ),
+        ((FRAME.set_axis(["a", "b"], axis=1), FRAME.set_axis(["b", "c"], axis=1)), {}, "different columns"),
+        ((FRAME["actual"], FRAME["score"].sample(frac=1, random_state=0)), {}, "different orders"),
+        ((Y + 1, np.ones((600, 3)) / 3), {}, "3 columns of scores for 2 classes"),
+        ((Y, SCORE), {"baseline": 0.5}, "one value for each row"),
+        ((Y, {"a": 1}), {}, "two arrays"),
+        ((pl.LazyFrame({"y": Y}), SCORE), {}, "two arrays"),
         (([], []), {}, "two arrays"),
         ((Y + 5, np.ones((600, 3))), {}, "3 columns of scores for 2 classes"),
     ],

@@ -11,7 +11,7 @@ import msgspec
 
 from ..errors import InputError, Option
 from ..language import gettext, using
-from ..settings import Settings
+from ..settings import FIELDS
 from .progress import Progress
 
 if TYPE_CHECKING:
@@ -46,10 +46,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--config", metavar="FILE", help="load settings from a TOML file; options override it")
     groups = {title: parser.add_argument_group(title) for title in _GROUPS}
     groups["columns"].add_argument("--actuals", metavar="FILE", help="actual values in a second file, joined on an id")
-    fields = {field.name: field for field in msgspec.structs.fields(Settings)}
     for title, names in _GROUPS.items():
         for name in names.split():
-            _add_setting(groups[title], fields[name])
+            _add_setting(groups[title], FIELDS[name])
     output = groups["output"]
     output.add_argument("--details", action="store_true", help="print every metric and finding, after the brief")
     output.add_argument("--json", action="store_true", help="print the result as JSON")
@@ -80,7 +79,9 @@ def run(options: argparse.Namespace) -> int:
 
     for name in options.output:
         export.format_of(name)
-    given = {name: value for name in Settings.__struct_fields__ if (value := getattr(options, name)) is not None}
+    if options.save_config and not options.save_config.lower().endswith(".toml"):
+        raise InputError("bad_file_name", "The name for --save-config must end in .toml.")
+    given = {name: value for name in FIELDS if (value := getattr(options, name)) is not None}
     about = {name: getattr(options, name) for name in (*_ABOUT, "previous")}
     with Progress(gettext("Reading")) as progress:
         result = api.evaluate(options.files, actuals=options.actuals, config=options.config, **about, **given)
@@ -88,9 +89,8 @@ def run(options: argparse.Namespace) -> int:
             progress.step = gettext("Evaluating")
             printed = _text(result, options)
             progress.step = gettext("Writing")
-            remarks = list(_write(result, options))
-    for remark in remarks:
-        print(remark, file=sys.stderr)
+            for remark in _write(result, options):
+                progress.say(remark)
     print(printed)
     for hint in [] if options.json else _hints(result):
         print(hint, file=sys.stderr)
@@ -115,8 +115,6 @@ def _write(result: "Result", options: argparse.Namespace) -> Iterator[str]:
         result.export(name)
         yield gettext("Wrote {file}", file=name)
     if options.save_config:
-        if not options.save_config.lower().endswith(".toml"):
-            raise InputError("bad_file_name", "The name for --save-config must end in .toml.")
         inputs = (source.path for source in evaluation.predictions.sources)
         files.write(Path(options.save_config), evaluation.pinned_settings().to_toml(), inputs)
     if options.save:

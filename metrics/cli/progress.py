@@ -14,7 +14,7 @@ class Progress:
 
     def __init__(self, step: str) -> None:
         self.step, self._done = step, threading.Event()
-        self._painter = threading.Thread(target=self._paint, daemon=True)
+        self._painter, self._width = threading.Thread(target=self._paint, daemon=True), 0
 
     def __enter__(self) -> Self:
         if sys.stderr.isatty():
@@ -25,13 +25,19 @@ class Progress:
         self._done.set()
         if self._painter.is_alive():
             self._painter.join()
+        self._write("")
+
+    def say(self, remark: str) -> None:
+        """A line that stays."""
+        self._write(f"{remark}\n")
+
+    def _write(self, text: str) -> None:
+        wipe = " " * self._width + "\r" if self._width else ""
+        print(wipe + text, end="", file=sys.stderr, flush=True)
 
     def _paint(self) -> None:
-        start, width = time.monotonic(), 0
-        while not self._done.wait(_TICK_SECONDS if width else AFTER_SECONDS):
+        start = time.monotonic()
+        while not self._done.wait(_TICK_SECONDS if self._width else AFTER_SECONDS):
             minutes, seconds = divmod(int(time.monotonic() - start), 60)
-            line = f"{minutes}:{seconds:02} {self.step}…"
-            print(" " * width, line, sep="\r", end="\r", file=sys.stderr, flush=True)
-            width = 2 * len(line)  # a Korean letter takes two cells
-        if width:
-            print(" " * width, end="\r", file=sys.stderr, flush=True)
+            self._write(line := f"{minutes}:{seconds:02} {self.step}…\r")
+            self._width = 2 * len(line)  # a Korean letter takes two cells

@@ -9,6 +9,7 @@ from ..errors import InputError
 
 APP = Path(__file__).resolve().parents[2] / "app.py"
 PUBLIC_URL = "MODELREADY_PUBLIC_URL"
+_SCHEMES = ("http://", "https://")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -26,8 +27,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     if options.public_url:
         os.environ[PUBLIC_URL] = options.public_url
-    if not os.environ.get(PUBLIC_URL, "http://").startswith(("http://", "https://")):
-        raise InputError("bad_option", "--public-url must start with http:// or https://.")
+    if not os.environ.get(PUBLIC_URL, "http://").startswith(_SCHEMES):
+        raise InputError("bad_option", "{option} must start with http:// or https://.", option="--public-url")
     if options.port is not None and not 0 < options.port < 65536:
         raise InputError("bad_option", "--port must lie between 1 and 65535.")
     flags = ["--server.address", options.host, *(["--server.port", str(options.port)] if options.port else [])]
@@ -50,6 +51,8 @@ def add_link_options(parser: argparse.ArgumentParser) -> None:
 def print_links(options: argparse.Namespace) -> int:
     from ..library import Library
 
+    if options.url and not options.url.startswith(_SCHEMES):
+        raise InputError("bad_option", "{option} must start with http:// or https://.", option="--url")
     with Library.open() as library:
         for role in ("analyst", "viewer"):
             if options.rotate in (role, "both"):

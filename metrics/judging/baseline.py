@@ -100,7 +100,7 @@ class Pair:
             found = dependence.measure(
                 list(links.values()), self._gaps(metric, conditions, today, scale), self.new.weights
             )
-            self._known[key] = max(found.inflation, self.new.copies)
+            self._known[key] = max(found.inflation, self.new.copies, self.old.copies)
         return self._known[key]  # type: ignore[return-value]
 
     def _moments(self, metric: Metric, conditions: Conditions, today: Conditions, scale: float) -> Moments:

@@ -47,7 +47,7 @@ class Ranking:
 
 
 def compare(models: Sequence[Model[Any, Any]], metric: Metric) -> list[Difference]:
-    """None unless the metric is defined for every model. Of many models, only the best is set against the rest."""
+    """Empty unless the metric is defined for every model. Of many models, only the best is set against the rest."""
     values = [model.figure(metric).value for model in models]
     if len(models) < 2 or None in values:
         return []
@@ -70,8 +70,8 @@ def compare(models: Sequence[Model[Any, Any]], metric: Metric) -> list[Differenc
         links = {
             link.column: replace(link, least_correlation=0) for at in (a, b) for link in models[at].sample.suspects
         }
-        sample = models[0].sample
-        return paired.difference(gap, first, second, sample.weights, list(links.values()), sample.copies)
+        copies = max(models[at].sample.copies for at in (a, b))  # a coarse score hides them
+        return paired.difference(gap, first, second, models[0].sample.weights, list(links.values()), copies)
 
     tests = [test(*pair) for pair in pairs]
     contribution.cache_clear()

@@ -25,7 +25,7 @@ from .tables.table import STRIDE, distinct_names
 
 ROWS, _CELLS = 1_000_000, 20_000_000
 """The even part of the sample. Up to twice as much is added for what is rare."""
-_BANDS = 32
+_BANDS, _HALVINGS = 32, 40
 _MOST_MODELS = 4
 _DRAW, _DRAWS = "_modelready_draw", 1 << 30
 Lazy = nw.LazyFrame[Any]
@@ -57,16 +57,20 @@ class _Guarded:
     """The columns whose rare values, and the numbers whose rare sizes, the sample must hold."""
 
     labels: frozenset[str] = frozenset()
-    measures: frozenset[str] = frozenset()
-    errors: frozenset[tuple[str, str]] = frozenset()
+    scores: frozenset[str] = frozenset()
+    amounts: frozenset[str] = frozenset()
+    pairs: frozenset[tuple[str, str]] = frozenset()
+    """Actual and predicted amounts."""
 
     def __or__(self, other: "_Guarded") -> "_Guarded":
-        return _Guarded(self.labels | other.labels, self.measures | other.measures, self.errors | other.errors)
+        return _Guarded(**{name: own | getattr(other, name) for name, own in vars(self).items()})
 
 
 def opened(given: Any, settings: Settings, *, is_alone: bool) -> Source:
     """`is_alone` says that no other input must be matched with its rows."""
     frame = nw.from_native(given, pass_through=True)
+    if isinstance(frame, nw.LazyFrame) and frame.implementation.is_spark_like():  # it takes a dot for a nested field
+        frame = nw.from_native(given.toDF(*(name.replace(".", "_") for name in given.columns)))
     if not isinstance(frame, nw.DataFrame | nw.LazyFrame) or frame.implementation.is_pandas():
         return Source.of(given)
     names = frame.collect_schema().names()
@@ -109,7 +113,7 @@ def _asked_for(names: list[str], settings: Settings) -> _Guarded:
         return frozenset(name for name in names if vocabulary.words(name) in keys)
 
     parts = (*settings.by, *(t.column for t in settings.targets), *(item.column for item in settings.where))
-    return _Guarded(own(*parts), own(settings.amount))
+    return _Guarded(own(*parts), amounts=own(settings.amount))
 
 
 def _found_in(source: Source, names: list[str], settings: Settings) -> _Guarded:
@@ -120,8 +124,9 @@ def _found_in(source: Source, names: list[str], settings: Settings) -> _Guarded:
             own = dict(zip(distinct_names(names), names, strict=True))
             return _Guarded(
                 frozenset(own[name] for name in found.labels if name in own),
-                frozenset(own[name] for name in found.measures if name in own),
-                frozenset((own[a], own[p]) for a, p in found.errors if a in own and p in own),
+                frozenset(own[name] for name in found.scores if name in own),
+                frozenset(own[name] for name in found.amounts if name in own),
+                frozenset((own[a], own[p]) for a, p in found.pairs if a in own and p in own),
             )
     chosen = {vocabulary.words(name) for name in settings.actual}
     return _Guarded(frozenset(n for n in names if vocabulary.words(n) in chosen or vocabulary.has(n, "actual")))
@@ -131,11 +136,11 @@ def _of_roles(found: Predictions) -> _Guarded:
     masses = frozenset(filter(None, (found.weight_column, found.count_column)))
     columns = found.predicted_columns
     if not found.task.has_classes:
-        return _Guarded(measures=masses, errors=frozenset((found.actual_columns[m], columns[m][0]) for m in columns))
+        return _Guarded(amounts=masses, pairs=frozenset((found.actual_columns[m], columns[m][0]) for m in columns))
     models = [*list(columns)[:_MOST_MODELS], *filter(None, [found.baseline])]
     predicted = frozenset(name for model in models if len(columns[model]) <= 2 for name in columns[model])
     scores = frozenset(name for name in predicted if found.table.has_decimals(name))
-    return _Guarded(frozenset(found.columns_of_actuals(models[0])) | (predicted - scores), masses | scores)
+    return _Guarded(frozenset(found.columns_of_actuals(models[0])) | (predicted - scores), scores, masses)
 
 
 def _even_rows(frame: Lazy) -> int:
@@ -159,31 +164,38 @@ def _sample(frame: Lazy, rows: int, guarded: _Guarded) -> Source:
 
 def _strata(frame: Lazy, guarded: _Guarded) -> Iterator[tuple[nw.Expr, dict[Any, int]]]:
     """Ways to divide the rows, each with the sizes of its parts."""
-    schema, measures = frame.collect_schema(), sorted(guarded.measures)
+    schema, evenly = frame.collect_schema(), sorted(guarded.scores)
     for name in sorted(guarded.labels):
-        if schema[name].is_nested() or schema[name] == nw.Unknown:
+        if schema[name].is_nested() or schema[name] in (nw.Unknown, nw.Duration, nw.Binary, nw.Object):
             continue
         label = nw.col(name) if schema[name].is_integer() else nw.col(name).cast(nw.String)
-        if sizes := _sizes(frame, label):
-            yield label, sizes
+        if parts := _sizes(frame, label):
+            yield label, parts
         else:
-            measures.append(name)
+            evenly.append(name)
     number = {name: nw.col(name).cast(nw.Float64) for name, kind in schema.items() if kind.is_numeric()}
-    values = [number[name] for name in measures if name in number]
-    values += [(number[a] - number[p]).abs() for a, p in sorted(guarded.errors) if a in number and p in number]
-    for band in _bands(frame, values) if values else ():
+    sizes = [number[name].abs() for name in sorted(guarded.amounts) if name in number]
+    for actual, predicted in ((number[a], number[p]) for a, p in sorted(guarded.pairs) if {a, p} <= number.keys()):
+        error = (actual - predicted).abs()
+        sizes += [error, error / nw.when(actual != 0).then(actual.abs()), actual.abs()]
+    for band in _bands(frame, [number[name] for name in evenly if name in number], sizes):
         yield band, _sizes(frame, band)
 
 
-def _bands(frame: Lazy, values: list[nw.Expr]) -> Iterator[nw.Expr]:
-    """Of equal width. The largest value has one to itself, so the largest error is always kept."""
-    values = [nw.when(value.is_finite()).then(value) for value in values]
+def _bands(frame: Lazy, evenly: list[nw.Expr], sizes: list[nw.Expr]) -> Iterator[nw.Expr]:
+    """Of equal width, or for sizes each half the last. The largest value has one to itself, and so is always kept."""
+    if not (values := [nw.when(value.is_finite()).then(value) for value in (*evenly, *sizes)]):
+        return
     ends = (end for value in values for end in (value.min(), value.max()))
     found = _collected(frame.select(**{f"end{at}": end for at, end in enumerate(ends)}))
-    for value, low, high in zip(values, found.columns[::2], found.columns[1::2], strict=True):
-        low, high = low[0].as_py(), high[0].as_py()
-        if low != high and math.isfinite(high - low):
+    for at, value in enumerate(values):
+        low, high = (found[place][0].as_py() for place in (2 * at, 2 * at + 1))
+        if low == high or not math.isfinite(high - low):
+            continue
+        if at < len(evenly):
             yield ((value - low) / (high - low) * _BANDS).floor().cast(nw.Int64)
+        else:
+            yield nw.when(value > 0).then((value / high).clip(2.0**-_HALVINGS).log(2).floor().cast(nw.Int64))
 
 
 def _sizes(frame: Lazy, stratum: nw.Expr) -> dict[Any, int]:

@@ -1,113 +1,160 @@
 """Arrays of actual values and predictions, as scikit-learn has them, put together as one table."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
+import narwhals as nw
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError, Option
 from ..language import N_
+from . import vocabulary
+from .tables.frames import as_array, bad_shape
 from .tables.table import distinct_names
 
-_COLUMN_OPTIONS = ("weight", "count", "amount", "baseline", "time", "lower", "upper", "id", "by")
+Columns = dict[str, pd.Series]
+_SCIKIT_LEARNS = {"sample_weight": "weight", "pos_label": "positive"}
+_SEVERAL = ("actual", "predicted", "by", "total_by")
+_BESIDE = ("weight", "count", "amount", "baseline", "time", "lower", "upper", "id", "by", "total_by")
 
 
 def as_frame(actual: Any, predicted: Any, options: dict[str, Any]) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The frame, and the options with a column's name in the place of each array."""
-    if "sample_weight" in options:
-        options = {"weight" if name == "sample_weight" else name: value for name, value in options.items()}
-    given = [*_sides(actual, predicted), *_beside(options)]
+    options = {name: value for name, value in options.items() if value is not None}
+    for theirs, ours in _SCIKIT_LEARNS.items():
+        if theirs in options and ours not in options:
+            options[ours] = options.pop(theirs)
+    given = [*_sides(actual, predicted, options.get("task")), *_beside(options)]
     _refuse_misfits([(role, values) for role, _, values in given])
-    names = distinct_names(name for _, name, _ in given)
-    columns = {name: _column(values) for name, (_, _, values) in zip(names, given, strict=True)}
+    columns: Columns = {}
     chosen: dict[str, list[str]] = {}
-    for name, (role, _, _) in zip(names, given, strict=True):
+    for name, (role, _, values) in zip(distinct_names(name for _, name, _ in given), given, strict=True):
+        columns[name] = values.reset_index(drop=True)
         chosen.setdefault(role, []).append(name)
-    named = {role: own if role in ("actual", "predicted", "by") else own[0] for role, own in chosen.items()}
-    return pd.DataFrame(columns), options | named
+    return pd.DataFrame(columns), options | {role: own if role in _SEVERAL else own[0] for role, own in chosen.items()}
 
 
-def _sides(actual: Any, predicted: Any) -> list[tuple[str, str, Any]]:
+def _sides(actual: Any, predicted: Any, task: str | None) -> list[tuple[str, str, pd.Series]]:
     """Each column's role, name and values."""
-    actuals, predictions = _by_name(actual, "actual"), _by_name(predicted, "predicted")
-    if len(actuals) > 1:
-        if len(actuals) != len(predictions):
-            template = N_("Give one actual value and one prediction for each row, not shapes {actual} and {predicted}.")
-            raise InputError("bad_shape", template, actual=np.shape(actual), predicted=np.shape(predicted))
-        ordered = [predictions[name] for name in (actuals if predictions.keys() == actuals.keys() else predictions)]
-        return [
-            *(("actual", f"{name}_true", values) for name, values in actuals.items()),
-            *(("predicted", f"{name}_pred", values) for name, values in zip(actuals, ordered, strict=True)),
-        ]
-    [(name, values)] = actuals.items()
-    if len(predictions) > 1 and not hasattr(predicted, "columns") and not isinstance(predicted, Mapping):
-        predictions = _of_classes(values, list(predictions.values()))
-    elif name in predictions:
-        predictions = {"predicted" if own == name else own: column for own, column in predictions.items()}
-    return [("actual", name, values), *(("predicted", own, column) for own, column in predictions.items())]
+    if len(actuals := _by_name(actual, "actual")) > 1:
+        actuals, predictions = _of_several(actuals, _in_order_of(actuals, _by_name(predicted, "predicted")), task)
+    else:
+        [(name, values)] = actuals.items()
+        predictions = {"predicted" if own == name else own: v for own, v in _of_models(values, predicted).items()}
+    sides = {"actual": actuals, "predicted": predictions}
+    return [(role, name, values) for role, columns in sides.items() for name, values in columns.items()]
 
 
-def _by_name(given: Any, role: str) -> dict[str, Any]:
+def _not_arrays() -> InputError:
+    template = N_("Give two arrays, or else one file or frame. A second file of actual values goes in {option}.")
+    return InputError("bad_source", template, option=Option("actuals"))
+
+
+def _by_name(given: Any, role: str) -> Columns:
     if isinstance(given, Mapping) and given:
-        return {str(name): values for name, values in given.items()}
-    if hasattr(given, "columns") and len(given.columns):
-        return {str(name): given[name] for name in getattr(given, "column_names", given.columns)}
-    try:
-        array = given if getattr(given, "ndim", None) == 1 or hasattr(given, "null_count") else _array(given)
-    except ValueError:
-        raise InputError("bad_shape", "Every row must have as many values as the others.") from None
-    if (dimensions := getattr(array, "ndim", 1)) not in (1, 2) or 0 in getattr(array, "shape", ()):
-        template = N_("Give two arrays, or else one file or frame. A second file of actual values goes in {option}.")
-        raise InputError("bad_source", template, option=Option("actuals"))
-    if dimensions == 2 and array.shape[1] > 1:
-        return {f"y{at}": array[:, at] for at in range(array.shape[1])}
-    name = getattr(array, "name", None)
-    return {name if isinstance(name, str) and name else role: array[:, 0] if dimensions == 2 else array}
+        return {str(name): own for name, values in given.items() for own in _lone(values, role).values()}
+    if isinstance(given, pd.DataFrame) and given.size:
+        return dict(zip(distinct_names(map(str, given.columns)), (own for _, own in given.items()), strict=True))
+    if isinstance(given, pd.Series) and given.size:
+        return {given.name if isinstance(given.name, str) and given.name else role: given}
+    if isinstance(given, pd.Categorical | pd.Index):
+        return _by_name(pd.Series(given), role)
+    held = nw.from_native(given, pass_through=True, allow_series=True)
+    if isinstance(held, nw.DataFrame | nw.Series) and len(held):
+        return _by_name(held.to_pandas(), role)
+    if isinstance(held, nw.LazyFrame) or (array := as_array(given)).ndim not in (1, 2) or not array.size:
+        raise _not_arrays()
+    columns = [pd.Series(column) for column in array.reshape(len(array), -1).T]
+    return {role: columns[0]} if len(columns) == 1 else {f"y{at}": column for at, column in enumerate(columns)}
 
 
-def _array(given: Any) -> Any:
-    array = np.asarray(given)
-    return np.asarray(given, dtype=object) if array.dtype.kind == "U" else array  # NumPy would spell a gap "nan"
+def _lone(given: Any, role: str) -> Columns:
+    if np.isscalar(given) or len(columns := _by_name(given, role)) > 1:
+        raise InputError("bad_shape", "Give {option} one value for each row.", option=Option(role))
+    return columns
 
 
-def _of_classes(actual: Any, columns: list[Any]) -> dict[str, Any]:
-    """`predict_proba` has a column for each class, in sorted order."""
-    classes = sorted(_column(actual).dropna().unique().tolist(), key=lambda label: (isinstance(label, str), label))
+def _of_models(actual: pd.Series, predicted: Any) -> Columns:
+    """A dictionary holds models. So does a frame, unless it holds one model's chances of the classes."""
+    if isinstance(predicted, Mapping) and predicted:
+        each = {str(model): _of_models(actual, values) for model, values in predicted.items()}
+        return {f"{m}_{name}" if len(own) > 1 else m: v for m, own in each.items() for name, v in own.items()}
+    columns = _by_name(predicted, "predicted")
+    if len(columns) > 1 and (not hasattr(predicted, "columns") or _add_up_to_one(columns)):
+        return _of_classes(actual, columns, has_names=hasattr(predicted, "columns"))
+    return columns
+
+
+def _add_up_to_one(columns: Columns) -> bool:
+    if not all(map(pd.api.types.is_float_dtype, columns.values())):
+        return False
+    totals = np.sum([values.to_numpy(float, na_value=np.nan) for values in columns.values()], axis=0)
+    return not (np.abs(totals - 1) > 0.02).any()
+
+
+def _in_order_of(actuals: Columns, predictions: Columns) -> list[pd.Series]:
+    """By their names if those agree, and by position if they have nothing in common."""
+    if any(map(vocabulary.is_id, actuals)):
+        raise _not_arrays()
+    if len(actuals) != len(predictions):
+        raise bad_shape(*(pd.DataFrame(side) for side in (actuals, predictions)))
+    wanted, stems = list(map(vocabulary.stem, actuals)), list(map(vocabulary.stem, predictions))
+    if len(set(wanted)) == len(wanted) and set(wanted) == set(stems):
+        return [list(predictions.values())[stems.index(stem)] for stem in wanted]
+    if any(stem != own and stem in wanted for stem, own in zip(stems, wanted, strict=True)):
+        raise InputError("bad_shape", "The two sides have different columns. Name them alike.")
+    return list(predictions.values())
+
+
+def _of_several(actuals: Columns, predictions: list[pd.Series], task: str | None) -> tuple[Columns, Columns]:
+    """Several outputs, several labels a row, or one class a row written one-hot."""
+    marks = pd.DataFrame({name: values.to_numpy() for name, values in actuals.items()})
+    if task in (None, "multiclass", "binary") and marks.isin([0, 1]).all(axis=None) and (marks.sum(axis=1) == 1).all():
+        chances = {f"proba_{name}": values for name, values in zip(actuals, predictions, strict=True)}
+        return {"actual": marks.idxmax(axis=1).set_axis(next(iter(actuals.values())).index)}, chances
+    predicted = {f"{name}_pred": values for name, values in zip(actuals, predictions, strict=True)}
+    return {f"{name}_true": values for name, values in actuals.items()}, predicted
+
+
+def _of_classes(actual: pd.Series, columns: Columns, *, has_names: bool) -> Columns:
+    """`predict_proba` has a column for each class, in sorted order. Names that hold the classes overrule that."""
+    found = sorted(actual.dropna().unique().tolist(), key=lambda label: (isinstance(label, str), label))
+    classes = [f"{label:.15g}" if isinstance(label, float) else str(label) for label in found]
+    if has_names and set(classes) <= set(columns):
+        return {f"proba_{name}": values for name, values in columns.items()}
+    if has_names and all(any(vocabulary.stem(own) == vocabulary.words(name) for own in columns) for name in classes):
+        return columns
     if len(classes) != len(columns):
-        if not set(classes) <= set(range(len(columns))):
+        if 0 not in found or not set(found) <= set(range(len(columns))):
             template = N_("There are {columns} columns of scores for {classes} classes. Pass a frame that names them.")
             raise InputError("bad_shape", template, columns=len(columns), classes=len(classes))
-        classes = list(range(len(columns)))
-    names = (f"{label:g}" if isinstance(label, float) else label for label in classes)
-    return {f"proba_{name}": column for name, column in zip(names, columns, strict=True)}
+        classes = list(map(str, range(len(columns))))
+    return {f"proba_{name}": values for name, values in zip(classes, columns.values(), strict=True)}
 
 
-def _beside(options: dict[str, Any]) -> list[tuple[str, str, Any]]:
-    arrays = {role: options[role] for role in _COLUMN_OPTIONS if not isinstance(options.get(role), str | None)}
+def _beside(options: dict[str, Any]) -> list[tuple[str, str, pd.Series]]:
     found = []
-    for role, given in arrays.items():
-        is_several = role == "by" and isinstance(given, list | tuple) and any(np.ndim(item) for item in given[:1])
+    for role, given in options.items():
+        if role not in _BESIDE or isinstance(given, str | os.PathLike):
+            continue
+        is_several = role in _SEVERAL and isinstance(given, list | tuple) and all(map(np.ndim, given))
         for each in given if is_several else [given]:
-            columns = _by_name(each, "segment" if role == "by" else role)
-            if len(columns) > 1 and role != "by":
-                raise InputError("bad_shape", "Give {option} one value for each row.", option=Option(role))
+            columns = _by_name(each, "segment") if role in _SEVERAL else _lone(each, role)
             found += [(role, name, values) for name, values in columns.items()]
     return found
 
 
-def _refuse_misfits(given: list[tuple[str, Any]]) -> None:
+def _refuse_misfits(given: list[tuple[str, pd.Series]]) -> None:
     """Rows are matched by position, as in scikit-learn. The same labels in another order show that to be wrong."""
+    rows = given[0][1].index
     for role, values in given:
-        if len(values) != len(given[0][1]):
+        if len(values) != len(rows):
             template = N_("There are {rows:,} actual values, but {count:,} for {option}.")
-            raise InputError("bad_shape", template, rows=len(given[0][1]), count=len(values), option=Option(role))
-    labelled = [v.index for _, v in given if isinstance(v, pd.Series) and not v.index.equals(pd.RangeIndex(len(v)))]
-    if any(not index.equals(labelled[0]) and index.isin(labelled[0]).all() for index in labelled[1:]):
-        raise InputError("bad_order", "The series hold the same rows in different orders. Align their indexes first.")
-
-
-def _column(values: Any) -> pd.Series:
-    if hasattr(values, "to_pandas"):
-        values = values.to_pandas()
-    return pd.Series(values).reset_index(drop=True)
+            raise InputError("bad_shape", template, rows=len(rows), count=len(values), option=Option(role))
+        is_labelled = not values.index.equals(pd.RangeIndex(len(values)))
+        if is_labelled and not values.index.equals(rows) and values.index.isin(rows).all():
+            raise InputError(
+                "bad_order", "The series hold the same rows in different orders. Align their indexes first."
+            )

@@ -1,5 +1,6 @@
 """The plain data of a result without its nesting, for experiment trackers and data frames."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,6 +10,14 @@ Record = dict[str, Any]
 def _figures(metrics: Mapping[str, Record], prefix: str = "", value: str = "value") -> Record:
     endings = {value: "", "low": "_low", "high": "_high"}
     return {f"{prefix}{key}{end}": own[name] for key, own in metrics.items() for name, end in endings.items()}
+
+
+def _of_outputs(result: Record) -> Record:
+    """With several, each figure is led by its output's name, in the letters that trackers allow."""
+    if "r2_across_outputs" not in result:
+        return _figures(result["metrics"])
+    each = (_figures(own["metrics"], re.sub(r"[^\w.-]", "_", own["name"]) + ".") for own in result["models"])
+    return {name: value for own in each for name, value in own.items()}
 
 
 def figures(result: Record) -> dict[str, float]:
@@ -22,7 +31,7 @@ def figures(result: Record) -> dict[str, float]:
         "cases": result["cases"],
         "threshold": result.get("threshold"),
         **(result.get("confusion") or {}),
-        **_figures(result["metrics"]),
+        **_of_outputs(result),
         **{f"baseline_{key}": own["value"] for key, own in today.items()},
         **_figures(today, "difference_", "difference"),
     }

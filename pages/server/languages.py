@@ -32,7 +32,8 @@ class Languages:
         if (chosen := connection.query_params.get(PARAMETER)) in language.available():
             others = [pair for pair in connection.query_params.multi_items() if pair[0] != PARAMETER]
             response = RedirectResponse(f"?{urlencode(others)}", 303, {"Cache-Control": "no-store"})
-            response.set_cookie(_COOKIE, str(chosen), _YEAR, path=place.base_path() or "/")
+            is_secure = (public := place.public_url()) is not None and public.scheme == "https"
+            response.set_cookie(_COOKIE, str(chosen), _YEAR, path=place.base_path() or "/", secure=is_secure)
             await response(scope, receive, send)
             return
         first = connection.headers.get("accept-language", "").split(",")[0].partition(";")[0]

@@ -8,13 +8,14 @@ from urllib.parse import SplitResult, urlsplit
 
 from streamlit import config
 
+from metrics.cli.serve import PUBLIC_URL
 from metrics.library import Library
 
 _opening = threading.Lock()
 
 
 def public_url() -> SplitResult | None:
-    url = os.environ.get("MODELREADY_PUBLIC_URL")
+    url = os.environ.get(PUBLIC_URL)
     return urlsplit(url.rstrip("/")) if url else None
 
 

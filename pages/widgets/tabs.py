@@ -92,12 +92,12 @@ def _trend(space: Workspace, evaluation: Evaluation) -> None:
             placeholder=gettext("Automatic"),
             width=160,
         )
-        item = _item(space, evaluation) if "total_by" in evaluation.task.options and evaluation.trend else None
+        item = _item(evaluation) if "total_by" in evaluation.task.options and evaluation.trend else None
     if item:
         views.blocks(evaluation.task.over_time(evaluation, Wording.of(evaluation), item), "item")
 
 
-def _item(space: Workspace, evaluation: Evaluation) -> Filter | None:
+def _item(evaluation: Evaluation) -> Filter | None:
     """It changes nothing that is judged or saved, so it is no setting."""
     if not (columns := forecasts.item_columns(evaluation.predictions)):
         return None

@@ -180,3 +180,13 @@ def test_ids_that_repeat_far_apart_in_a_large_file_are_found(form):
 
     order = np.random.default_rng(1).permutation(120_000)
     assert widened(np.tile(order[:60_000], 2))["column"] == "customer_id" and widened(order) is None
+
+
+def test_copies_count_in_a_comparison_whichever_model_shows_them():
+    frame = support.binary(300).rename(columns={"score": "fine"})
+    frame["coarse"] = (frame["fine"] + np.random.default_rng(1).normal(0, 0.1, 300)).clip(0, 1).round(1)
+    first, second = (
+        metrics.evaluate(frame.iloc[np.tile(np.arange(300), 5)], predicted=names).to_dict()["comparisons"][0]["p"]
+        for names in (["fine", "coarse"], ["coarse", "fine"])
+    )
+    assert first == pytest.approx(second)

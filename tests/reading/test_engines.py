@@ -113,6 +113,14 @@ def test_a_sample_keeps_the_huge_errors_and_the_heavy_rows(held, low_limit):
     assert found["rmse"].value == pytest.approx(exact, rel=0.03)
 
 
+def test_a_sample_keeps_the_tiny_actual_values_that_drive_a_percentage_error(held, low_limit):
+    random = np.random.default_rng(3)
+    actual = np.where(np.arange(ROWS) % 5000, random.normal(100, 10, ROWS), 0.02)
+    frame = pd.DataFrame({"actual": actual, "model.prediction": actual + random.normal(0, 5, ROWS)})
+    found = metrics.evaluate(held(frame)).metrics["mape"].value
+    assert found == pytest.approx(reference.mean_absolute_percentage_error(*frame.T.to_numpy()), rel=0.03)
+
+
 def test_ranges_from_samples_hold_the_figure_of_all_rows(low_limit):
     held_by_range = []
     for seed in range(12):

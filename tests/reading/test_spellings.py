@@ -6,6 +6,7 @@ import io
 import json
 import zipfile
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -360,3 +361,15 @@ def test_arbitrary_tables_give_a_result_or_a_refusal(data, names, rows, separato
     pools = [data.draw(st.lists(st.sampled_from(CELLS), min_size=1, max_size=4)) for _ in names]
     lines = [names] + [[data.draw(st.sampled_from(pool)) for pool in pools] for _ in range(rows)]
     result_or_refusal("\n".join(map(separator.join, lines)))
+
+
+def test_a_stray_label_can_be_left_out_and_does_not_split_the_spellings_of_yes():
+    frame = support.binary(600)
+    words = np.array([["No", "N"], ["yes", "Y"]])[frame["actual"], frame.index % 2]
+    messy = frame.assign(actual=np.where(frame.index < 6, "pending", words))
+    with pytest.raises(metrics.Question) as raised:
+        metrics.evaluate(messy)
+    leave_out, *against_the_rest = raised.value.answers.values()
+    assert support.values(metrics.evaluate(messy, **leave_out)) == support.values(metrics.evaluate(frame[6:]))
+    found = metrics.evaluate(messy, task="binary", positive="yes").to_dict()["confusion"]
+    assert len(against_the_rest) == 3 and found["tp"] + found["fn"] == frame["actual"][6:].sum()

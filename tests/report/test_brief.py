@@ -64,7 +64,7 @@ def test_cases_are_called_by_their_name(column, labels, options, name):
 
 def test_under_a_miss_the_headline_is_about_the_miss_and_unmet_targets_lead():
     panel = brief(targets=["recall>=50%", "accuracy>=89%", "precision>=90%"])
-    assert panel.text("brief.headline") == "75 of every 100 flags are right."
+    assert panel.text("brief.headline") == "75 of every 100 alerts are right."
     assert (panel.target_slots, panel.text("brief.standing")) == (
         ["target2", "target1", "target0"],
         "It misses 1 of 3 targets.",

@@ -28,7 +28,7 @@ def draft(classes: Classes, models: list[ModelColumns], reading: Reading) -> Dra
     if reading.positive is not None and (reading.task == "binary" or (not reading.task and not lone_scores)):
         return _binary(classes, models, reading)
     if len(lone_scores) == len(models) or (reading.predicted and lone_scores):
-        raise _one_score_for_many(classes, lone_scores[0].columns[0])
+        raise _one_score_for_many(classes, lone_scores[0].columns[0], reading)
     if reading.task == "binary":
         raise ask(
             "which_positive",
@@ -40,11 +40,17 @@ def draft(classes: Classes, models: list[ModelColumns], reading: Reading) -> Dra
     return _multiclass(classes, [model for model in models if model not in lone_scores])
 
 
-def _one_score_for_many(classes: Classes, score: str) -> InputError:
+def _one_score_for_many(classes: Classes, score: str, reading: Reading) -> InputError:
     codes = classes.codes(classes.actual)
     sizes = np.bincount(codes[codes >= 0])
     rarest = int(np.argmax(codes == np.argmin(np.where(sizes > 0, sizes, np.inf))))
-    answers: dict[str, dict[str, str]] = {
+    answers: dict[str, dict[str, object]] = {}
+    strays = np.argsort(-sizes)[2:]
+    if len(strays) <= 3 and sizes[strays].sum() < 0.2 * sizes.sum():
+        names = [classes.names[code] for code in strays]
+        where = (*reading.where, *(f"{classes.actual}!={name}" for name in names))
+        answers[gettext("Leave out {names}", names=listed(names))] = {"where": where}
+    answers |= {
         gettext("{name} against the rest", name=name): {"task": "binary", "positive": name}
         for name in classes.names[:50]
     }
@@ -52,7 +58,7 @@ def _one_score_for_many(classes: Classes, score: str) -> InputError:
         answers[gettext("They are amounts, not classes")] = {"task": "regression"}
     return Question(
         "one_score_many_classes",
-        '"{score}" is one score, but "{actual}" has {count:,} classes ({names}). The rarest: {cell}.',
+        '"{score}" is one score, but "{actual}" has {count:,} classes ({names}). Is the rarest a stray label? {cell}.',
         Message(
             "Correct stray labels or leave them out with {where}, set one class against the rest with {binary} and"
             " {positive}, or use {regression}.",

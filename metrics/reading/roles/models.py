@@ -15,6 +15,8 @@ from . import class_columns, fits
 from .choice import Roles
 from .names import is_doubtful, says_predicted
 
+_YES_OR_NO = frozenset(("yes", "y", "true", "1", "no", "n", "false", "0"))
+
 
 @dataclass
 class ModelColumns:
@@ -42,15 +44,20 @@ class Classes:
         self._merge_synonyms()
 
     def _merge_synonyms(self) -> None:
-        """ "yes", "Y" and "1" in one column are one class if every value is such a word."""
+        """ "yes", "Y" and "1" in one column are one class, unless other classes show them to be codes."""
         kinds = [labels.convention(name) for name in self.names]
-        if None in kinds or {"-1", "0"} <= set(self.names) or {"t", "f", "n"} <= set(self._places):
+        if {"-1", "0"} <= set(self.names) or {"t", "f", "n"} <= set(self._places):
             return
-        first = {kind: self.names[kinds.index(kind)] for kind in kinds}
-        self._by_convention = {kind: place for place, kind in enumerate(first)}
-        self._places = {
-            name.casefold(): self._by_convention[kind] for name, kind in zip(self.names, kinds, strict=True)
-        }
+        if None in kinds:  # such as "pending"
+            others = [key for key in self._places if key not in _YES_OR_NO]
+            if not all(key[:2].isalpha() and len(key) > 2 for key in others):
+                return
+            kinds = [kind if key in _YES_OR_NO else None for key, kind in zip(self._places, kinds, strict=True)]
+        meanings = [name if kind is None else kind for name, kind in zip(self.names, kinds, strict=True)]
+        first = {meaning: self.names[meanings.index(meaning)] for meaning in meanings}
+        places = {meaning: place for place, meaning in enumerate(first)}
+        self._by_convention = {} if None in kinds else {kind: places[kind] for kind in kinds if kind is not None}
+        self._places = {name.casefold(): places[meaning] for name, meaning in zip(self.names, meanings, strict=True)}
         self.names = list(first.values())
 
     def place(self, name: str) -> int | None:

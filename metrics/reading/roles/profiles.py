@@ -63,10 +63,6 @@ class Profile:
         meanings = [labels.convention(key) for key in keys]
         return keys if None in meanings or {"-1", "0"} <= set(keys) else [str(int(bool(m))) for m in meanings]
 
-    @property
-    def is_empty(self) -> bool:
-        return not (len(self._distinct) or self.keys)
-
     @cached_property
     def has_two_values(self) -> bool:
         return 0 < len(set(self.keys)) <= 2

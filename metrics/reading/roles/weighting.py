@@ -55,7 +55,8 @@ def find(table: Table, names: dict[str, str]) -> Weighting:
         weights = Weights(len(table), weights.weighted(strides))
         note = Message(
             "The engine drew {rows:,} of {total:,} rows at random, keeping more of what is rare, and they are weighted"
-            " to stand for all. Totals are estimates, the ranges allow for that, and row numbers are the sample's.",
+            " to stand for all. Totals are estimates, the ranges allow for that,"
+            " and counts and numbers of rows are the sample's.",
             rows=len(table),
             total=table.sampled_from,
         )

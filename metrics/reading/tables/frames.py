@@ -4,14 +4,32 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from ...errors import InputError
+from ...language import N_
+from ...stats.estimate import Array
 
 _DURATION = r"^(?:(?P<days>\d{1,5}) days?,? )?(?P<hours>\d{1,4}):(?P<minutes>[0-5]\d):(?P<seconds>[0-5]\d(?:\.\d+)?)$"
 
 _ISO = (
     r"^P(?:(?P<days>\d{1,5})D)?T(?:(?P<hours>\d{1,5})H)?(?:(?P<minutes>\d{1,7})M)?(?:(?P<seconds>\d{1,9}(?:\.\d+)?)S)?$"
 )
+
+
+def as_array(values: Any) -> Array:
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise InputError("bad_shape", "Every row must have as many values as the others.") from None
+    return np.asarray(values, dtype=object) if array.dtype.kind == "U" else array  # NumPy would spell a gap "nan"
+
+
+def bad_shape(actual: Any, predicted: Any) -> InputError:
+    template = N_("Give one actual value and one prediction for each row, not shapes {actual} and {predicted}.")
+    return InputError("bad_shape", template, actual=np.shape(actual), predicted=np.shape(predicted))
 
 
 def arrow_column(values: Any) -> pa.ChunkedArray:
