@@ -20,7 +20,8 @@ from metrics.tasks.catalogue import TASKS
 from .server import place
 from .widgets import problems, saved_report, session, views
 
-_PAGE, _MOST_CHARTED = 40, 24
+_PAGE, _MOST_CHARTED, _FEW = 40, 24, 12
+_BARE: dict[str, Any] = {"label_visibility": "collapsed", "persist_state": "session"}
 Row = dict[str, Any]
 
 
@@ -114,36 +115,26 @@ def _row(entry: Entry, every: list[Entry], *, by_project: bool) -> Row:
     }
 
 
+def _filter(key: str, label: str, blank: str, names: dict[Any, str]) -> str | None:
+    options = {"placeholder": blank, "width": 190, **_BARE}
+    return st.selectbox(label, list(names), None, lambda own: gettext(names[own]), f"reports:{key}", **options)
+
+
 def _overview(library: Library) -> None:
     views.heading(gettext("Reports"), gettext("What awaits a decision, and where each project stands."))
     entries, hidden = library.entries(archived=None), library.option(SAMPLES_HIDDEN)
     with st.container(horizontal=True, vertical_alignment="center"):
-        bare: dict[str, Any] = {"label_visibility": "collapsed", "persist_state": "session"}
         hint = gettext("Search titles, projects and authors")
         words = (
-            st.text_input(gettext("Search"), placeholder=hint, key="reports:search", width=320, **bare)
+            st.text_input(gettext("Search"), placeholder=hint, key="reports:search", width=320, **_BARE)
             .casefold()
             .split()
         )
-        bare["width"] = 190
-        verdict = st.selectbox(
-            gettext("Verdict"),
-            list(TITLES),
-            None,
-            lambda key: gettext(TITLES[key]),
-            "reports:verdict",
-            placeholder=gettext("Any verdict"),
-            **bare,
-        )
-        task = st.selectbox(
-            gettext("Task"),
-            list(TASKS),
-            None,
-            lambda key: gettext(TASKS[key].name),
-            "reports:task",
-            placeholder=gettext("Any task"),
-            **bare,
-        )
+        verdict = task = None
+        if len(entries) > _FEW:
+            tasks = {key: own.name for key, own in TASKS.items()}
+            verdict = _filter("verdict", gettext("Verdict"), gettext("Any verdict"), TITLES)
+            task = _filter("task", gettext("Task"), gettext("Any task"), tasks)
         with_samples = _wants_samples(library, all(entry.sample for entry in entries) if hidden is None else not hidden)
         archived = st.toggle(gettext("Archived"), key="reports:archived", persist_state="session")
     projects: dict[tuple[str, bool], list[Entry]] = {}

@@ -18,6 +18,7 @@ shared.echoes ??= !document.addEventListener("input", echo);
 function echo() {
   const [field, place] = [".st-key-recommendation textarea", "[data-echo]"].map((name) => document.querySelector(name));
   if (field && place) place.textContent = field.value;
+  else if (place) requestAnimationFrame(echo); // Streamlit loads the field's code on first use
 }
 
 function loadPlotly(url) {

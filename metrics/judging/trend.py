@@ -153,7 +153,14 @@ class Timeline:
         return inflation / sample.copies
 
     def periods(self, metric: Metric, conditions: Conditions) -> list[Period]:
-        return [_period(start, part, metric, conditions) for start, part in zip(self.starts, self.parts, strict=True)]
+        return [
+            self._period(start, part, metric, conditions) for start, part in zip(self.starts, self.parts, strict=True)
+        ]
+
+    def _period(self, start: str, part: Sample, metric: Metric, conditions: Conditions) -> Period:
+        """A few days can look alike by luck, so a part is widened no more than the whole is."""
+        inflation = min(metric.dependence(rows, conditions).inflation for rows in (part, self._sample))
+        return Period(start, part.cases, metric.estimate(part, conditions, inflation=inflation).figure())
 
     def trend(self, shown: "Timeline", metric: Metric, conditions: Conditions) -> Trend:
         """Judged on these periods, whichever are `shown`. Without a decline, the last quarter is the recent stretch."""
@@ -164,9 +171,5 @@ class Timeline:
         last_quarter = len(self.parts) - max(len(self.parts) // 4, 1)
         place = int(np.searchsorted(self._filled, declines[0].first)) if declines else last_quarter
         stretches = zip((self._start(0), self._start(place)), self.split(place), strict=True)
-        earlier, recent = (_period(start, rows, metric, conditions) for start, rows in stretches)
+        earlier, recent = (self._period(start, rows, metric, conditions) for start, rows in stretches)
         return Trend(shown.step, periods, shown.undated, earlier, recent, bool(declines))
-
-
-def _period(start: str, sample: Sample, metric: Metric, conditions: Conditions) -> Period:
-    return Period(start, sample.cases, metric.estimate(sample, conditions).figure())

@@ -128,7 +128,7 @@ def _what_would_change_it(
     if remedy == gettext(_BETTER_MODEL):
         return passes
     # A wider margin mends nothing, so it is offered only where nothing else can be.
-    return paragraph(remedy, passes if spec.is_per_model else "")
+    return paragraph(remedy, gettext("Or move the slider."), passes) if spec.is_per_model else remedy
 
 
 def _remedy(frames: "Frames[Any, Any]", check: Check) -> str:

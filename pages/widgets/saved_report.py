@@ -42,8 +42,8 @@ def show(library: Library, report_id: str, *, presenting: bool) -> None:
             st.button(gettext("Open the newest"), on_click=st.query_params.from_dict, args=({"id": newer.id},))
     if against := objections(sign_offs):
         views.say(" ".join(against), "problem")
-    if st.session_state.pop("signed", False):
-        st.toast(gettext("Your sign-off is recorded."))
+    if st.session_state.pop("signed", False) and sign_offs:
+        views.say(f"{gettext('Your sign-off is recorded.')} {sign_offs[-1].summary}", "notice")
     if presenting:
         with using(report.language):
             view = markup.of_presented(report, lines(sign_offs))
@@ -53,7 +53,7 @@ def show(library: Library, report_id: str, *, presenting: bool) -> None:
         views.show(markup.of_saved(report), "saved", session.follow_link)
         sections = tables.with_figures(report)
     if sign_offs:
-        st.header("Sign-offs")
+        st.header(gettext("Sign-offs"))
         for line in lines(sign_offs):
             views.say(line, "notice")
     for section, tab in zip(
@@ -73,7 +73,9 @@ def show(library: Library, report_id: str, *, presenting: bool) -> None:
 def _actions(library: Library, entry: Entry, report: Report, sign_offs: list[SignOff], newer: Entry | None) -> None:
     # Unlike a dialog, a popover is part of every run, so a half-filled form outlasts even a restart of the server.
     with st.popover(
-        gettext("Sign off"), type="primary", key=f"sign-off:{entry.id}:{st.session_state.get('sign-offs', 0)}"
+        gettext("Sign off"),
+        type="secondary" if sign_offs else "primary",
+        key=f"sign-off:{entry.id}:{st.session_state.get('sign-offs', 0)}",
     ):
         _sign_off(library, entry, report, newer)
     st.button(gettext("Present"), "present", on_click=st.query_params.update, kwargs={"view": "present"})

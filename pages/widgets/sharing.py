@@ -72,7 +72,6 @@ def _about(space: Workspace, evaluation: Evaluation) -> dict[str, str]:
         field(
             st.text_area, gettext("Your recommendation"), "recommendation", max_chars=4000, height=68, placeholder=hint
         )
-    _preview(space, evaluation)
     return about
 
 
@@ -94,13 +93,16 @@ def save_dialog(space: Workspace, evaluation: Evaluation) -> None:
     with st.form("save", border=False, enter_to_submit=False):
         about = _about(space, evaluation)
         is_asked = st.form_submit_button(gettext("Save report"), type="primary")
+    progress = st.container()
+    _preview(space, evaluation)
     if is_asked:
         try:
-            with st.spinner(gettext("Saving")):
+            with progress, st.spinner(gettext("Saving")):
                 report_id = place.library().save(snapshot.in_every_language(lambda: _built(evaluation, about)))
             session.desk().last_saved = {"project": about["project"] or about["title"], "author": about["author"]}
         except InputError as error:
-            problems.show(error)
+            with progress:
+                problems.show(error)
         else:
             session.go("reports", id=report_id)
 
@@ -110,6 +112,7 @@ def export_dialog(space: Workspace, evaluation: Evaluation) -> None:
     report, settings = st.tabs([gettext("Report"), gettext("Settings file")])
     with report:
         downloads(lambda about: _built(evaluation, about), lambda: _about(space, evaluation))
+        _preview(space, evaluation)
     with settings:
         st.markdown(
             gettext("Columns, targets and costs, so that next month's file is judged alike: here, or with `--config`.")

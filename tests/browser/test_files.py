@@ -82,7 +82,7 @@ def test_the_guesses_can_be_changed(visit, server):
     )
     page.get_by_role("button", name="Targets").wait_for()
     driving.add_target(page, "60")
-    choose(page, "Put one class against the rest in the live panel", "5")
+    choose(page, "Put one against the rest in the live panel", "5")
     expect(page.locator('[data-metric="precision"] .mr-value')).to_have_text("50.0%")
     click(page, "All classes")
     expect(detail(page)).to_contain_text("multiclass")

@@ -72,7 +72,7 @@ def test_the_whole_path_under_a_sub_path(visit, tmp_path):
         expect(viewer.locator(".mr-page-title")).to_have_text("Fraud Q3")
         expect(viewer.locator(".mr-recommended")).to_contain_text("Launch it")
         viewer.locator("[data-drawn]").first.wait_for()
-        title = viewer.locator('[data-slot="verdict.title"]')
+        title = viewer.locator('[data-slot="verdict.title"]').first
         driving.hold_slider(viewer, 0.97)
         viewer.mouse.up()
         expect(title).to_have_text("Not ready")

@@ -152,3 +152,12 @@ def test_full_names_stay_out_of_a_report_under_any_heading():
     frame["source"] = frame.pop("region").map({"North": "Bo Lindqvist", "South": "Ada Okoro"})
     report = metrics.evaluate(frame).report
     assert report.panel.risks and "Okoro" not in str(report)
+
+
+def test_over_time_never_denies_a_listed_decline_and_no_week_is_less_sure_than_the_whole_allows():
+    targets = ["within_tolerance>=75%", "mae<=4"]
+    result = metrics.evaluate(support.SAMPLES / "delivery.csv", tolerance=9.1, targets=targets)
+    found = result.to_dict()
+    [decline] = (risk for risk in found["risks"] if risk["kind"] == "decline")
+    assert not found["trend"]["worse"] and decline["text"] in (section.finding for section in result.report.sections)
+    assert min(period["low"] for period in found["trend"]["periods"]) > 0.75

@@ -7,7 +7,7 @@ import numpy as np
 from ...judging.evaluation import Evaluation
 from ...judging.trend import Trend
 from ...language import N_, gettext, ngettext
-from .. import charts
+from .. import charts, risks
 from ..model import Block, Chart, TableBlock, Text
 from ..numerals import DASH, count
 from ..wording import Wording
@@ -44,6 +44,13 @@ def _finding(evaluation: Evaluation, trend: Trend, words: Wording) -> str:
     return gettext(template, term=term, recent=recent, start=words.period(trend.recent.start), earlier=earlier)
 
 
+def _lead(evaluation: Evaluation, trend: Trend, words: Wording) -> Text:
+    """A decline on another metric comes first, or this would seem to deny it."""
+    declines = [] if trend.worse else [pair for pair in evaluation.risks if pair[0].kind == "decline"]
+    said = risks.sentence(evaluation, *declines[0], 0, words) if declines else _finding(evaluation, trend, words)
+    return Text(said, "lead")
+
+
 def blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
     trend, metric, name = evaluation.trend or evaluation.timed(), evaluation.focus, gettext(evaluation.focus.name)
     periods, target, step = (
@@ -57,7 +64,7 @@ def blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
     )
     notes: list[Block] = [Text(said, "note")] if hidden else []
     if not periods:
-        return [Text(_finding(evaluation, trend, words), "lead"), *notes]
+        return [_lead(evaluation, trend, words), *notes]
     sizes, of_rows = np.array([period.rows for period in periods]), gettext("Rows")
     volume = [charts.bars("", np.arange(len(periods) + 1) - 0.5, sizes, "muted")]
     rows = [
@@ -67,7 +74,7 @@ def blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
     title, columns = gettext(step.title, name=name), [gettext(step.heading), of_rows, name, gettext("95% range")]
     drawn = charts.timeline("trend", title, metric, "", [p.start for p in periods], [p.figure for p in periods], target)
     found: list[Block] = [
-        Text(_finding(evaluation, trend, words), "lead"),
+        _lead(evaluation, trend, words),
         drawn,
         Chart(
             "volume",
