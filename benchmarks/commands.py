@@ -102,7 +102,7 @@ def by_input() -> None:
     for kind in (kind for kind in inputs.KINDS if kind != "100 models"):
         too_large = kind in ("100 columns", "Excel", "100 classes, probabilities", "100 classes, labels")
         cells = [
-            "{:.2f} s, {:.2f} GB".format(*measure(to_html(inputs.file(kind, size))))
+            "{:.2f} s, {:.2f} GB".format(*measure(to_html(inputs.file(kind, size)), 3 if size < 10**7 else 1))
             for size in (10_000, 1_000_000, 10_000_000)[: 3 - too_large]
         ]
         rows.append([kind, *cells, *["—"] * too_large])

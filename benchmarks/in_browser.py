@@ -172,7 +172,10 @@ def team() -> None:
             rows.append(["command to first painted page", f"{time.perf_counter() - start:.1f} s"])
             time.sleep(4)
             idle, file = _gigabytes(server), inputs.file("binary", 1_000_000)
-            visitors = [Visitor.taking_over(visit(browser, "about:blank"), server.url, file) for _ in range(20)]
+            pages = [visit(browser, "about:blank") for _ in range(20)]
+            visitors = [Visitor.taking_over(opened, server.url, file) for opened in pages]
+            for opened in pages:
+                opened.close()
             with ThreadPoolExecutor() as pool:  # Playwright's event loop holds this thread
                 median, slow = np.percentile(pool.submit(light_clients.waits, visitors).result(), [50, 90])
             what = "20 visitors with 1M rows each, releasing the slider every 1–4 s: median, p90"

@@ -27,7 +27,7 @@ class Visitor:
 
     @staticmethod
     def taking_over(page: Page, url: str, file: Path) -> "Visitor":
-        """A browser uploads the file and moves the slider once. Then it closes, and leaves its session."""
+        """A browser uploads the file and moves the slider once. Close it to take over its session."""
         sent, received = [], []
 
         def listen(socket) -> None:
@@ -43,7 +43,6 @@ class Visitor:
         page.wait_for_timeout(700)
         cookies = {cookie["name"]: cookie["value"] for cookie in page.context.cookies()}
         session = next(m.new_session.initialize.session_id for m in received if m.HasField("new_session"))
-        page.close()
         return Visitor(url, cookies, session, next(m for m in reversed(sent) if m.HasField("rerun_script")))
 
     async def waits(self, seed: int) -> list[float]:
@@ -62,7 +61,7 @@ class Visitor:
                 await asyncio.sleep(chance.uniform(1, 4))
                 value, mark = json.loads(state.json_value), str(chance.random())
                 value["said"]["slider"]["id"] = mark
-                value["said"]["slider"]["value"]["text"] = f"{chance.uniform(0.1, 0.9):.2f}"
+                value["said"]["slider"]["value"]["text"] = f"{chance.uniform(0.1, 0.9):.2g}"  # one of the stops
                 state.json_value, start, is_heard = json.dumps(value), time.perf_counter(), False
                 await socket.send(self.release.SerializeToString())
                 while not ForwardMsg.FromString(frame := await socket.recv()).HasField("script_finished"):
