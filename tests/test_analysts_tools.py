@@ -59,6 +59,15 @@ def test_outputs_go_by_name_and_one_hot_rows_are_classes():
     assert (found["task"], found["metrics"]["log_loss"]["value"]) == ("multiclass", pytest.approx(expected))
 
 
+def test_masks_named_sides_and_one_hot_predictions():
+    masked = metrics.evaluate(Y, np.ma.array(SCORE, mask=np.arange(600) < 300)).metrics["roc_auc"]
+    assert masked.value == pytest.approx(reference.roc_auc_score(Y[300:], SCORE[300:]))
+    named = metrics.evaluate(Y, pd.DataFrame({"pos": SCORE, "neg": 1 - SCORE})).metrics["roc_auc"]
+    assert named.value == pytest.approx(reference.roc_auc_score(Y, SCORE))
+    marks = np.eye(3)[[0, 1, 2, 2] * 10], np.eye(3)[[0, 1, 2, 0] * 10]
+    assert metrics.evaluate(*marks).metrics["accuracy"].value == 0.75
+
+
 def test_an_unset_keyword_changes_nothing():
     found = metrics.evaluate(Y, SCORE, weight=SCORE, sample_weight=None, by=[]).metrics["recall"].value
     assert found == pytest.approx(reference.recall_score(Y, SCORE >= 0.5, sample_weight=SCORE))
@@ -103,6 +112,7 @@ def test_a_shuffled_series_goes_with_an_array_by_position():
         ((FRAME.set_axis(["a", "b"], axis=1), FRAME.set_axis(["b", "c"], axis=1)), {}, "different columns"),
         ((FRAME["actual"], FRAME["score"].sample(frac=1, random_state=0)), {}, "different orders"),
         ((Y + 1, np.ones((600, 3)) / 3), {}, "3 columns of scores for 2 classes"),
+        ((Y + 1, pd.DataFrame(np.ones((600, 3)) / 3)), {}, "3 columns of scores for 2 classes"),
         ((Y, SCORE), {"baseline": 0.5}, "one value for each row"),
         ((Y, {"a": 1}), {}, "two arrays"),
         ((pl.LazyFrame({"y": Y}), SCORE), {}, "two arrays"),

@@ -126,3 +126,10 @@ def test_progress_shows_only_for_long_work_on_a_terminal(monkeypatch, capsys, is
         time.sleep(0.2)
     *painted, wiped, _ = ["", *capsys.readouterr().err.split("\r")]
     assert ("0:00 Reading…" in painted) == shows and not wiped.strip()
+
+
+def test_a_file_that_was_written_is_named_although_the_next_one_fails(tmp_path, capsys):
+    outputs = ["--output", str(tmp_path / "a.md"), "--output", str(tmp_path / "a.md" / "b.md")]
+    assert main(["evaluate", str(support.SAMPLES / "fraud.csv"), *outputs]) == 2
+    assert f"Wrote {tmp_path / 'a.md'}" in capsys.readouterr().err
+    assert main(["links", "--url", "models.example"]) == 2

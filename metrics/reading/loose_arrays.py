@@ -11,6 +11,7 @@ import pandas as pd
 from ..errors import InputError, Option
 from ..language import N_
 from . import vocabulary
+from .tables import labels
 from .tables.frames import as_array, bad_shape
 from .tables.table import distinct_names
 
@@ -83,7 +84,8 @@ def _of_models(actual: pd.Series, predicted: Any) -> Columns:
         return {f"{m}_{name}" if len(own) > 1 else m: v for m, own in each.items() for name, v in own.items()}
     columns = _by_name(predicted, "predicted")
     if len(columns) > 1 and (not hasattr(predicted, "columns") or _add_up_to_one(columns)):
-        return _of_classes(actual, columns, has_names=hasattr(predicted, "columns"))
+        is_numbered = list(columns) == list(map(str, range(len(columns))))  # as pandas does unasked
+        return _of_classes(actual, columns, has_names=hasattr(predicted, "columns") and not is_numbered)
     return columns
 
 
@@ -110,12 +112,20 @@ def _in_order_of(actuals: Columns, predictions: Columns) -> list[pd.Series]:
 
 def _of_several(actuals: Columns, predictions: list[pd.Series], task: str | None) -> tuple[Columns, Columns]:
     """Several outputs, several labels a row, or one class a row written one-hot."""
-    marks = pd.DataFrame({name: values.to_numpy() for name, values in actuals.items()})
-    if task in (None, "multiclass", "binary") and marks.isin([0, 1]).all(axis=None) and (marks.sum(axis=1) == 1).all():
-        chances = {f"proba_{name}": values for name, values in zip(actuals, predictions, strict=True)}
-        return {"actual": marks.idxmax(axis=1).set_axis(next(iter(actuals.values())).index)}, chances
+    if task in (None, "multiclass", "binary") and (classes := _one_hot(actuals)) is not None:
+        if (guesses := _one_hot(dict(zip(actuals, predictions, strict=True)))) is not None:
+            return {"actual": classes}, {"predicted": guesses}
+        return {"actual": classes}, {f"proba_{name}": own for name, own in zip(actuals, predictions, strict=True)}
     predicted = {f"{name}_pred": values for name, values in zip(actuals, predictions, strict=True)}
     return {f"{name}_true": values for name, values in actuals.items()}, predicted
+
+
+def _one_hot(columns: Columns) -> pd.Series | None:
+    """The name of each row's marked column, if every row has just one."""
+    marks = pd.DataFrame({name: values.to_numpy() for name, values in columns.items()})
+    if not (marks.isin([0, 1]).all(axis=None) and (marks.sum(axis=1) == 1).all()):
+        return None
+    return marks.idxmax(axis=1).set_axis(next(iter(columns.values())).index)
 
 
 def _of_classes(actual: pd.Series, columns: Columns, *, has_names: bool) -> Columns:
@@ -126,6 +136,9 @@ def _of_classes(actual: pd.Series, columns: Columns, *, has_names: bool) -> Colu
         return {f"proba_{name}": values for name, values in columns.items()}
     if has_names and all(any(vocabulary.stem(own) == vocabulary.words(name) for own in columns) for name in classes):
         return columns
+    meant = {labels.convention(name): values for name, values in columns.items()}
+    if len(columns) == 2 and set(meant) == set(map(labels.convention, classes)) == {True, False}:  # "pos" and "neg"
+        return {f"proba_{name}": meant[labels.convention(name)] for name in classes}
     if len(classes) != len(columns):
         if 0 not in found or not set(found) <= set(range(len(columns))):
             template = N_("There are {columns} columns of scores for {classes} classes. Pass a frame that names them.")

@@ -95,6 +95,7 @@ def test_cookies_are_secure_on_https(tmp_path):
     with driving.Server(tmp_path, "--public-url", "https://127.0.0.1") as server:
         response = client().get(links(server.run("links", "--url", server.url))["Analyst"], follow_redirects=False)
         assert "Secure" in response.headers["set-cookie"]
+        assert "Secure" in client().get(f"{server.url}/?language=ko", follow_redirects=False).headers["set-cookie"]
 
 
 @contextmanager

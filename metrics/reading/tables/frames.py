@@ -20,6 +20,8 @@ _ISO = (
 
 
 def as_array(values: Any) -> Array:
+    if np.ma.is_masked(values):
+        return np.array(values.tolist(), dtype=float if values.dtype.kind in "biuf" else object)
     try:
         array = np.asarray(values)
     except ValueError:
