@@ -10,6 +10,7 @@ from metrics.export import views as markup
 from metrics.language import N_, gettext, using
 from metrics.library import Entry, Library
 from metrics.report.model import Report, SignOff
+from metrics.report.sentences import paragraph
 from metrics.report.sign_offs import lines, objections
 from metrics.tasks.catalogue import TASKS
 
@@ -43,7 +44,7 @@ def show(library: Library, report_id: str, *, presenting: bool) -> None:
     if against := objections(sign_offs):
         views.say(" ".join(against), "problem")
     if st.session_state.pop("signed", False) and sign_offs:
-        views.say(f"{gettext('Your sign-off is recorded.')} {sign_offs[-1].summary}", "notice")
+        views.say(paragraph(gettext("Your sign-off is recorded."), sign_offs[-1].summary), "notice")
     if presenting:
         with using(report.language):
             view = markup.of_presented(report, lines(sign_offs))
