@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..errors import InputError, Option
 from ..language import N_
+from ..tasks.catalogue import TASKS
 from . import vocabulary
 from .tables import labels
 from .tables.frames import as_array, bad_shape
@@ -37,7 +38,7 @@ def as_frame(actual: Any, predicted: Any, options: dict[str, Any]) -> tuple[pd.D
     return pd.DataFrame(columns), options | {role: own if role in _SEVERAL else own[0] for role, own in chosen.items()}
 
 
-def _sides(actual: Any, predicted: Any, task: str | None) -> list[tuple[str, str, pd.Series]]:
+def _sides(actual: Any, predicted: Any, task: Any) -> list[tuple[str, str, pd.Series]]:
     """Each column's role, name and values."""
     if len(actuals := _by_name(actual, "actual")) > 1:
         actuals, predictions = _of_several(actuals, _in_order_of(actuals, _by_name(predicted, "predicted")), task)
@@ -110,9 +111,10 @@ def _in_order_of(actuals: Columns, predictions: Columns) -> list[pd.Series]:
     return list(predictions.values())
 
 
-def _of_several(actuals: Columns, predictions: list[pd.Series], task: str | None) -> tuple[Columns, Columns]:
+def _of_several(actuals: Columns, predictions: list[pd.Series], task: Any) -> tuple[Columns, Columns]:
     """Several outputs, several labels a row, or one class a row written one-hot."""
-    if task in (None, "multiclass", "binary") and (classes := _one_hot(actuals)) is not None:
+    takes_one_class = task not in TASKS or (TASKS[task].has_classes and not TASKS[task].has_sets)
+    if takes_one_class and (classes := _one_hot(actuals)) is not None:
         if (guesses := _one_hot(dict(zip(actuals, predictions, strict=True)))) is not None:
             return {"actual": classes}, {"predicted": guesses}
         return {"actual": classes}, {f"proba_{name}": own for name, own in zip(actuals, predictions, strict=True)}

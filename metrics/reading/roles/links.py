@@ -164,7 +164,7 @@ def _codes(predictions: Predictions, name: str, *, may_be_unique: bool = False) 
         )
     places = pc.rank(order, tiebreaker="dense").to_numpy().astype(np.int32) - 1
     places[order.is_null().to_numpy(zero_copy_only=False)] = -1
-    places = np.append(places, -1).astype(np.int16 if len(places) < 30_000 else np.int32)
+    places = np.append(places, np.int32(-1)).astype(np.int16 if len(places) < 30_000 else np.int32)
     return predictions.of_used(places[encoded.indices.fill_null(-1).to_numpy()])
 
 
