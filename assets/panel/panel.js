@@ -68,7 +68,7 @@ function wireSlider(root, slider, { show, current, settle, typed }) {
   range.addEventListener("pointerdown", () => (byKey = false));
   range.addEventListener("keydown", () => (byKey = true));
   // A timer can fire after later input, so only held keys wait for one.
-  range.onchange = () => (byKey ? (timer = setTimeout(() => settle(current()), 250)) : settle(current()));
+  range.onchange = () => (byKey ? (timer = setTimeout(settle, 250, current())) : settle(current()));
   box.onchange = () => {
     clearTimeout(timer);
     const text = box.value.trim();

@@ -57,7 +57,7 @@ def of_dates(times: Array, step: str | None = None) -> Periods:
         span = np.inf if is_monthly else np.ptp(days[kept])
         step = next(name for name, most in _MOST_DAYS.items() if span <= most)
     if step == "week":
-        calendar -= (days[kept] + 3) % 7  # day 0 was a Thursday; weeks start on Monday
+        calendar -= ((days[kept] + 3) % 7).astype("timedelta64[D]")  # day 0 was a Thursday; weeks start on Monday
     starts, of_kept = np.unique(calendar.astype("datetime64[M]") if step == "month" else calendar, return_inverse=True)
     of_day = np.full(len(days) + 1, -1, dtype=np.int32)
     of_day[:-1][kept] = of_kept

@@ -91,7 +91,9 @@ def test_typing_keys_resizing_zooming_and_a_page_switch(visit, server):
     expect(page.locator("tr.mr-marked td").first).to_have_text("0.31415")
     page.locator("[data-drawn]").nth(3).wait_for()
     assert_shows_binary(page)
-    page.get_by_role("slider", name="Threshold").press("ArrowRight")
+    page.get_by_role("slider", name="Threshold").focus()
+    page.wait_for_timeout(100)  # so that the panel catches up with the server while the key is waiting to settle
+    page.keyboard.press("ArrowRight")
     expect(page.locator("tr.mr-marked td").first).to_have_text("0.32")
     page.get_by_role("link", name="Metric guide").click()
     expect(page.get_by_text("How it misleads").first).to_be_visible()

@@ -56,7 +56,7 @@ def _depth(text: bytes) -> int:
     if (is_open := is_quoted & (marks == ord("\n"))).any():
         raise _bad_line(int(np.count_nonzero(marks[: is_open.argmax() + 1] == ord("\n"))))
     steps = np.isin(marks, list(b"[{")).astype(np.int8) - np.isin(marks, list(b"]}"))
-    depths = np.cumsum(np.append(0, steps[~is_quoted & (steps != 0)]), dtype=np.int32)
+    depths = np.cumsum(np.append(np.int8(0), steps[~is_quoted & (steps != 0)]), dtype=np.int32)
     return int((depths - np.minimum.accumulate(depths)).max())
 
 
