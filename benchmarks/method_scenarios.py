@@ -43,6 +43,13 @@ def grouped(
     return classes(random, noise, 0.4, **values) if binary else amounts(random, noise, **values)
 
 
+def towns_among_features(random: Generator) -> pd.DataFrame:
+    town = random.choice(12, 2000, p=np.arange(1, 13) / 78)
+    noise = sqrt(0.4) * random.normal(size=12)[town] + sqrt(0.6) * random.normal(size=2000)
+    features = {name: random.normal(size=2000) for name in ("income", "rent", "tenure", "debt", "spend", "visits")}
+    return amounts(random, noise, ville=np.array([f"Saint-{letter}" for letter in "ABCDEFGHIJKL"])[town], **features)
+
+
 def by_day(random: Generator, days: int, share: float = 0.6, trap: str = "") -> pd.DataFrame:
     codes, noise = shared(random, days, 2000, share)
     dates = START + codes
@@ -129,6 +136,8 @@ DEPENDENT = [
     Scenario(
         "12 stores, weakly alike", partial(grouped, name="magasin", spelling="M{}", groups=12, share=0.15), "mae", MAE
     ),
+    Scenario("15 regions, of many", partial(grouped, name="region", spelling="R{}", groups=15, share=0.5), "mae", MAE),
+    Scenario("12 unequal towns among features", towns_among_features, "mae", MAE),
     Scenario(
         "100 patients, two classes",
         partial(grouped, name="who", spelling="P{}", groups=100, share=0.5, binary=True),

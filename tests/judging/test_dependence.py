@@ -34,6 +34,10 @@ def days(codes):
         ("xq", 9, lambda codes: [f"Town{'abcdefghi'[code]}" for code in codes]),
         ("xq", 200, lambda codes: 1000 + 7 * codes),
         ("xq", 60, lambda codes: codes + 0.25),
+        ("region", 15, lambda codes: [f"R{code}" for code in codes]),
+        ("region", 6, lambda codes: [f"Town{'abcdef'[code]}" for code in codes]),
+        ("country_id", 6, lambda codes: codes),
+        ("category", 12, lambda codes: [f"Sort{'abcdefghijkl'[code]}" for code in codes]),
         ("week", 6, lambda codes: codes + 1),
         ("xq", 6, lambda codes: [f"2026-W{code + 1:02}" for code in codes]),
         ("xq", 6, lambda codes: 20260101 + codes),
@@ -66,10 +70,14 @@ def test_fixed_groups_measures_and_restated_results_widen_nothing():
     assert widened_by(frame.assign(abs_error=errors.abs().round(-1), decile=pd.qcut(errors, 10, labels=False))) is None
     codes, frame = shared(12)
     jobs = ["clerk", "nurse", "judge", "pilot", "baker", "miner", "actor", "tutor", "guard", "coach", "diver", "smith"]
-    uneven = frame.assign(xq=np.array(jobs)[codes])[np.arange(ROWS) % 12 <= codes]
-    assert widened_by(uneven) == "xq"
-    assert widened_by(uneven.assign(**dict.fromkeys("abcde", 1))) is None
+    uneven = frame.assign(job=np.array(jobs)[codes])[np.arange(ROWS) % 12 <= codes]
+    among_inputs = uneven.assign(**dict.fromkeys("abcde", 1))
+    assert (widened_by(uneven), widened_by(among_inputs)) == ("job", None)
+    for name in ("magasin", "district"):
+        assert widened_by(among_inputs.rename(columns={"job": name})) == name
     codes, frame = shared(6)
+    compass = np.array(["North", "North-East", "South", "SouthWest", "West", "Central"])
+    assert widened_by(frame.assign(region=compass[codes], plan=np.array(jobs)[codes])) is None
     assert widened_by(frame.assign(xq=12 * (codes + 1))) is None
     assert widened_by(frame.assign(**{f"pixel_{at}": codes for at in range(9)})) is None
 

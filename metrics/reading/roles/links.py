@@ -17,7 +17,15 @@ from .. import vocabulary
 from ..predictions import Predictions
 from ..tables.table import Table
 from . import class_columns, times
-from .fixed_groups import FEWEST_SAMPLED, MANY, MOST_CATEGORIES, are_fixed, is_exhaustive, numbered_features
+from .fixed_groups import (
+    FEWEST_SAMPLED,
+    MANY,
+    MOST_CATEGORIES,
+    are_fixed,
+    is_exhaustive,
+    names_a_kind,
+    numbered_features,
+)
 
 _MOST_TRIED, _FEWEST_KEPT, _MOST_CELLS = 400, 30, 30_000_000
 _FINELY_GRADED = 40
@@ -87,8 +95,8 @@ def _entities(predictions: Predictions, name: str, *, is_chosen: bool) -> list[L
     if (codes := _codes(predictions, name, may_be_unique=predictions.weights.count is not None)) is None:
         return _by_stem(predictions, name)
     is_id = vocabulary.names_a_person(name) or vocabulary.has(name, "batch") or vocabulary.is_named(name, "index")
-    fewest = 0 if is_id else FEWEST_SAMPLED
-    is_few = codes.max() + 1 < (MANY if vocabulary.has(name, "fixed") else fewest)
+    fewest = 0 if is_id and not vocabulary.has(name, "place") else FEWEST_SAMPLED
+    is_few = codes.max() + 1 < (MANY if names_a_kind(name) else fewest)
     if not is_chosen and (is_few or (not is_id and is_exhaustive(predictions.table, name))):
         return []
     return [Link(name, codes, is_time=_is_sequence(codes))]

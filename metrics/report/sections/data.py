@@ -168,8 +168,9 @@ def method_blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
     ranges = gettext(
         "Each range is a 95% interval: what the true value could be, given only this many rows. A target is met "
         "when its whole range is on the right side, missed when the whole range is on the wrong side, and unproven "
-        "otherwise. The ranges allow for chance, and for rows that a column shows to be alike. They cannot allow "
-        "for an error too rare to be in this sample, or for a future that differs from it."
+        "otherwise. The ranges allow for chance, and for rows that a column shows to be alike. A few groups, "
+        "such as four channels, are taken to be all that there will be. The ranges cannot allow for an error too rare "
+        "to be in this sample, or for a future that differs from it."
     )
     found: list[Block] = [
         _rows_used(evaluation),
