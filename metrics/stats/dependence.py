@@ -18,6 +18,9 @@ _MOST_TIME_STEPS = 2000
 _MOST_BLOCKS = 120
 _FEWEST_PERIODS = 6
 _ROUGH_SHARE = 0.3
+_BANDS = 20
+_LEANING = 0.12
+"""The variance between groups, in log odds, above which a model leans one way in them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +32,8 @@ class Link:
     is_time: bool = False
     may_be_measure: bool = False
     """Such as an age. Errors that vary smoothly along it are no sign that rows share anything."""
+    may_be_input: bool = False
+    """Errors of unequal size are usual along an input. Only a model that leans one way in a group does not know it."""
     rivals: int = 1
     """How many columns were tried on no better grounds than this one."""
     periods: Array | None = None
@@ -85,6 +90,17 @@ class _Pulls:
         return max(float(np.square(sizes).sum() / sizes.sum() ** 2 * counted) - 1, 0.0)
 
 
+def without_inputs(links: Sequence[Link], predictions: Array, outcomes: Array, weights: Weights) -> list[Link]:
+    """Drop what may be an input, unless its groups tell much of the outcomes that the predictions do not."""
+    cuts = np.unique(np.quantile(predictions[:: len(predictions) // 10_000 + 1], np.linspace(0, 1, _BANDS + 1)[1:]))
+    bands = np.searchsorted(cuts[:-1], predictions)
+    usual = np.bincount(bands, weights.weighted(outcomes)) / np.maximum(weights.by_code(bands, 1).mass, 1e-300)
+    surprises = outcomes - usual[bands]
+    least = _LEANING * weights.mean(np.square(surprises))
+    pulls = _Pulls(surprises, weights)
+    return [link for link in links if not link.may_be_input or _design_effect(link, pulls).correlation > least]
+
+
 def suspects(
     links: Sequence[Link], errors: Iterable[Array], mix: Iterable[Array], weights: Weights
 ) -> tuple[Link, ...]:
@@ -97,7 +113,11 @@ def suspects(
                 if (effect := _design_effect(link, pulls)).inflation > _NOTICEABLE:
                     # The sizes of errors that share ρ of their variance share about ρ² of theirs.
                     found[link] = max(found.get(link, 0.0), effect.correlation**2 if are_errors else 0.0)
-    return tuple(replace(link, may_be_measure=False, least_correlation=found[link]) for link in links if link in found)
+    return tuple(
+        replace(link, may_be_measure=False, may_be_input=False, least_correlation=found[link])
+        for link in links
+        if link in found
+    )
 
 
 def measure(links: Sequence[Link], series: Iterable[Array], weights: Weights, scale: Array | None = None) -> Dependence:

@@ -101,7 +101,10 @@ class Sample(ABC):
     @cached_property
     def suspects(self) -> tuple[dependence.Link, ...]:
         """The links worth testing for each metric, and in each part of these rows."""
-        return dependence.suspects(self.links, self.error_series(), self.mix_series(), self.weights)
+        links: Sequence[dependence.Link] = self.links
+        if any(link.may_be_input for link in links):
+            links = dependence.without_inputs(links, *self.fingerprint, self.weights)
+        return dependence.suspects(links, self.error_series(), self.mix_series(), self.weights)
 
     @cached_property
     def allowances(self) -> dict[tuple[str, Conditions], dependence.Dependence]:

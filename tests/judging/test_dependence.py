@@ -70,16 +70,52 @@ def test_fixed_groups_measures_and_restated_results_widen_nothing():
     assert widened_by(frame.assign(abs_error=errors.abs().round(-1), decile=pd.qcut(errors, 10, labels=False))) is None
     codes, frame = shared(12)
     jobs = ["clerk", "nurse", "judge", "pilot", "baker", "miner", "actor", "tutor", "guard", "coach", "diver", "smith"]
-    uneven = frame.assign(job=np.array(jobs)[codes])[np.arange(ROWS) % 12 <= codes]
-    among_inputs = uneven.assign(**dict.fromkeys("abcde", 1))
-    assert (widened_by(uneven), widened_by(among_inputs)) == ("job", None)
-    for name in ("magasin", "district"):
-        assert widened_by(among_inputs.rename(columns={"job": name})) == name
+    uneven = frame.assign(job=np.array(jobs)[codes], **dict.fromkeys("abcde", 1))[np.arange(ROWS) % 12 <= codes]
+    assert widened_by(uneven) == "job"
     codes, frame = shared(6)
     compass = np.array(["North", "North-East", "South", "SouthWest", "West", "Central"])
     assert widened_by(frame.assign(region=compass[codes], plan=np.array(jobs)[codes])) is None
     assert widened_by(frame.assign(xq=12 * (codes + 1))) is None
     assert widened_by(frame.assign(**{f"pixel_{at}": codes for at in range(9)})) is None
+
+
+def harder_for_some(values, **others):
+    """Independent rows. The model leans no way, and its errors are larger for some values."""
+    random, codes = np.random.default_rng(3), np.unique(values, return_inverse=True)[1]
+    errors = 50 * random.lognormal(0, 0.6, codes.max() + 1)[codes] * random.normal(size=ROWS)
+    frame = support.regression(ROWS)
+    return frame.assign(predicted=frame["actual"] + errors, **others)
+
+
+@pytest.mark.parametrize(
+    ("name", "draw"),
+    [
+        ("xq", lambda random: random.poisson(3, ROWS)),
+        ("customer_calls", lambda random: random.poisson(3, ROWS)),
+        ("xq", lambda random: (random.random(ROWS) < 0.6) * random.integers(1, 9000, ROWS)),
+        ("xq", lambda random: np.round(random.normal(1500, 400, ROWS) / (s := random.choice([1, 250], ROWS))) * s),
+    ],
+)
+def test_counts_and_heaped_amounts_are_no_groups(name, draw):
+    values = draw(np.random.default_rng(0))
+    assert widened_by(harder_for_some(values, **{name: values})) is None
+
+
+def test_among_many_inputs_unequal_errors_count_for_places_and_codes_only():
+    random = np.random.default_rng(0)
+    codes = random.choice(12, ROWS, p=random.permutation(np.arange(1, 13)) / 78)
+    names, inputs = np.array([f"Sort{letter}" for letter in "abcdefghijkl"])[codes], dict.fromkeys("abcde", 1)
+    assert widened_by(harder_for_some(codes, job=names, **inputs)) is None
+    assert widened_by(harder_for_some(codes, district=names, **inputs)) == "district"
+    codes = random.choice(80, ROWS, p=random.dirichlet(np.ones(80)))
+    assert widened_by(harder_for_some(codes, xq=codes + 1, **inputs)) == "xq"
+
+
+def test_codes_in_order_of_size_are_found_where_the_model_leans():
+    random = np.random.default_rng(0)
+    codes, frame = np.minimum(random.geometric(0.15, ROWS), 40), support.regression(ROWS)
+    errors = 100 * (random.normal(size=41)[codes] + random.normal(size=ROWS))
+    assert widened_by(frame.assign(predicted=frame["actual"] + errors, xq=codes)) == "xq"
 
 
 def test_a_group_is_found_behind_many_other_columns():

@@ -3,9 +3,11 @@
 import math
 import re
 from collections import Counter
+from typing import Literal
 
 import numpy as np
 
+from ...errors import InputError
 from ...stats.estimate import Array
 from .. import vocabulary
 from ..predictions import Predictions
@@ -17,6 +19,7 @@ MANY, MOST_CATEGORIES = 8, 20
 _EVEN = 4
 """Natural categories, such as occupations, differ in size by more than this."""
 _MANY_FEATURES = 5
+_THIN, _HEAPED = 15, 3
 _PARTS = vocabulary.VALUES["parts_of_a_whole"]
 
 
@@ -40,26 +43,48 @@ def names_a_kind(name: str) -> bool:
     return vocabulary.has(name, "fixed") or vocabulary.is_named(name, "fixed")
 
 
-def are_fixed(predictions: Predictions, name: str, codes: Array) -> bool:
-    """A few groups are fixed on one sign of it, and more on two. A name alone never speaks for many."""
+def standing(predictions: Predictions, name: str, codes: Array) -> Literal["fixed", "input", "sample"]:
+    """An "input" looks like one of the model's, and is a sample only if the model leans one way in its groups."""
     weights, table = next(iter(predictions.models.values())).weights, predictions.table
     sizes = np.sort(weights.cases_by_code(codes + 1, 2)[1:])[::-1]
     sizes = sizes[sizes > 0]
     main = int(np.searchsorted(np.cumsum(sizes), 0.9 * sizes.sum())) + 1
-    if len(sizes) < FEWEST_SAMPLED or main < MANY / 2:
-        return True
-    if main > MOST_CATEGORIES:
-        return False
-    if is_exhaustive(table, name):
-        return True
-    # Among a model's many inputs, groups of unequal frequency may be one more input.
-    is_an_input = len(predictions.other_columns) > _MANY_FEATURES and bool(sizes[0] >= _EVEN * sizes[-1])
-    if names_a_kind(name):
-        return len(sizes) < MANY or is_an_input
-    if len(sizes) >= MANY or vocabulary.has(name, "thing"):
-        return False
+    is_few = len(sizes) < MANY
+    if len(sizes) < FEWEST_SAMPLED or main < MANY / 2 or (is_few and (names_a_kind(name) or _are_terms(table, name))):
+        return "fixed"
+    if main <= MOST_CATEGORIES and is_exhaustive(table, name):
+        return "fixed"
+    if _is_spread_like_a_measure(table, name):
+        return "input"
+    if main > MOST_CATEGORIES or len(predictions.other_columns) <= _MANY_FEATURES:
+        return "sample"
+    if vocabulary.has(name, "thing") and not names_a_kind(name):
+        return "input" if is_few else "sample"
+    return "input" if is_few or sizes[0] >= _EVEN * sizes[-1] else "sample"
+
+
+def _are_terms(table: Table, name: str) -> bool:
+    """Such as 12, 24 or 36 months."""
     cells = set(table.probe(name))
-    if all(cell.isdecimal() and len(cell) < 10 for cell in cells) and math.gcd(*map(int, cells)) > 1:
-        return True  # such as a term of 12, 24 or 36 months
-    are_words = all(len(cell) > 2 and not any(map(str.isdecimal, cell)) for cell in cells)
-    return is_an_input and (are_words or table.is_numeric(name))
+    return all(cell.isdecimal() and len(cell) < 4 for cell in cells) and math.gcd(*map(int, cells)) > 1
+
+
+def _is_spread_like_a_measure(table: Table, name: str) -> bool:
+    """Counts and ages thin out gradually, and amounts heap on 0 and on round numbers. Codes do neither."""
+    if not table.is_numeric(name):
+        return False
+    try:
+        numbers = table.excerpt().numbers(name)
+    except InputError:
+        return False
+    values, sizes = np.unique(numbers[np.isfinite(numbers)], return_counts=True)
+    if len(values) < FEWEST_SAMPLED or sizes.max() < _THIN * min(sizes[0], sizes[-1]):
+        return False
+    if values[sizes.argmax()] == 0 and sizes.max() >= _THIN * np.median(sizes):
+        return True
+    logs = np.log(sizes)
+    if np.mean(np.square(np.diff(logs))) < logs.var():  # neighbours correlate by over a half
+        return True
+    fives = values / (5 * 10 ** np.floor(np.log10(np.diff(values).min()) + 1e-6))
+    is_round = np.abs(fives - fives.round()) < 1e-6
+    return bool(0 < is_round.mean() < 1 and sizes[is_round].mean() >= _HEAPED * sizes[~is_round].mean())

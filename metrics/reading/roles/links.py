@@ -21,10 +21,10 @@ from .fixed_groups import (
     FEWEST_SAMPLED,
     MANY,
     MOST_CATEGORIES,
-    are_fixed,
     is_exhaustive,
     names_a_kind,
     numbered_features,
+    standing,
 )
 
 _MOST_TRIED, _FEWEST_KEPT, _MOST_CELLS = 400, 30, 30_000_000
@@ -71,7 +71,12 @@ def _restates_the_result(name: str) -> bool:
 def _names_an_entity(table: Table, name: str) -> bool:
     if vocabulary.is_named(name, "index"):  # caret's rowIndex; in a table of counts, just the row's number
         return len(table) > _LARGE or table.spellings(name) < len(table)
-    return vocabulary.names_a_person(name) or vocabulary.has(name, "entity")
+    if vocabulary.names_a_person(name):
+        return True
+    if not vocabulary.has(name, "entity"):
+        return False
+    # "store_number" is a store, and "customer_calls" something about a customer.
+    return not table.is_numeric(name) or vocabulary.has(vocabulary.words(name)[-1], "entity", "counter", "code")
 
 
 def _in_time(predictions: Predictions, name: str) -> list[Link]:
@@ -111,7 +116,7 @@ def _groups(predictions: Predictions, name: str) -> list[Link]:
         return []
     if (codes := _codes(predictions, name)) is None:
         return _by_stem(predictions, name)
-    if are_fixed(predictions, name, codes):
+    if (taken_as := standing(predictions, name, codes)) == "fixed":
         return []
     sample = next(iter(predictions.models.values()))
     if has_fractions and _decides(codes, sample.fingerprint[0]):  # mere copies, which are counted apart
@@ -125,7 +130,9 @@ def _groups(predictions: Predictions, name: str) -> list[Link]:
     has_order = (
         table.is_numeric(name) and not are_ids
     ) or codes.max() >= MOST_CATEGORIES  # such as grades from A1 to G5
-    return [Link(name, codes, is_time=is_sequence, may_be_measure=has_order and not is_sequence)]
+    if is_sequence:
+        return [Link(name, codes, is_time=True)]
+    return [Link(name, codes, may_be_measure=has_order, may_be_input=taken_as == "input")]
 
 
 def _by_actual(predictions: Predictions, exempt: tuple[str, ...]) -> list[Link]:
