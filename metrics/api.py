@@ -30,24 +30,14 @@ FilePath = str | os.PathLike[str]
 class Result:
     """An evaluated model. Each part is computed when it is first used."""
 
-    def __init__(self, evaluation: Evaluation, previous: str | None = None, **about: str) -> None:
-        """`previous` is the id of a saved report."""
+    def __init__(self, evaluation: Evaluation, previous: tuple[str, Report] | None = None, **about: str) -> None:
+        """`previous` is a saved report, after its id."""
         self.evaluation, self._previous, self._about = evaluation, previous, about
         self._language = language.current.get()
 
-    def _then(self, report_id: str) -> Report:
-        from .library import Library
-
-        with Library.open() as library:
-            return library.report(report_id)
-
     def _built(self, audience: Audience | None = None, kinds: Collection[SectionKind] | None = None) -> Report:
         report, metrics = snapshot.build(self.evaluation, self._about, audience, kinds), self.evaluation.task.metrics
-        return (
-            snapshot.with_previous(report, self._previous, self._then(self._previous), metrics)
-            if self._previous
-            else report
-        )
+        return snapshot.with_previous(report, *self._previous, metrics) if self._previous else report
 
     @property
     def metrics(self) -> dict[str, Figure]:
@@ -68,8 +58,8 @@ class Result:
         """What `modelready evaluate --json` prints."""
         with language.using(self._language):
             found = results.as_dict(self.evaluation, Wording.of(self.evaluation))
-            if then := self._previous:
-                found["previous"] = history.as_dict(found, then, self._then(then), self.evaluation.task.metrics)
+            if self._previous:
+                found["previous"] = history.as_dict(found, *self._previous, self.evaluation.task.metrics)
         return found
 
     def to_flat_dict(self) -> dict[str, float]:
@@ -141,7 +131,7 @@ def read_settings(path: FilePath) -> Settings:
         ) from None
 
 
-def _previous(wanted: str, project: str) -> str | None:
+def _previous(wanted: str, project: str) -> tuple[str, Report] | None:
     """A project's first version has no latest one before it, and that is no fault."""
     from .library import Library
 
@@ -154,7 +144,7 @@ def _previous(wanted: str, project: str) -> str | None:
         )
     with Library.open() as library:
         found = library.versions(project) if wanted == "latest" else [library.entry(wanted)]
-        return found[0].id if found else None
+        return (found[0].id, library.report(found[0].id)) if found else None
 
 
 def evaluate(
@@ -213,7 +203,7 @@ def _settings(config: FilePath | None, options: dict[str, Any]) -> Settings:
 
 
 def _source(given: Any, settings: Settings, *, is_alone: bool) -> Source:
-    if isinstance(given, str | os.PathLike | Source):
+    if isinstance(given, str | os.PathLike | Source) or type(given).__module__.partition(".")[0] == "pandas":
         return Source.of(given)
     from .reading import engines
 

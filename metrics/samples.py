@@ -1,9 +1,10 @@
 """The sample data sets, and the reports that a fresh library shows."""
 
+import re
 import tomllib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 from .export import assets
@@ -17,7 +18,7 @@ from .report import snapshot
 from .report.model import Report, SectionKind
 from .settings import Settings
 
-WORDED = ("title", "project", "about", "recommendation", "unit", "positive_name")
+WORDED = ("title", "project", "about", "recommendation", "unit", "positive_name", "labels")
 """The keys of samples.toml whose texts are translated."""
 
 
@@ -30,11 +31,19 @@ class Example:
     about: str
     recommendation: str
     settings: dict[str, Any]
+    labels: str = ""
+    """The file's column names and values that a brief shows, between commas."""
     earlier: Sequence[dict[str, Any]] = ()
     """The versions before it, each with its own title, recommendation and settings."""
 
     def dataset(self) -> Dataset:
-        return Dataset([Source(self.file, (assets.FOLDER / "samples" / self.file).read_bytes())])
+        return Dataset([Source(self.file, self._in_language(assets.text(f"samples/{self.file}")).encode())])
+
+    def _in_language(self, text: str) -> str:
+        if not self.labels:
+            return text
+        own = dict(zip(self.labels.split(", "), gettext(self.labels).split(", "), strict=True))
+        return re.sub(rf"\b({'|'.join(own)})\b", lambda found: own[found[0]], text)
 
     @property
     def names(self) -> dict[str, str]:
@@ -42,14 +51,13 @@ class Example:
 
     def worded_settings(self) -> Settings:
         words = {name: gettext(self.settings[name]) for name in WORDED if name in self.settings}
-        return Settings().changed(**self.settings | words)
+        naming = {name: [*map(self._in_language, self.settings.get(name, ()))] for name in ("by", "targets")}
+        return Settings().changed(**self.settings | words | naming)
 
     def report(self, kinds: Collection[SectionKind] | None = None) -> Report:
-        return snapshot.build(Evaluation(self._study, self.worded_settings()), self.names, kinds=kinds)
-
-    @cached_property
-    def _study(self) -> Study:
-        return Study(self.dataset().predictions(self.worded_settings().reading))
+        settings = self.worded_settings()
+        study = Study(self.dataset().predictions(settings.reading))
+        return snapshot.build(Evaluation(study, settings), self.names, kinds=kinds)
 
 
 @cache

@@ -13,7 +13,7 @@ from metrics.export import views as markup
 from metrics.language import current, date, gettext, using
 from metrics.library import Entry, Library
 from metrics.library.store import SAMPLES_HIDDEN
-from metrics.report import history, versions
+from metrics.report import history, sign_offs, versions
 from metrics.report.verdicts import TITLES
 from metrics.tasks.catalogue import TASKS
 
@@ -79,6 +79,7 @@ def _worded(row: Row) -> Row:
         "detail": " · ".join(filter(None, marks)),
         "key_figure": entry.key_figure,
         "trend": trend,
+        "is_opposed": bool(entry.sign_off and sign_offs.objections(place.library().sign_offs(entry.id))),
     }
 
 

@@ -123,3 +123,11 @@ def test_a_shuffled_series_goes_with_an_array_by_position():
 def test_misuse_is_explained(arguments, options, said):
     with pytest.raises(metrics.InputError, match=said):
         metrics.evaluate(*arguments, **options)
+
+
+def test_a_baseline_from_predict_proba():
+    frame = support.binary(600)
+    new, old = frame["score"].to_numpy(), frame["score"].to_numpy() ** 2
+    found = metrics.evaluate(frame["actual"], np.column_stack([1 - new, new]), baseline=np.column_stack([1 - old, old]))
+    today = found.to_dict()["baseline"]["metrics"]["recall"]["value"]
+    assert today == pytest.approx((old[frame["actual"] == 1] >= 0.5).mean())

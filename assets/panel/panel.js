@@ -114,7 +114,7 @@ function mountView(root, view, host) {
     for (const paint of painters) paint(at);
     for (const chart of charts) chart.place();
   }
-  if (view.slider) {
+  if (view.slider && root.querySelector("input[type=range]")) {
     const settle = (at) => host.settle?.(at);
     painters.push(wireSlider(root, view.slider, { show, current: () => stop, settle, typed: host.typed }));
     show(stop);

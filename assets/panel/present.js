@@ -12,6 +12,14 @@ function present(root, leave) {
   const listening = new AbortController();
   const on = (target, type, listener) => target.addEventListener(type, listener, { signal: listening.signal });
   let at = 0;
+  // A long recommendation or a banner must not push the rest under the buttons.
+  function fit() {
+    const edge = () => steps[at].getBoundingClientRect().bottom - back.parentElement.getBoundingClientRect().top;
+    for (const share of [1, 0.95, 0.9, 0.85, 0.8, 0.75]) {
+      root.style.setProperty("--fit", share);
+      if (edge() <= 0 || innerWidth < 700) break;
+    }
+  }
   function move(by) {
     at = Math.min(Math.max(at + by, 0), steps.length - 1);
     steps.forEach((step, index) => step.classList.toggle("mr-current", index === at));
@@ -19,6 +27,7 @@ function present(root, leave) {
     count.textContent = `${at + 1} / ${steps.length}`;
     [back.disabled, next.disabled] = [at === 0, at === steps.length - 1];
     for (let node = root; node; node = node.parentElement) node.scrollTop = 0;
+    fit();
   }
   function end() {
     listening.abort();
@@ -35,6 +44,8 @@ function present(root, leave) {
   on(document, "fullscreenchange", () => document.fullscreenElement || quit());
   // After a drag the arrows are for stepping again.
   on(root, "pointerup", ({ target }) => target.type === "range" && setTimeout(() => target.blur()));
+  on(root, "change", fit);
+  on(window, "resize", fit);
   on(back, "click", () => step(-1));
   on(next, "click", () => step(1));
   on(out, "click", quit);

@@ -76,6 +76,7 @@ def _add_setting(group: "argparse._ArgumentGroup", field: msgspec.structs.FieldI
 
 def run(options: argparse.Namespace) -> int:
     from .. import api, export
+    from ..export.text import printable
 
     for name in options.output:
         export.format_of(name)
@@ -91,9 +92,10 @@ def run(options: argparse.Namespace) -> int:
             progress.step = gettext("Writing")
             for remark in _write(result, options):
                 progress.say(remark)
+            hints = [] if options.json else list(_hints(result))
     print(printed)
-    for hint in [] if options.json else _hints(result):
-        print(hint, file=sys.stderr)
+    for hint in hints:
+        print(printable(hint), file=sys.stderr)
     return int(options.gate and result.verdict != "ready")
 
 
@@ -121,12 +123,11 @@ def _write(result: "Result", options: argparse.Namespace) -> Iterator[str]:
         yield gettext("Saved as report {id}", id=result.save())
 
 
-def _hints(result: "Result") -> list[str]:
-    from ..export.text import printable
+def _hints(result: "Result") -> Iterator[str]:
     from ..reading.roles import baselines
 
-    with using(result.evaluation.settings.language):
-        return [
-            printable(gettext("If {name} is in use today, judge against it with --baseline.", name=name))
-            for name in baselines.suggested(result.evaluation.predictions, result.evaluation.name)[:1]
-        ]
+    evaluation = result.evaluation
+    for name in baselines.suggested(evaluation.predictions, evaluation.name)[:1]:
+        yield gettext("If {name} is in use today, judge against it with --baseline.", name=name)
+    if result.verdict == "not_proven" and (link := evaluation.dependence.link) and not link.is_time:
+        yield gettext("If {name} will have no new values, say so with --independent.", name=link.column)

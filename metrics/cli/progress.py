@@ -15,6 +15,7 @@ class Progress:
     def __init__(self, step: str) -> None:
         self.step, self._done = step, threading.Event()
         self._painter, self._width = threading.Thread(target=self._paint, daemon=True), 0
+        self._turn = threading.Lock()
 
     def __enter__(self) -> Self:
         if sys.stderr.isatty():
@@ -32,8 +33,9 @@ class Progress:
         self._write(f"{remark}\n")
 
     def _write(self, text: str) -> None:
-        wipe = " " * self._width + "\r" if self._width else ""
-        print(wipe + text, end="", file=sys.stderr, flush=True)
+        with self._turn:
+            wipe = " " * self._width + "\r" if self._width else ""
+            print(wipe + text, end="", file=sys.stderr, flush=True)
 
     def _paint(self) -> None:
         start = time.monotonic()

@@ -25,7 +25,7 @@ def weakest(report: Report) -> list[str]:
 
 
 def target_columns() -> list[str]:
-    return [gettext("Target"), gettext("Measured"), gettext("Likely range"), gettext("Result")]
+    return [gettext("Target"), gettext("Measured"), gettext("Range that decides"), gettext("Result")]
 
 
 def _titled(title: str, segment: str) -> str:
@@ -38,7 +38,7 @@ def target_rows(report: Report) -> list[list[str]]:
     return [
         [
             _titled(panel.targets[int(slot.removeprefix("target"))], (part := panel.parts(slot))["segment"]),
-            f"{part['shown']} ({part['value']})" if part["is_relative"] else part["value"],
+            f"{part['shown']} ({part['against']})" if part["against"] else part["value"],
             part["decisive"] or part["range"],
             paragraph(part["result"], *(f"({part[name]})" for name in ("doubt", "caution") if part[name])),
         ]

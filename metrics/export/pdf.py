@@ -61,7 +61,7 @@ def _words() -> dict[str, str]:
 
 
 def _brief(report: Report, sign_offs: list[str]) -> dict[str, Any]:
-    panel, slider = report.panel, report.panel.slider
+    panel, slider = report.panel, report.panel.slider if report.panel.brief_moves else None
     risks = [{"short": panel.text(slot)} | panel.parts(slot) for slot in panel.risk_slots if panel.text(slot)]
     return {
         **panel.parts("brief"),

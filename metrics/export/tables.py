@@ -52,7 +52,8 @@ def figures(report: Report) -> TableBlock:
     panel = report.panel
 
     def row(key: str, name: str) -> list[str]:
-        value = f"{panel.text(f'{key}.value')} {panel.text(f'{key}.unit')}".strip()
+        value, unit = panel.text(f"{key}.value"), panel.text(f"{key}.unit")
+        value = gettext("{number} {unit}", number=value, unit=unit) if unit else value
         meaning = f"{panel.text(f'{key}.sentence')} {panel.text(f'{key}.note')}".strip()
         return [
             name,

@@ -7,11 +7,11 @@ from typing import Any, Generic, cast
 
 import numpy as np
 
-from ..errors import InputError, Option
+from ..errors import InputError, Option, ask
 from ..expressions import Requirement
 from ..language import N_, Message, listed
-from ..reading import features
-from ..reading.vocabulary import words
+from ..reading import features, placeholders
+from ..reading.vocabulary import stem, words
 from ..settings import Settings
 from ..stats.dependence import Dependence
 from ..stats.estimate import Array, Figure
@@ -56,7 +56,7 @@ class Evaluation(Generic[S, C]):
         self.lead = lead.aimed_at(settings.goal) if settings.goal else lead
         self.name, self.sample, self.conditions, self.at = subject.name, lead.sample, self.lead.conditions, self.lead.at
         self.metrics, self.targets = self.lead.metrics, self.lead.targets
-        chosen = [self.predictions.table.find(name, "by", many=True) for name in settings.by]
+        chosen = [self._segment_column(name) for name in settings.by]
         self.segment_columns = list(dict.fromkeys(chosen + [target.column for target in self.targets if target.column]))
         self.focus = self._focus()
 
@@ -71,7 +71,7 @@ class Evaluation(Generic[S, C]):
         if not self.study.predictions.has_outputs:
             raise InputError("no_such_output", 'The data has one output, so leave "{name}" out.', name=name)
         for output, actual in columns.items():
-            if words(name) in (words(output), words(actual)):
+            if words(name) in (words(output), words(actual), stem(actual) or None):
                 return output
         template = N_('There is no output "{name}". The outputs are {names}.')
         raise InputError("no_such_output", template, name=name, names=listed(columns.values(), 12))
@@ -127,9 +127,16 @@ class Evaluation(Generic[S, C]):
                 template = N_("{name} cannot be required in every class. Use one such as recall, precision or f1.")
                 raise InputError("bad_target", template, name=Message(target.metric.name))
             return replace(target, metric=metric, column=None, in_every_class=True)
-        column = self.predictions.table.find(target.column, "by", many=True)
+        column = self._segment_column(target.column)
         lead.subject.scopes(column)  # refuses a column that cannot be judged
         return replace(target, column=column)
+
+    def _segment_column(self, name: str) -> str:
+        table = self.predictions.table
+        if not table.has(name) and words(name) in map(words, self.predictions.ways_to_total):
+            template = N_('"{name}" differs within a total. To judge by it, add it to {option}.')
+            raise ask("no_such_column", template, "by", table.columns, many=True, name=name, option=Option("total_by"))
+        return table.find(name, "by", many=True)
 
     def _means_the_classes(self, name: str) -> bool:
         """ "class" does, unless another column has that name, and so does the name of the actual values."""
@@ -222,12 +229,18 @@ class Evaluation(Generic[S, C]):
             found.append(Finding("uneven_weights", {"rows": weights.cases, "worth": weights.evidence}))
         facts = {"rows": weights.cases, "worth": self.independent_rows}
         if link := self.dependence.link:
-            code = "streaks" if link.is_time else "alike_rows"
+            code = (
+                "streaks"
+                if link.is_time and (link.periods is not None or not self.dependence.correlation)
+                else "alike_rows"
+            )
             found.append(
                 Finding(code if self.dependence.correlation else f"maybe_{code}", facts | {"column": link.column})
             )
         elif self.dependence.inflation > 1:
             found.append(Finding("copied_rows", facts))
+        for name, value, rows in placeholders.find(self.predictions, self.name):
+            found.append(Finding("placeholder", {"column": name, "value": value, "rows": rows}))
         if (column := self.predictions.time_column) and not self.lead.subject.has_timeline:
             found.append(Finding("dates_unread", {"column": column}))
         today = self.lead.today and self.models[self.lead.today.name]

@@ -64,7 +64,8 @@ class Target:
 def resolve(wanted: Requirement, task: Task[Any, Any]) -> Target:
     metric, bound = task.find_metric(wanted.metric), wanted.bound
     if template := (_fault_of_spread if wanted.spread else _fault)(wanted, metric):
-        raise InputError("bad_target", template, name=Message(metric.name), key=metric.key, text=wanted, bound=bound)
+        keys = {"key": metric.key, "share": metric.scale_free}
+        raise InputError("bad_target", template, name=Message(metric.name), text=wanted, bound=bound, **keys)
     if wanted.spread:
         ends = (bound, math.inf) if wanted.is_floor else (-math.inf, bound)
         return Target(wanted.text, metric, *ends, wanted.column, spread=wanted.spread)
@@ -96,6 +97,8 @@ def _fault(wanted: Requirement, metric: Metric) -> str | None:
     if metric.better == "lower" and wanted.is_floor:
         return N_("For {name}, lower is better: write the target as {key}<=X.")
     if wanted.in_percent and metric.unit not in ("share", "number"):
+        if metric.scale_free:
+            return N_("{name} is not a percentage. For a share of the volume, set the target on {share}.")
         return N_('{name} is not a percentage: write the target "{text}" without the % sign.')
     lacks_percent = metric.unit == "share" and not wanted.in_percent and abs(wanted.bound) > 1
     if wanted.factor is not None and (wanted.factor <= 0 or (wanted.is_floor and metric.better == "zero")):

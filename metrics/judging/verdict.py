@@ -322,6 +322,9 @@ class Verdicts:
             outcomes = np.array([np.where(trial.counts, trial.outcomes, -1) for trial in trials])
             values = [np.broadcast_to(t.target.badness(t.estimate.value), self._shape) for t in trials]
             ranks = np.where(outcomes == outcomes.max(axis=0), np.nan_to_num(values, nan=0.0), -np.inf)
+            is_recent = np.array([trial.scope.since is not None for trial in trials])
+            # A target that is met throughout shows the whole period.
+            ranks[is_recent] = np.where(outcomes.max(axis=0) == Outcome.MET, -np.inf, ranks[is_recent])
             is_part = np.array([trial.scope.part is not None for trial in trials])
             if is_part.any():  # name a segment whenever one is as bad as the whole
                 ranks[~is_part] = np.where(np.isfinite(ranks[is_part]).any(axis=0), -np.inf, ranks[~is_part])

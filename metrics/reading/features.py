@@ -1,6 +1,8 @@
 """The other columns of a file, as segments, costs and inputs to the search for weak spots."""
 
+import operator
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,6 +19,7 @@ from .tables.table import Table
 _MOST_NUMERIC_CODES = 12
 _MOST_SEARCHED = 40
 _MOST_NAMED = 100
+_FEWEST_BANDS = 4
 _FEWEST_FOR_A_MEASURE = 60
 _CUT_SHARES = np.array([0, 0.03, *np.arange(1, 10) / 10, 0.97, 1])
 _WHO = vocabulary.COLUMNS["batch"] | vocabulary.COLUMNS["person_detail"] | vocabulary.COLUMNS["counter"]
@@ -170,7 +173,25 @@ def searched_columns(predictions: Predictions) -> list[str]:
         name
         for name in segment_columns(predictions)
         if not (_is_personal(table, name, None) or _names_a_batch(name) or vocabulary.has(name, "outcome", "band"))
+        and not _bands_the_score(predictions, name)
     ][:_MOST_SEARCHED]
+
+
+def _bands_the_score(predictions: Predictions, name: str) -> bool:
+    """As a risk grade does. Within a band, any model ranks badly, and flags all or nothing."""
+    table, (model, sample) = predictions.table, next(iter(predictions.models.items()))
+
+    def is_banded() -> bool:
+        step = len(sample) // 2000 + 1
+        scores = sample.fingerprint[0][::step]
+        cells = table.columns[name].take(predictions.positions[::step][np.argsort(scores)]).to_pylist()
+        sizes = np.array(list(Counter(cells).values()))
+        changes, by_chance = sum(map(operator.ne, cells, cells[1:])), len(cells) - sizes @ sizes / len(cells)
+        # With fewer, one may be a segment whose scores are all broken.
+        return bool(_FEWEST_BANDS <= len(sizes) < len(np.unique(scores)) / 4 and changes < 0.05 * by_chance)
+
+    is_possible = predictions.positive is not None and len(set(table.probe(name))) <= _MOST_NAMED
+    return is_possible and table.once(("bands", name, model), is_banded)
 
 
 def listing_columns(predictions: Predictions) -> list[str]:

@@ -9,6 +9,7 @@ from ..stats import groups
 from ..stats.estimate import Array
 from . import vocabulary
 from .predictions import Predictions
+from .tables.table import Table
 
 PERIODS = ("month", "week")
 _MOST_ITEMS = 20_000
@@ -38,19 +39,36 @@ def horizons(predictions: Predictions) -> tuple[str, groups.Groups] | None:
                 found = table.categories(name)
                 return name, groups.pooled(found.codes, found.names, predictions.weights)
             if vocabulary.is_named(name, "cutoff") and predictions.time_column not in (None, name):
-                steps, codes = np.unique(_steps_ahead(predictions, name), return_inverse=True)
+                time, order, is_numbered = predictions.time_column, predictions.date_order, predictions.is_time_numbered
+                ahead = steps_ahead(table, name, str(time), order, is_numbered=is_numbered)
+                steps, codes = np.unique(ahead, return_inverse=True)
                 names = [str(step) for step in steps]
                 return name, groups.pooled(np.where(steps[codes] > 0, codes, -1), names, predictions.weights)
     return None
 
 
-def _steps_ahead(predictions: Predictions, cutoff: str) -> Array:
+def run_column(table: Table, time: str) -> str | None:
+    """The cutoff or else the horizon, if it says when each forecast was made."""
+    others = [name for name in table.columns if name != time]
+    cutoffs = [n for n in others if vocabulary.is_named(n, "cutoff") and (table.is_date(n) or not table.is_date(time))]
+    counted = [n for n in others if vocabulary.is_named(n, "horizon") and all(map(str.isdecimal, table.probe(n)))]
+    return next(iter([*cutoffs, *counted]), None)
+
+
+def steps_ahead(table: Table, run: str, time: str, date_order: str | None, *, is_numbered: bool) -> Array:
     """How many of the file's dates lie after a row's cutoff, up to its own. 0 where either is missing."""
-    table, names = predictions.table, (str(predictions.time_column), cutoff)
-    if predictions.is_time_numbered:
-        when, since = map(table.numbers, names)
-    else:
-        when, since = (table.dates(name, predictions.date_order).astype("datetime64[s]") for name in names)
-    is_known = ~(np.isnan(when) | np.isnan(since))
-    dates = np.unique(when[is_known])
-    return (np.searchsorted(dates, when, "right") - np.searchsorted(dates, since, "right")) * is_known
+
+    def moments(name: str) -> Array:
+        return table.numbers(name) if is_numbered else table.dates(name, date_order).astype("datetime64[s]")
+
+    when = moments(time)
+    dates = np.unique(when[~np.isnan(when)])
+    if vocabulary.is_named(run, "cutoff"):
+        since = moments(run)
+        steps = np.searchsorted(dates, when, "right") - np.searchsorted(dates, since, "right")
+        return steps * ~(np.isnan(when) | np.isnan(since))
+    given = table.numbers(run)
+    days = 1 if is_numbered or len(dates) < 2 else round(np.median(np.diff(dates) / np.timedelta64(1, "D")))
+    if days >= 7 and np.nanmin(given) >= days:  # counted in days, between weeks or months
+        given = np.round(given / days)
+    return np.nan_to_num(given + (np.nanmin(given) == 0)).astype(np.int64)

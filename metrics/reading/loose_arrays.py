@@ -1,5 +1,6 @@
 """Arrays of actual values and predictions, as scikit-learn has them, put together as one table."""
 
+import math
 import os
 from collections.abc import Mapping
 from typing import Any
@@ -12,7 +13,7 @@ from ..errors import InputError, Option
 from ..language import N_
 from ..tasks.catalogue import TASKS
 from . import vocabulary
-from .tables import labels
+from .tables import labels, limits
 from .tables.frames import as_array, bad_shape
 from .tables.table import distinct_names
 
@@ -28,6 +29,9 @@ def as_frame(actual: Any, predicted: Any, options: dict[str, Any]) -> tuple[pd.D
     for theirs, ours in _SCIKIT_LEARNS.items():
         if theirs in options and ours not in options:
             options[ours] = options.pop(theirs)
+    if math.prod(getattr(today := options.get("baseline"), "shape", ())[1:]) > 1:  # from `predict_proba`
+        models = predicted if isinstance(predicted, Mapping) else {"new": predicted}
+        predicted, options["baseline"] = {**models, "today": today}, "today"
     given = [*_sides(actual, predicted, options.get("task")), *_beside(options)]
     _refuse_misfits([(role, values) for role, _, values in given])
     columns: Columns = {}
@@ -63,6 +67,15 @@ def _by_name(given: Any, role: str) -> Columns:
         return {given.name if isinstance(given.name, str) and given.name else role: given}
     if isinstance(given, pd.Categorical | pd.Index):
         return _by_name(pd.Series(given), role)
+    if hasattr(given, "toarray"):  # SciPy's sparse matrices
+        limits.check_shape(*given.shape)
+        return _by_name(given.toarray(), role)
+    if isinstance(given, list) and given and all(isinstance(item, np.ndarray) and item.ndim == 2 for item in given):
+        if len({item.shape for item in given}) > 1 or given[0].shape[1] != 2:
+            raise _not_arrays()
+        return _by_name(np.column_stack([item[:, 1] for item in given]), role)  # `predict_proba` for each label
+    if isinstance(given, list) and given and all(map(_is_a_row, given)) and len(set(map(len, given))) > 1:
+        return {role: pd.Series([list(labels) for labels in given])}
     held = nw.from_native(given, pass_through=True, allow_series=True)
     if isinstance(held, nw.DataFrame | nw.Series) and len(held):
         return _by_name(held.to_pandas(), role)
@@ -70,6 +83,11 @@ def _by_name(given: Any, role: str) -> Columns:
         raise _not_arrays()
     columns = [pd.Series(column) for column in array.reshape(len(array), -1).T]
     return {role: columns[0]} if len(columns) == 1 else {f"y{at}": column for at, column in enumerate(columns)}
+
+
+def _is_a_row(item: Any) -> bool:
+    """Of labels, since chances that differ in number are a fault."""
+    return isinstance(item, list | tuple) and not any(isinstance(value, float) for value in item)
 
 
 def _lone(given: Any, role: str) -> Columns:
@@ -82,7 +100,7 @@ def _of_models(actual: pd.Series, predicted: Any) -> Columns:
     """A dictionary holds models. So does a frame, unless it holds one model's chances of the classes."""
     if isinstance(predicted, Mapping) and predicted:
         each = {str(model): _of_models(actual, values) for model, values in predicted.items()}
-        return {f"{m}_{name}" if len(own) > 1 else m: v for m, own in each.items() for name, v in own.items()}
+        return {f"{m}: {name}" if len(own) > 1 else m: v for m, own in each.items() for name, v in own.items()}
     columns = _by_name(predicted, "predicted")
     if len(columns) > 1 and (not hasattr(predicted, "columns") or _add_up_to_one(columns)):
         is_numbered = list(columns) == list(map(str, range(len(columns))))  # as pandas does unasked
@@ -132,7 +150,7 @@ def _one_hot(columns: Columns) -> pd.Series | None:
 
 def _of_classes(actual: pd.Series, columns: Columns, *, has_names: bool) -> Columns:
     """`predict_proba` has a column for each class, in sorted order. Names that hold the classes overrule that."""
-    found = sorted(actual.dropna().unique().tolist(), key=lambda label: (isinstance(label, str), label))
+    found = sorted(actual.explode().dropna().unique().tolist(), key=lambda label: (isinstance(label, str), label))
     classes = [f"{label:.15g}" if isinstance(label, float) else str(label) for label in found]
     if has_names and set(classes) <= set(columns):
         return {f"proba_{name}": values for name, values in columns.items()}

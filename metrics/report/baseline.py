@@ -13,7 +13,9 @@ def card_line(metric: Metric, figure: Figure, words: Wording) -> str:
     if figure.value is None:
         return ""
     template = N_("{change} against today") if figure.low is None else N_("{change} against today ({range})")
-    return gettext(template, change=words.change(metric, figure.value), range=words.change_range(metric, figure))
+    change = words.change(metric, figure.value)
+    change = gettext("{change} in size", change=change) if metric.better == "zero" else change
+    return gettext(template, change=change, range=words.change_range(metric, figure))
 
 
 def as_dict(evaluation: Evaluation) -> dict[str, Any] | None:

@@ -28,6 +28,13 @@ _NO_RISKS = {
     (False, False): N_("No clear risk found. The data has no groups or dates to check."),
 }
 """By whether the data has columns to search, and dates."""
+_MONEY = {
+    (False, False): N_("Money saved {per}, against {rule}"),
+    (False, True): N_("Perhaps saved {per}, against {rule}"),
+    (True, False): N_("Money lost {per}, against {rule}"),
+    (True, True): N_("Perhaps lost {per}, against {rule}"),
+}
+"""By whether it is a loss, and whether its range reaches the other side."""
 
 
 class Large(NamedTuple):
@@ -61,7 +68,14 @@ def build(frames: "Frames[Any, Any]", by_stop: Sequence[Verdict], slider: Slider
     verdict_at = [by_stop[min(stop, len(by_stop) - 1)] for stop in range(len(stories))]
     frames.fill("brief.headline", lambda stop: _headline(frames, stories[stop], verdict_at[stop], stop, output))
     frames.set("brief.standing", [_standing(verdict) for verdict in by_stop])
-    frames.fill("brief.next", lambda stop: _what_would_change_it(frames, verdict_at[stop], slider, stories, stop))
+    promising = [
+        stop
+        for stop, verdict in enumerate(by_stop)
+        if all((c.leans_met and c.more_rows) or c.outcome is Outcome.MET for c in verdict.checks)
+    ]
+    frames.fill(
+        "brief.next", lambda stop: _what_would_change_it(frames, verdict_at[stop], slider, stories, stop, promising)
+    )
     for place, each in enumerate(zip(*(story.figures[:MOST_FIGURES] for story in stories), strict=True)):
         for part, texts in zip(Large._fields, zip(*each, strict=True), strict=True):
             frames.set(f"figure{place}.{part}", list(texts))
@@ -84,11 +98,20 @@ def _no_risks(frames: "Frames[Any, Any]") -> str:
 def _headline(frames: "Frames[Any, Any]", story: Story, verdict: Verdict, stop: int, output: str | None) -> str:
     """Under a verdict that is no pass, a sentence on what goes well would mislead."""
     if verdict.status in ("ready", "no_targets"):
-        return of_output(output, story.headline)
+        return of_output(output, paragraph(story.headline, _where_both_predict(frames, story.metric, stop)))
     check = verdict.deciding
     if check.target.metric.key == story.metric and check.scope.is_whole and not check.gap:
-        return story.headline
+        return paragraph(story.headline, _where_both_predict(frames, story.metric, stop))
     return verdicts.finding(frames.evaluation, check, frames.words, frames.stops[stop])
+
+
+def _where_both_predict(frames: "Frames[Any, Any]", key: str, stop: int) -> str:
+    """For when today's value cannot stand beside the model's own."""
+    metric = frames.evaluation.metrics[key]
+    own, today = (frames.words.rounded(metric, pick(value, stop)) for value in frames.on_shared_rows(metric))
+    if DASH in (own, today) or math.isfinite(pick(frames.today(metric), stop)):
+        return ""
+    return gettext("On the cases that today's model covers too: {own}, against {today} today.", own=own, today=today)
 
 
 def _standing(verdict: Verdict) -> str:
@@ -108,8 +131,14 @@ def _standing(verdict: Verdict) -> str:
 
 
 def _what_would_change_it(
-    frames: "Frames[Any, Any]", verdict: Verdict, slider: Slider | None, stories: Sequence[Story], stop: int
+    frames: "Frames[Any, Any]",
+    verdict: Verdict,
+    slider: Slider | None,
+    stories: Sequence[Story],
+    stop: int,
+    promising: Sequence[int],
 ) -> str:
+    """`promising` are the stops at which every target is met as measured."""
     if verdict.status == "ready":
         return ""
     if verdict.status == "no_targets":
@@ -117,14 +146,22 @@ def _what_would_change_it(
     missed = [check for check in verdict.checks if check.outcome is Outcome.MISSED]
     remedies = list(dict.fromkeys(_remedy(frames, check) for check in missed or [verdict.deciding]))
     remedy = paragraph(*remedies) if len(remedies) <= 2 else gettext(_BETTER_MODEL)
-    if slider is None or not (runs := slider.passing_stops):
+    if slider is None or (spec := frames.evaluation.lead.slider) is None:
         return remedy
-    first, last = min(runs, key=lambda run: min(abs(end - stop) for end in run))
-    spec = frames.evaluation.lead.slider
-    assert spec is not None
-    nearest = first if stop < first else last
-    at = frames.words.setting(slider.stops[nearest]) or slider.shown[nearest]
-    passes = paragraph(gettext(spec.would_pass, setting=at), stories[nearest].price)
+
+    def shown(place: int) -> str:
+        return frames.words.setting(slider.stops[place]) or slider.shown[place]
+
+    if not slider.passing_stops:
+        if not (missed and promising and spec.is_per_model):
+            return remedy
+        best = promising[len(promising) // 2]
+        might = gettext(
+            "With the slider at {setting} it may pass, but that takes more test cases.", setting=shown(best)
+        )
+        return paragraph(might, stories[best].price)
+    nearest = min((end for run in slider.passing_stops for end in run), key=lambda end: abs(end - stop))
+    passes = paragraph(gettext(spec.would_pass, setting=shown(nearest)), stories[nearest].price)
     if remedy == gettext(_BETTER_MODEL):
         return passes
     # A wider margin mends nothing, so it is offered only where nothing else can be.
@@ -233,10 +270,13 @@ def money(frames: "Frames[Any, Any]", stop: int) -> list[Large]:
     if is_loss := figure.value is not None and figure.value < 0:
         ends = (None if end is None else -end for end in (figure.value, figure.high, figure.low))
         figure = replace(figure, **dict(zip(("value", "low", "high"), ends, strict=True)))  # type: ignore[arg-type]
-    template = N_("Loses {per}, against {rule}") if is_loss else N_("Saves {per}, against {rule}")
+    is_unsure = figure.low is not None and figure.low < 0
+    template = _MONEY[is_loss, is_unsure]
     value, low, high = (DASH if end is None else words.money(end) for end in (figure.value, figure.low, figure.high))
     detail = likely(low, high)
     if figure.low is not None and figure.low < 0:
         could = N_("but could save up to {amount}") if is_loss else N_("but could lose up to {amount}")
         detail = gettext(could, amount=words.money(-figure.low))
-    return [Large(gettext(template, per=words.per, rule=rule), value, "", detail, "worse" if is_loss else "")]
+    return [
+        Large(gettext(template, per=words.per, rule=rule), value, "", detail, "worse" if is_loss != is_unsure else "")
+    ]

@@ -10,11 +10,13 @@ from ..language import N_, gettext
 from ..stats.estimate import Numbers, pick
 from . import verdicts
 from .model import Marks
-from .numerals import DASH
+from .numerals import DASH, rounded_percent
+from .wording import Wording
 
 if TYPE_CHECKING:
     from .panel import Frames
 
+_MANY_BLANK = 0.01
 _SPREADS = {"gap": N_("{name}: gap by {column}"), "ratio": N_("{name}: lowest over highest, by {column}")}
 _DOUBTS = {
     Outcome.SKIPPED_ROWS: N_("skipped rows could overturn it"),
@@ -34,10 +36,14 @@ def fill(frames: "Frames[Any, Any]", slot: str, target: Target, checks: Sequence
         if scope.key not in todays:
             todays[scope.key] = frames.evaluation.lead.todays_value(target, scope, frames.conditions)
         today, name = pick(todays[scope.key], stop), verdicts.scope_name(scope, words)
+        if frames.evaluation.rows_today_lacks and not target.factor:  # its value is of other rows
+            is_comparable = scope.is_whole and not target.spread and math.isfinite(pick(frames.today(metric), stop))
+            today = today if is_comparable else math.nan
         value, interval = words.measured(target, check.figure)
         shown = words.rounded(metric, check.sides[0] if check.sides else check.figure.value)
         shown = words.in_units(shown) if metric.unit == "units" and shown != DASH else shown
         doubt = gettext(_DOUBTS[check.outcome]) if check.outcome in _DOUBTS else ""
+        doubt = doubt or _ungrouped(frames, check)
         deciding = [name if name == target.output else gettext("worst: {name}", name=name)] if name else []
         deciding += [gettext("since {start}", start=words.period(scope.since))] if scope.since else []
         plain = words.about(scope.output).plain_name(metric, frames.stops[stop])
@@ -49,7 +55,7 @@ def fill(frames: "Frames[Any, Any]", slot: str, target: Target, checks: Sequence
                 "result": gettext(verdicts.STANDINGS[check.outcome.standing]),
                 "value": value,
                 "range": interval,
-                "is_relative": "yes" if check.sides else "",
+                "against": _against(check, value, words),
                 "decisive": words.measured(target, check.decisive)[1],
                 "segment": f" ({', '.join(deciding)})" if deciding else "",
                 "name": plain,
@@ -63,6 +69,17 @@ def fill(frames: "Frames[Any, Any]", slot: str, target: Target, checks: Sequence
         )
     for part in rows[0]:
         frames.set(f"{slot}.{part}", [row[part] for row in rows])
+
+
+def _against(check: Check, change: str, words: Wording) -> str:
+    return gettext("{change} against {today}", change=change, today=words.today(check.target)) if check.sides else ""
+
+
+def _ungrouped(frames: "Frames[Any, Any]", check: Check) -> str:
+    share = check.blank_rows / frames.sample.cases
+    if share < _MANY_BLANK or (check.scope.part and not check.scope.part.is_named):
+        return ""
+    return gettext("{share} of cases have no {column}", share=rounded_percent(share), column=check.target.column)
 
 
 def _about(target: Target) -> list[str]:

@@ -246,6 +246,13 @@ class Panel(Struct):
         return [Bar(part["name"], part["value"], float(part["length"])) for part in map(self.parts, self.bar_slots)]
 
     @property
+    def brief_moves(self) -> bool:
+        """Whether the slider changes any figure on the brief. Otherwise it belongs with the evidence."""
+        return self.slider is not None and (
+            bool(self.slider.ready) or any(len(self.slots[f"{slot}.value"]) > 1 for slot in self.figure_slots)
+        )
+
+    @property
     def draws_today(self) -> bool:
         marks = (text for slot in self.target_slots for text in self.slots.get(f"{slot}.marks", ()))
         return any(Marks.of_slot(text).today is not None for text in marks)

@@ -20,6 +20,9 @@ from .model import Card, Panel, Slider
 from .numerals import DASH, as_accuracy, count, exact, exact_percent, percent
 from .wording import Wording
 
+_DRIFT = 0.25
+"""The most of the difference from today that may be owed to rows which today's model lacks."""
+
 
 def build(evaluation: Evaluation, words: Wording | None = None, *, with_brief: bool = False) -> Panel:
     return Frames(evaluation, words or Wording.of(evaluation)).panel(with_brief=with_brief)
@@ -50,16 +53,24 @@ class Frames(Generic[S, C]):
         """Each metric's difference from today."""
         self._cautions = evaluation.task.card_cautions(self.sample, self.conditions)
         self._slots: dict[str, list[str]] = {}
-        self._todays: dict[str, Numbers] = {}
+        self._shared: dict[str, tuple[Numbers, Numbers]] = {}
 
     def today(self, metric: Metric) -> Numbers:
-        """Today's value at each stop; NaN without a baseline."""
+        """Today's value at each stop. NaN without a baseline, and where it would mislead beside the model's own."""
+        own, theirs = self.on_shared_rows(metric)
+        if not self.evaluation.rows_today_lacks:
+            return theirs
+        return np.where(np.abs(self.estimates[metric.key].value - own) <= _DRIFT * np.abs(own - theirs), theirs, np.nan)
+
+    def on_shared_rows(self, metric: Metric) -> tuple[Numbers, Numbers]:
+        """The model's value and today's."""
         if (today := self.evaluation.lead.today) is None or not metric.is_shown(today.pair.old, self.conditions):
-            return math.nan
-        if metric.key not in self._todays:
-            theirs = today.conditions(self.conditions)
-            self._todays[metric.key] = metric.estimate(today.pair.old, theirs, inflation=1.0).value
-        return self._todays[metric.key]
+            return math.nan, math.nan
+        if metric.key not in self._shared:
+            own = metric.estimate(today.pair.new, self.conditions, inflation=1.0)
+            theirs = metric.estimate(today.pair.old, today.conditions(self.conditions), inflation=1.0)
+            self._shared[metric.key] = own.value, theirs.value
+        return self._shared[metric.key]
 
     def volume(self, *, is_restated: bool = False) -> Volume:
         """That of the money, so that one screen never mixes this file's counts with a month's."""
@@ -135,7 +146,7 @@ class Frames(Generic[S, C]):
             [exact_percent(value) if spec.in_percent else exact(value) for value in values],
             "%" if spec.in_percent else unit,
             self.stops.tolist().index(self.evaluation.at),
-            ready.tolist() if self.evaluation.targets else [],
+            ready.tolist() if any(target.metric.moves for target in self.evaluation.targets) else [],
             None if spec.is_chosen else spec.option,
         )
 

@@ -78,6 +78,12 @@ _WORDS = {
         N_("This class"),
         N_("Others"),
     ),
+    "missed_class.flags_all": _Words(
+        N_("The model flags next to every case: it clears {value} of those in the class “{name}”."),
+        N_("Flags next to every case."),
+        N_("This class"),
+        N_("Others"),
+    ),
     "group_gap": _Words(
         N_("Groups are treated differently: {term} is {value} where {place}, against {against} where {other}."),
         N_("Groups of {column} are treated differently."),
@@ -156,9 +162,8 @@ def in_brief(
         words.about(risk.facts.get("output")).plain_name(risk.metric, at),
     )
     values = [pick(risk.estimate.value, stop), pick(risk.against, stop)]
-    sizes = [
-        (max(value, 0) if metric.better == "higher" else abs(value)) if math.isfinite(value) else 0 for value in values
-    ]
+    is_score = metric.better == "higher" and metric.unit != "money"
+    sizes = [(max(value, 0) if is_score else abs(value)) if math.isfinite(value) else 0 for value in values]
     longest = 1 if metric.unit == "share" and 0.25 < max(sizes) <= 1 else max(sizes) or 1
     short = _LEANS[values[0] > 0] if risk.kind == "weak_segment" and metric.leans_high else said.short
     return {

@@ -67,6 +67,13 @@ _FINDINGS: dict[str, Callable[..., str]] = {
     "alike_rows": _worth_fewer(N_("Rows with the same “{column}” are alike.")),
     "maybe_alike_rows": _worth_fewer(N_("Rows with the same “{column}” may be alike.")),
     "copied_rows": _worth_fewer(N_("Many rows are copies of each other.")),
+    "placeholder": lambda words, column, value, rows: ngettext(
+        "“{column}” is {value} in {n:,} row, far from all its other values. If that means unknown, leave it blank.",
+        "“{column}” is {value} in {n:,} rows, far from all its other values. If that means unknown, leave them blank.",
+        rows,
+        column=column,
+        value=exact(value),
+    ),
     "dates_unread": lambda words, column: gettext(
         "The dates in “{column}” could not be read, so a decline would go unseen. Choose it as the date to see why.",
         column=column,

@@ -1,5 +1,6 @@
 """Where a report stands with those who decide. One person's approval never hides another's rejection."""
 
+import textwrap
 from collections.abc import Sequence
 
 import msgspec
@@ -21,7 +22,13 @@ def headline(history: Sequence[SignOff]) -> str | None:
 
 
 def objections(history: Sequence[SignOff]) -> list[str]:
-    return [f"{item.headline}." for item in standing(history) if item.decision != "approved"]
+    """Each with the start of its reason."""
+    against = [
+        (i.headline, textwrap.shorten(i.comment, 160, placeholder="…"))
+        for i in standing(history)
+        if i.decision != "approved"
+    ]
+    return [f"{headline}: “{reason}”" if reason else f"{headline}." for headline, reason in against]
 
 
 def with_objections(report: Report, history: Sequence[SignOff]) -> Report:

@@ -108,7 +108,7 @@ def _key_figure(evaluation: Evaluation, words: Wording) -> str:
         value = gettext("{value} (today {theirs})", value=value, theirs=words.with_unit(metric, check.sides[1]))
     return gettext(
         N_("{name} {value} in {segment}, target {target}") if segment else N_("{name} {value}, target {target}"),
-        name=gettext(metric.name),
+        name=words.about(check.scope.output).plain_name(metric, evaluation.at),
         value=value,
         segment=segment,
         target=words.target(check.target),

@@ -179,7 +179,7 @@ def _measured(check: Check, words: Wording, at: float) -> str:
     elif target.factor == 1:
         template = N_("{name} is {own}, against {theirs} today: {change}.")
     else:
-        template = N_("{name} is {own}, and today's is {theirs}. That is {change} against {today}.")
+        template = N_("{name} is {own}, and today's is {theirs}. Its distance from {today} is {change}.")
     own, theirs = (words.with_unit(target.metric, value) for value in check.sides)
     change, name = words.measured(target, check.figure)[0], gettext(target.metric.name)
     return gettext(template, name=name, own=own, theirs=theirs, change=change, today=words.today(target))

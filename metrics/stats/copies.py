@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from .dependence import own_variances
 from .estimate import Array
 from .weights import Weights
 
@@ -26,7 +25,8 @@ def times_held(keys: Array, outcomes: Array, weights: Weights) -> float:
     sizes = weights.cases_by_code(codes, len(distinct))
     means = np.bincount(codes, weights.unweighted.weighted(outcomes)) / sizes
     within = (means * (1 - means))[1:-1]
-    between, inner = own_variances(means), sizes[1:-1] * 1.0
+    between = (means[1:-1] - means[:-2]) * (means[1:-1] - means[2:])  # each one's variance around its neighbours
+    inner = sizes[1:-1] * 1.0
     excess = inner * ((inner - 1) * between - within)
     alone, evenly = (inner * (between + within)).sum(), float(np.gcd.reduce(sizes))
     if alone > 0 and excess.sum() > _COPIES_Z * np.sqrt(np.square(excess).sum()):

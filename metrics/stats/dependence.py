@@ -17,7 +17,7 @@ _CHANGE_RISK = 0.002
 _MOST_TIME_STEPS = 2000
 _MOST_BLOCKS = 120
 _FEWEST_PERIODS = 6
-_ROUGH_SHARE = 0.3
+_ROUGH_SHARE, _GROUPS_A_BEND, _MOST_BENDS = 0.25, 12, 8
 _BANDS = 20
 _LEANING = 0.12
 """The variance between groups, in log odds, above which a model leans one way in them."""
@@ -178,7 +178,7 @@ def _design_effect(link: Link, pulls: _Pulls, *, is_levelled: bool = False) -> D
     chance = min(max(4 / few**2, min(5 / few, 0.1), 0.001) / link.rivals, 0.35)
     is_visible = groups.show_dependence(chance, in_time=link.is_time)
     if is_visible and link.may_be_measure:
-        is_visible = not _is_smooth(groups.sums, groups.squares, groups.sizes)
+        is_visible = not _is_smooth(groups)
     if is_visible and link.periods is not None:
         groups.sums = _levelled(groups, link.periods[groups.codes], always=is_levelled)
         is_visible = groups.show_dependence(chance, in_time=True)
@@ -208,14 +208,14 @@ def _runs_in_streaks(sums: Array, chance: float) -> bool:
     return bool(len(sums) > 3 and neighbours.sum() > -special.ndtri(chance) * np.sqrt(np.square(neighbours).sum()))
 
 
-def own_variances(means: Array) -> Array:
-    """For all but the first and last mean: its variance around a smooth curve through its neighbours."""
-    return (means[1:-1] - means[:-2]) * (means[1:-1] - means[2:])
-
-
-def _is_smooth(sums: Array, squares: Array, sizes: Array) -> bool:
-    rough = (np.square(sizes[1:-1]) * own_variances(sums / sizes) - squares[1:-1]).sum()
-    return bool(rough < _ROUGH_SHARE * (np.square(sums) - squares).sum())
+def _is_smooth(groups: _Groups) -> bool:
+    """Whether one curve leaves little of how the groups differ. A few lie on a curve by luck, so they need a line."""
+    sizes, means = groups.sizes, groups.sums / groups.sizes
+    places, telling = np.cumsum(sizes) - sizes / 2, sizes.sum() ** 2 / np.square(sizes).sum()
+    degree = min(1 + int(telling // _GROUPS_A_BEND), _MOST_BENDS)
+    off = means - np.polynomial.Chebyshev.fit(places, means, degree, w=np.sqrt(sizes))(places)
+    noise = (groups.squares / sizes).sum() * (1 - (degree + 1) / len(sizes))
+    return bool((sizes * np.square(off)).sum() - noise < _ROUGH_SHARE * ((sizes * np.square(means)).sum() - noise))
 
 
 def _levelled(groups: _Groups, periods: Array, *, always: bool) -> Array:

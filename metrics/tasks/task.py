@@ -306,7 +306,7 @@ class Task(ABC, Generic[S, C]):
             return found
         keys = Message("The metrics are: {keys}.", keys=", ".join(self.metrics))
         blanks = {"task": self.key, "name": name, "known": keys}
-        if close := difflib.get_close_matches(_as_key(name), self.metrics, 1):
+        if close := difflib.get_close_matches(_as_key(name), self.metrics, 1, cutoff=0.7):
             template = N_('There is no {task} metric "{name}". Did you mean "{close}"? {known}')
             raise InputError("no_such_metric", template, close=close[0], **blanks)
         raise InputError("no_such_metric", 'There is no {task} metric "{name}". {known}', **blanks)

@@ -109,6 +109,10 @@ def _sign_off(library: Library, entry: Entry, report: Report, newer: Entry | Non
     try:
         if decision is None:
             raise InputError("bad_sign_off", "Choose a decision.")
+        if decision == "approved" and report.status in ("not_ready", "not_proven") and not comment.strip():
+            raise InputError(
+                "bad_sign_off", "This model has not met its targets. Say in the comment why you approve it."
+            )
         if session.visitor().role is not None:
             library.sign_off(entry.id, decision, name[:200], comment, verified=bool(verified))
             st.session_state.update({"signed": True, "sign-offs": count + 1})
@@ -132,7 +136,7 @@ def _share(library: Library, entry: Entry, sign_offs: list[SignOff]) -> None:
             )
         )
     st.code(f"{address.scheme}://{address.netloc}{place.base_path()}/reports?{urlencode(query)}", None, wrap_lines=True)
-    sharing.downloads(lambda _: library.for_export(entry.id), sign_offs=sign_offs)
+    sharing.downloads(library.for_export(entry.id), sign_offs)
 
 
 @speech.dialog(N_("Manage this report"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import Any
 
 import streamlit as st
 
@@ -111,7 +112,7 @@ def save_dialog(space: Workspace, evaluation: Evaluation) -> None:
 def export_dialog(space: Workspace, evaluation: Evaluation) -> None:
     report, settings = st.tabs([gettext("Report"), gettext("Settings file")])
     with report:
-        downloads(lambda about: _built(evaluation, about), lambda: _about(space, evaluation))
+        _export(space, evaluation)
         _preview(space, evaluation)
     with settings:
         st.markdown(
@@ -132,34 +133,40 @@ def export_dialog(space: Workspace, evaluation: Evaluation) -> None:
                 problems.show(error)
 
 
-def downloads(
-    report: Callable[[dict[str, str]], Report],
-    fields: Callable[[], dict[str, str]] = dict,
-    sign_offs: Sequence[SignOff] = (),
-) -> None:
-    """The file is built before its button shows, so that a missing font can be explained."""
+def _export(space: Workspace, evaluation: Evaluation) -> None:
+    """The file is built once the form is sent, so that it holds what was typed last."""
     form = st.empty()
     with form.form("export", border=False, enter_to_submit=False):
-        about = fields()
+        about = _about(space, evaluation)
         with st.container(horizontal=True):
             asked = [kind for kind, label in _LABELS.items() if st.form_submit_button(gettext(label))]
     for kind in asked:
         try:
             with st.spinner(gettext("Preparing the file")):
-                built = report(about)
-                content = export.render(built, kind, sign_offs)
+                report = _built(evaluation, about)
+                content = export.render(report, kind)
         except InputError as error:
             problems.show(error)
         else:
             # In place of the form, whose later edits the file would not hold.
             with form.container(horizontal=True):
-                name = files.safe_name(built.title, kind)
-                st.download_button(
-                    gettext("Download the .{kind} file", kind=kind),
-                    content,
-                    name,
-                    export.FORMATS[kind],
-                    on_click="ignore",
-                    type="primary",
-                )
+                _download(gettext("Download the .{kind} file", kind=kind), report, kind, content, type="primary")
                 st.button(gettext("Back"))
+
+
+def _download(label: str, report: Report, kind: str, content: bytes, **look: Any) -> None:
+    name = files.safe_name(report.title, kind)
+    st.download_button(label, content, name, export.FORMATS[kind], on_click="ignore", **look)
+
+
+def downloads(report: Report, sign_offs: Sequence[SignOff]) -> None:
+    """Each file is built before its button shows, so that a missing font can be explained."""
+    buttons = st.container(horizontal=True)
+    for kind, label in _LABELS.items():
+        try:
+            content = export.render(report, kind, sign_offs)
+        except InputError as error:
+            problems.show(error)
+        else:
+            with buttons:
+                _download(gettext(label), report, kind, content)

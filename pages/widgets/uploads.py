@@ -82,7 +82,9 @@ def sample_cards(page: str | None = None) -> None:
 
 
 def open_sample(sample: samples.Example) -> None:
-    session.desk().spaces[sample.page].open(sample.dataset(), sample.worded_settings(), sample.names)
+    session.desk().spaces[sample.page].open(
+        sample.dataset(), sample.worded_settings(), sample.names | {"recommendation": ""}
+    )
     session.go(sample.page)
 
 

@@ -1,12 +1,14 @@
 """The brief, as a manager meets it."""
 
+import json
 import re
 
+import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests import driving
+from tests import driving, support
 from tests.driving import click
 
 FRAUD = "/reports?id=sample-fraud-2"
@@ -30,7 +32,9 @@ def test_the_brief_is_whole_on_the_first_screen_short_and_live(visit, server):
     assert passes["width"] >= 8 and passes["y"] >= slider["y"] + slider["height"] / 2 + 12  # under the thumb
     dot = page.locator(".mr-marks .mr-value-dot").first.bounding_box()["x"]
     driving.hold_slider(page, 0.6)
-    expect(page.locator("[data-brief]")).to_contain_text(re.compile("Not ready.*down from 54 today.*Loses", re.S))
+    expect(page.locator("[data-brief]")).to_contain_text(
+        re.compile("Not ready.*down from 54 today.*lost a month", re.S)
+    )
     expect(page.get_by_text("It would pass at a threshold of 0.1.")).to_be_visible()
     assert page.locator(".mr-marks .mr-value-dot").first.bounding_box()["x"] < dot - 50
     assert page.locator("input[type=range]").bounding_box() == slider
@@ -75,6 +79,28 @@ def test_the_first_two_steps_fit_a_projector(visit, server, width, height):
         box = page.locator(name).bounding_box()
         assert box["y"] + box["height"] <= page.get_by_role("button", name="Leave").bounding_box()["y"]
         page.keyboard.press("ArrowRight")
+
+
+def test_a_long_recommendation_and_an_objection_fit_a_projector(visit, server):
+    support.binary(3000).assign(shop=np.arange(3000) % 3).to_csv(server.folder / "long.csv", index=False)
+    advice = "Launch on the web first.\nKeep the manual checks.\nReview in May."
+    options = ("--target", "recall>=99%", "--target", "precision>=99%", "--recommendation", advice, "--save")
+    server.run("evaluate", server.folder / "long.csv", *options)
+    [entry] = [e for e in json.loads(server.run("reports", "list", "--json")) if e["title"] == "long"]
+    page = opened(visit, server, f"/reports?id={entry['id']}", viewport={"width": 1280, "height": 640})
+    click(page, "Sign off")
+    page.get_by_label("Your name").fill("Bo")
+    page.get_by_text("Approve", exact=True).click()
+    click(page, "Record")
+    expect(page.get_by_text("Say in the comment why you approve it.")).to_be_visible()
+    page.get_by_text("Reject", exact=True).click()
+    page.get_by_label("Comment").fill("Too many misses")
+    click(page, "Record")
+    expect(page.get_by_text("not verified): “Too many misses”")).to_be_visible()
+    click(page, "Present")
+    leave = page.get_by_role("button", name="Leave").bounding_box()
+    box = page.locator(".mr-columns").bounding_box()
+    assert box["y"] + box["height"] <= leave["y"]
 
 
 def test_home_shows_a_brief_and_the_analyst_previews_one_while_writing(visit, server):

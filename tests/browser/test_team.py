@@ -83,9 +83,8 @@ def test_the_whole_path_under_a_sub_path(visit, tmp_path):
         assert viewer.get_by_role("button", name="Manage").count() == 0
         click(viewer, "Share")
         assert "token" not in viewer.locator("code").inner_text()
-        click(viewer, "HTML, with the live slider")
         with viewer.expect_download() as download:
-            click(viewer, "Download the .html file")
+            click(viewer, "HTML, with the live slider")
         assert "Mina" in download.value.path().read_text()
         assert client().get(download.value.url).status_code == 401
         viewer.goto(f"{server.url}/classification")

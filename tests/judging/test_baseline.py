@@ -179,7 +179,7 @@ def test_todays_threshold_is_stated_and_flagged_if_it_was_assumed():
 def test_a_relative_target_states_both_figures():
     report = metrics.evaluate(AMOUNTS, baseline="planner", targets=["mae<=0.8*baseline"]).report
     own, theirs = (sk.mean_absolute_error(AMOUNTS["actual"], AMOUNTS[name]) for name in ("predicted", "planner"))
-    assert report.key_figure.startswith(f"MAE {own:.0f} (today {theirs:.0f})")
+    assert report.key_figure.startswith(f"Average error {own:.0f} (today {theirs:.0f})")
     assert f"MAE is {own:.0f}, and today's is {theirs:.0f}" in report.panel.text("verdict.reason")
 
 

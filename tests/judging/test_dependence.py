@@ -111,6 +111,17 @@ def test_among_many_inputs_unequal_errors_count_for_places_and_codes_only():
     assert widened_by(harder_for_some(codes, xq=codes + 1, **inputs)) == "xq"
 
 
+@pytest.mark.parametrize(("groups", "spelling"), [(6, "{}"), (25, "Town {}a"), (25, "{}")])
+def test_groups_seldom_pass_for_a_smooth_measure(groups, spelling):
+    random, found = np.random.default_rng(0), 0
+    for _ in range(20):
+        codes, frame = random.choice(groups, ROWS, p=random.dirichlet(np.full(groups, 3))), support.regression(ROWS)
+        errors = 50 * random.lognormal(0, 0.4, groups)[codes] * random.normal(size=ROWS)
+        frame = frame.assign(predicted=frame["actual"] + errors, xq=[spelling.format(code + 1) for code in codes])
+        found += widened_by(frame) == "xq"
+    assert found >= 19
+
+
 def test_codes_in_order_of_size_are_found_where_the_model_leans():
     random = np.random.default_rng(0)
     codes, frame = np.minimum(random.geometric(0.15, ROWS), 40), support.regression(ROWS)

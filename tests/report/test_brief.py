@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from modelready import metrics
-from modelready.metrics import samples
+from modelready.metrics import language, samples
 from modelready.metrics.report.model import Marks
 
 from tests import support
@@ -34,7 +34,7 @@ def test_money_and_cases_are_for_one_month_and_against_today():
     panel = brief(baseline="rule", cost_miss=100, cost_false_alarm=10, monthly_cases=10_000, targets=["recall>=60%"])
     assert panel.text("brief.headline") == "Catches 75 of every 100 “fraud” cases, up from 50 today."
     money, caught, alarms = figures(panel)
-    assert money[:2] == ("Saves a month, against today", f"${10 * (50 * 100 + 100 * 10):,}")
+    assert money[:2] == ("Money saved a month, against today", f"${10 * (50 * 100 + 100 * 10):,}")
     assert (caught, alarms) == (
         ("Caught a month", "1,500", "▲ from 1,000 today"),
         ("False alarms a month", "500", "▼ from 1,500 today"),
@@ -143,3 +143,54 @@ def test_each_sample_is_a_finished_story(sample):
     report = sample.report(kinds=())
     assert report.status != "no_targets" and report.has_baseline and report.recommendation
     assert ("saving" in report.result["metrics"]) == (report.task != "multiclass")
+
+
+def test_today_is_set_against_the_same_rows():
+    """The model is good only where today's has no prediction."""
+    frame, is_shared = support.regression(2000), np.arange(2000) % 2 == 0
+    errors = frame["predicted"] - frame["actual"]
+    frame = frame.assign(
+        predicted=frame["actual"] + errors * np.where(is_shared, 1.3, 0.01), planner=frame["predicted"].where(is_shared)
+    )
+    panel = metrics.evaluate(frame, baseline="planner", tolerance=errors.abs().median()).report.panel
+    assert "covers too: 39%, against 51%" in panel.text("brief.headline") and "up from" not in panel.text(
+        "brief.headline"
+    )
+    assert not any("today" in panel.parts(slot)["detail"] for slot in panel.figure_slots)
+
+
+def test_a_target_shows_how_many_cases_are_in_no_group():
+    frame = support.binary(4000).assign(race=np.array(["a", "b", "c", None])[np.arange(4000) % 4])
+    assert "(25% of cases have no race)" in str(metrics.evaluate(frame, targets="fpr gap<=20% across race"))
+
+
+def sample_report(file):
+    return next(sample for sample in samples.available() if sample.file == file).report(kinds=())
+
+
+def test_a_saving_that_could_be_a_loss_says_so_and_so_does_flagging_everything():
+    panel = sample_report("breast_cancer.csv").panel
+    assert panel.text("figure0.label").startswith("Perhaps saved") and panel.text("figure0.tone") == "worse"
+    assert "Flags next to every case." in [texts[0] for name, texts in panel.slots.items() if name.endswith(".short")]
+
+
+def test_a_slider_that_moves_nothing_on_the_brief_is_with_the_evidence():
+    assert sample_report("delivery.csv").panel.brief_moves and not sample_report("demand.csv").panel.brief_moves
+
+
+def test_a_met_target_shows_no_second_date_of_decline():
+    panel = sample_report("delivery.csv").panel
+    assert (panel.text("target1.standing"), panel.text("target1.segment")) == ("met", "")
+
+
+def test_a_miss_points_to_a_setting_that_may_pass():
+    frame = support.binary(400)
+    there = metrics.evaluate(frame, threshold=0.3).metrics
+    targets = [f"{key}>={there[key].value - 0.01:.3f}" for key in ("recall", "precision")]
+    result = metrics.evaluate(frame, threshold=0.9, targets=targets)
+    assert result.verdict == "not_ready" and "it may pass" in result.report.panel.text("brief.next")
+
+
+def test_a_sample_names_its_groups_in_the_readers_language():
+    with language.using("ko"):
+        assert "전화" in sample_report("fraud.csv").panel.risks[0]

@@ -178,3 +178,27 @@ def test_the_range_of_wape_allows_for_an_unsure_volume():
     for _ in range(500):
         missed += metrics.measure(*demand(100))["wape"].high < truth
     assert missed <= 17
+
+
+@pytest.mark.parametrize("form", ["horizon", "days", "cutoff"])
+def test_the_last_period_is_one_that_was_known(form):
+    """Sales rise by 10 a week, so the naive forecast is 10 too low for each week ahead."""
+    item, week, ahead = np.indices((3, 20, 2)).reshape(3, -1)
+    ahead, dates = 2 + 2 * ahead, np.datetime64("2026-01-05") + 7 * week
+    run = {"horizon": {"horizon": ahead}, "days": {"horizon": 7 * ahead}, "cutoff": {"cutoff": dates - 7 * ahead}}[form]
+    actual = 100.0 * item + 10 * week
+    frame = pd.DataFrame({"sku": item, "date": dates, **run, "actual": actual, "forecast": actual + 0.5})
+    found = metrics.evaluate(frame, baseline="last-period").to_dict()["baseline"]["metrics"]["mae"]["value"]
+    assert found == pytest.approx((18 * 20 + 16 * 40) / 34)
+
+
+def test_messages_name_the_cause_in_a_forecast():
+    frame = support.regression(300).assign(store=np.arange(300) % 3, family=np.arange(300) % 20)
+    with pytest.raises(metrics.InputError, match="differs within a total"):
+        metrics.evaluate(frame, total_by="family", by="store")
+    with pytest.raises(metrics.InputError, match="volume_bias"):
+        metrics.evaluate(frame, targets="bias<=2%")
+    two = frame.assign(units=frame["actual"] / 3, units_pred=frame["predicted"] / 3)
+    two = two.rename(columns={"actual": "sales", "predicted": "sales_pred"})
+    with pytest.raises(metrics.InputError, match="one output at a time"):
+        metrics.evaluate([two, two])

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from modelready import metrics
+from scipy import sparse
 from sklearn import metrics as sk
 
 from tests import support
@@ -140,3 +141,47 @@ def test_classes_of_two_words_and_decimal_commas_are_no_sets(names):
         metrics.evaluate(pd.DataFrame({"actual": names * 40, "predicted": names * 40})).to_dict()["task"]
         != "multilabel"
     )
+
+
+_SETS = [["a", "b"], ["b"], [], ["c", "a"], ["a"], ["b", "c"], ["c"], []] * 10
+_GIVEN = [["a"], ["b"], ["c"], ["c", "a"], [], ["b", "c"], ["c"], []] * 10
+
+
+@pytest.mark.parametrize(("mark", "none"), [("|", "none"), ("|", "-"), ("\n", "(none)"), ("/", ""), ("+", "None")])
+def test_other_separators_and_words_for_no_label(mark, none):
+    sides = {"actual": _SETS, "predicted": _GIVEN}
+    frame = pd.DataFrame({name: [mark.join(each) or none for each in sets] for name, sets in sides.items()})
+    found = metrics.evaluate(frame).metrics
+    assert (found["micro_recall"].value, found["micro_precision"].value) == pytest.approx((7 / 9, 7 / 8))
+
+
+@pytest.mark.parametrize("spell", [json.dumps, str, dict])
+def test_scores_in_a_mapping_a_cell(spell):
+    scores = [spell({name: 0.9 if name in given else 1e-05 for name in "abc"}) for given in _GIVEN]
+    found = metrics.evaluate(pd.DataFrame({"actual": ["|".join(each) for each in _SETS], "predicted": scores})).metrics
+    assert (found["micro_recall"].value, found["micro_precision"].value) == pytest.approx((7 / 9, 7 / 8))
+
+
+def test_columns_of_marks_and_blanks():
+    sides = {"actual": _SETS, "predicted": _GIVEN}
+    marks = {f"{n}_{side}": [1 if n in each else None for each in sets] for side, sets in sides.items() for n in "abc"}
+    found = metrics.evaluate(pd.DataFrame(marks))
+    assert found.to_dict()["rows"]["used"] == 80 and found.metrics["micro_recall"].value == pytest.approx(7 / 9)
+
+
+def test_a_label_without_scores_is_given_at_no_threshold():
+    columns = {f"{name}_true": [int(name in each) for each in _SETS] for name in "abc"}
+    scores = {f"{name}_score": [0.9 if name in each else 0.1 for each in _GIVEN] for name in "ab"}
+    assert metrics.evaluate(pd.DataFrame(columns | scores), threshold=0).metrics["micro_recall"].value == 6 / 9
+
+
+def test_lists_of_labels_and_sparse_matrices_as_arrays():
+    actual, given = (np.array([[name in each for name in "abc"] for each in sets]) * 1 for sets in (_SETS, _GIVEN))
+    scores = 0.1 + 0.8 * given
+    for sides in (
+        (_SETS, _GIVEN),
+        (_SETS, scores),
+        (sparse.csr_matrix(actual), sparse.csr_matrix(given)),
+        (actual, [np.column_stack([1 - own, own]) for own in scores.T]),
+    ):
+        assert metrics.evaluate(*sides).metrics["micro_recall"].value == pytest.approx(7 / 9)

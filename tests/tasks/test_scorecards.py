@@ -69,3 +69,17 @@ def test_groups_that_include_other_are_all_that_there_will_be():
         return metrics.evaluate(frame).to_dict()["dependence"]
 
     assert widened("boat") and not widened("Other")
+
+
+def test_a_grade_cut_from_the_score_is_no_weak_spot():
+    frame = support.binary(6000)
+    frame["grade"] = pd.qcut(frame["score"], 5, labels=list("ABCDE"))
+    assert metrics.evaluate(frame, targets=["gini>=0.3", "tpr>=10%"]).to_dict()["risks"] == []
+
+
+def test_a_placeholder_among_the_scores_is_named():
+    frame = support.binary(1000)
+    points = frame.assign(score=(300 + 500 * frame["score"]).round())
+    assert "placeholder" not in metrics.evaluate(points).to_dict()["caution_codes"]
+    points.loc[:29, "score"] = -999
+    assert "“score” is -999 in 30 rows" in metrics.evaluate(points).to_dict()["cautions"][0]

@@ -80,7 +80,7 @@ def _targets(slide: Canvas, report: Report, box: Box) -> None:
     panel, weakest, (left, top, width, height) = report.panel, report.brief.weakest, box
     if slots := panel.target_slots:
         wanted = 30 + _ROW * len(slots)
-        has_room = wanted <= height - 90 if weakest else panel.slider and wanted <= height - 70
+        has_room = wanted <= height - 90 if weakest else panel.brief_moves and wanted <= height - 70
         x, y, wide, high = _tile(slide, (left, top, width, wanted if has_room else height), gettext("Targets"))
         key = gettext("new, with likely range") if panel.draws_today else gettext("value, with likely range")
         today = f"   ○ {gettext('today')}" if panel.draws_today else ""

@@ -12,7 +12,7 @@ from ...errors import InputError, Option
 from ...language import N_, Message
 from ...settings import LAST_PERIOD, Reading
 from ...stats.estimate import Array
-from .. import vocabulary
+from .. import forecasts, vocabulary
 from ..predictions import Predictions
 from ..tables.table import Table
 from . import keys, times
@@ -43,38 +43,45 @@ def refuse_lone_label(table: Table, name: str) -> None:
 
 
 def with_last_period(table: Table, reading: Reading, actual: str, time: str | None) -> tuple[Table, Array]:
-    """With each item's previous actual value as a column, and the rows that have one."""
-    if time is None or (found := _in_order(table, reading, actual, time)) is None:
+    """With each item's last known actual value as a column, and the rows that have one."""
+    if time is None or (sources := _last_known(table, reading, actual, time)) is None:
         raise InputError(
             "no_last_period",
             "{option} needs a date column, and one row for each item and date. Name the item's column with {id}.",
             option=Option("baseline", LAST_PERIOD),
             id=Option("id"),
         )
-    (order, is_same), values = found, np.full(len(table), np.nan)
-    values[order[1:][is_same]] = table.numbers(actual)[order[:-1][is_same]]
-    note = Message("Left out {count:,} rows with no actual value in the period before.", count=np.isnan(values).sum())
-    return replace(table, columns=table.columns | {LAST_PERIOD: pa.chunked_array([values])}).noted(note), np.isfinite(
-        values
+    values = np.where(sources >= 0, table.numbers(actual)[sources], np.nan)
+    template = (
+        N_('Today is the last actual value known by "{column}". Left out {count:,} rows that have none.')
+        if (column := forecasts.run_column(table, time))
+        else N_("Left out {count:,} rows with no actual value in the period before.")
     )
+    table = replace(table, columns=table.columns | {LAST_PERIOD: pa.chunked_array([values])})
+    return table.noted(Message(template, column=column, count=np.isnan(values).sum())), np.isfinite(values)
 
 
-def _in_order(table: Table, reading: Reading, actual: str, time: str) -> tuple[Array, Array] | None:
-    """The rows by item and time, and whether each after the first is of the same item as the one before."""
-    is_numbered = times.is_numbered(table, time, is_chosen=True)
+def _last_known(table: Table, reading: Reading, actual: str, time: str) -> Array | None:
+    """For each row, the same item's latest row from before its forecast was made, or -1."""
+    is_numbered, run = times.is_numbered(table, time, is_chosen=True), forecasts.run_column(table, time)
     when = table.numbers(time) if is_numbered else table.dates(time, reading.date_order).astype(float)
-    named = [
-        n for n in table.columns if n not in (actual, time) and not (table.has_decimals(n) or vocabulary.has_role(n))
-    ]
+    ahead = forecasts.steps_ahead(table, run, time, reading.date_order, is_numbered=is_numbered) if run else 1
+    runs = table.categories(run).codes + 1 if run else np.zeros(1)
+    dates, periods = np.unique(when, return_inverse=True)
+    named = [n for n in table.columns if n not in (actual, time, run)]
+    named = [name for name in named if not (table.has_decimals(name) or vocabulary.has_role(name))]
     named = [name for name in named[:12] if not table.is_date(name) and table.spellings(name) <= len(table) / 2]
     labels = [n for n in named if not table.is_numeric(n) or vocabulary.is_id(n) or vocabulary.has(n, "entity", "code")]
-    chosen = [[name for name in table.find_key(reading.id) if name != time]] if reading.id else []
+    chosen = [[name for name in table.find_key(reading.id) if name not in (time, run)]] if reading.id else []
     for key in chosen or [[], *([name] for name in labels), labels]:
-        items = keys.codes([table], [key])[0] if key else np.zeros(len(table), dtype=int)
-        order = np.lexsort((when, items))
-        is_same = np.diff(items[order]) == 0
-        if (np.diff(when[order])[is_same] > 0).all() and is_same.any():
-            return order, is_same
+        items = keys.codes([table], [key])[0].astype(np.int64) if key else np.zeros(len(table), dtype=np.int64)
+        cases = items * len(dates) + periods
+        known, rows = np.unique(cases, return_index=True)
+        if len(known if run is None else np.unique(cases * (runs.max() + 1) + runs)) == len(table):
+            places = np.searchsorted(known, cases - ahead, "right") - 1
+            has_one = (places >= 0) & (items[rows[places]] == items) & (ahead > 0) & np.isfinite(when)
+            if has_one.any():
+                return np.where(has_one, rows[places], -1)
     return None
 
 
@@ -103,6 +110,6 @@ def _offered(predictions: Predictions, lead: str, reading: Reading) -> list[str]
     with suppress(InputError):
         time = predictions.time_column
         is_series = time and not predictions.task.has_classes and len(table) <= _MOST_OFFERED_ROWS
-        if time and is_series and _in_order(table, reading, actual, time):
+        if time and is_series and _last_known(table, reading, actual, time) is not None:
             found.append(LAST_PERIOD)
     return sorted(dict.fromkeys(found), key=lambda name: not vocabulary.has(name, "today") or name == LAST_PERIOD)

@@ -262,5 +262,5 @@ def _positive(classes: Classes, actual: Array, meaning: scores.Scores | None, re
         known = (actual >= 0) & np.isfinite(meaning.values)
         ranked = BinarySample(actual == rarer, meaning.values, count=classes.counts).take(known)
         if ranked.has_both_classes and ranked.ranking.area.value > 0.5:
-            return noted(rarer, N_('The positive class is "{name}", the rarer class, which the scores rise with.'))
+            return noted(rarer, N_('The positive class is "{name}", the rarer class, which the scores point to.'))
     raise ask("which_positive", "Which class is the positive one, that high scores stand for?", "positive", names)

@@ -54,13 +54,13 @@ def standing(predictions: Predictions, name: str, codes: Array) -> Literal["fixe
         return "fixed"
     if main <= MOST_CATEGORIES and is_exhaustive(table, name):
         return "fixed"
-    if _is_spread_like_a_measure(table, name):
+    if (main <= MOST_CATEGORIES and names_a_kind(name)) or _is_spread_like_a_measure(table, name):
         return "input"
     if main > MOST_CATEGORIES or len(predictions.other_columns) <= _MANY_FEATURES:
         return "sample"
-    if vocabulary.has(name, "thing") and not names_a_kind(name):
-        return "input" if is_few else "sample"
-    return "input" if is_few or sizes[0] >= _EVEN * sizes[-1] else "sample"
+    if vocabulary.has(name, "thing") and not is_few:
+        return "sample"
+    return "input" if sizes[0] >= _EVEN * sizes[-1] else "sample"
 
 
 def _are_terms(table: Table, name: str) -> bool:

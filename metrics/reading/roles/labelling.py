@@ -226,6 +226,8 @@ def draft(table: Table, layout: Layout, reading: Reading) -> Draft:
             return sets[side].as_flags(every), sets[side].is_gap
         has_scores = _has_scores(table, side)
         read = {label: table.numbers(name) if has_scores else _flags(table, name) for label, name in side.items()}
+        if not has_scores and not any((flags == 0).any() for flags in read.values()):  # only the marks are filled in
+            read = {label: np.nan_to_num(flags) for label, flags in read.items()}
         never = np.full(len(table), np.nanmin(list(read.values()), initial=0))
         numbers = np.array([read.get(label, never) for label in every]).T
         return numbers if has_scores else numbers == 1, np.isnan(numbers).any(axis=1)
@@ -245,6 +247,8 @@ def draft(table: Table, layout: Layout, reading: Reading) -> Draft:
             found.notes.append(
                 Message("{names} has no column of predictions, and counts as never given.", names=listed(lacking))
             )
+        if sample.has_scores:  # below the slider's lowest stop
+            sample.scores[:, [label not in side for label in every]] = 2 * sample.span[0] - sample.span[1]
         if name in layout.given:
             sample = _started(sample, *values(layout.given[name]), found)
         found.models[name], found.columns[name] = sample, _columns(side) + _columns(layout.given.get(name, {}))

@@ -127,9 +127,8 @@ def _groups(predictions: Predictions, name: str) -> list[Link]:
         return []  # the classes under other names
     is_sequence = _is_sequence(codes)
     are_ids = codes.max() + 1 < MANY and any(len(cell) > 2 and cell.isdecimal() for cell in cells)
-    has_order = (
-        table.is_numeric(name) and not are_ids
-    ) or codes.max() >= MOST_CATEGORIES  # such as grades from A1 to G5
+    are_grades = codes.max() >= MOST_CATEGORIES and all(cell[-1:].isdecimal() for cell in cells)  # from A1 to G5
+    has_order = (table.is_numeric(name) and not are_ids) or are_grades
     if is_sequence:
         return [Link(name, codes, is_time=True)]
     return [Link(name, codes, may_be_measure=has_order, may_be_input=taken_as == "input")]

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from ...errors import InputError, Option
-from ...language import Message
+from ...language import N_, Message
 from ...settings import Reading
 from ...stats.estimate import Array
 from ...tasks.sample import Sample
@@ -20,6 +20,9 @@ def aligned(parts: dict[str, Predictions], reading: Reading, today: str | None) 
     parts = {name: parts[name].with_shared_rows() for name in sorted(parts, key=lambda name: name == today)}
     first_name, first = next(iter(parts.items()))
     for name, part in parts.items():
+        if part.has_outputs:
+            template = N_("Models are compared on one output at a time. Choose it with {actual}.")
+            raise InputError("models_differ", template, actual=Option("actual"))
         if (part.task, (part.positive or "").casefold()) != (first.task, (first.positive or "").casefold()):
             raise InputError(
                 "models_differ",

@@ -22,7 +22,7 @@ def reshaped(table: Table, reading: Reading, second_file: list[str] | None) -> t
         return found, None
     if reading.task == "multilabel" or not (flags := _one_hot(table, reading, second_file)):
         return table, second_file
-    values = np.array([table.numbers(name) for name in flags])
+    values = _marks(table, flags)
     classes = pa.array(_class_names(flags)).take(pa.array(values.argmax(axis=0), mask=np.isnan(values).any(axis=0)))
     columns = {name: column for name, column in table.columns.items() if name not in flags}
     note = Message("The actual class is the one of {names} that holds a 1.", names=listed(flags, 3))
@@ -39,10 +39,16 @@ def _one_hot(table: Table, reading: Reading, second_file: list[str] | None) -> l
     if len(flags) < 2 or _CLASS in table.columns or (reading.actual[:1] != (_CLASS,) and (reading.actual or has_plain)):
         return []
     try:
-        ones = sum(table.numbers(name) for name in flags)
+        ones = _marks(table, flags).sum(axis=0)
     except InputError:
         return []
     return flags if np.isin(np.nan_to_num(ones, nan=1), 1).all() else []
+
+
+def _marks(table: Table, flags: list[str]) -> np.ndarray:
+    """Where no 0 is written, a blank stands for it."""
+    values = np.array([table.numbers(name) for name in flags])
+    return values if (values == 0).any() else np.nan_to_num(values)
 
 
 def _holds_flags(table: Table, name: str) -> bool:

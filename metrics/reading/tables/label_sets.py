@@ -11,7 +11,7 @@ from .. import vocabulary
 from . import labels, limits
 from .table import Table
 
-SEPARATORS = "|;,"
+SEPARATORS = "|;,\n"
 _BRACKETS = re.compile(r"(?s)(?:array\(|c(?=\())?[\[{(](.*?)[\]})](?:, dtype=.*|\))?|set\(\)|character\(0\)")
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 _MOST_CODE_SETS = 500
@@ -46,6 +46,8 @@ class Sets:
 def _split(cell: str, separator: str) -> list[str] | None:
     if (cell := cell.strip()).casefold() in _GAPS:
         return None
+    if cell.casefold() in vocabulary.VALUES["no_label"]:
+        return []
     if listed := _BRACKETS.fullmatch(cell):
         inner = listed[1] or ""
         parts = [a or b for a, b in _QUOTED.findall(inner)] or re.split(
@@ -63,11 +65,16 @@ def _cells(table: Table, name: str) -> list[str]:
 def separator_of(table: Table, name: str) -> str:
     """Empty where no cell has one."""
     cells = _cells(table, name)
-    # As on Kaggle: "3 17 25" or "haze water". In "very good", not every word is a label by itself.
-    parts = {part for cell in cells for part in cell.split()}
-    is_spaced = all(map(str.isdecimal, parts)) or (len(parts) > 2 and len(parts & set(cells)) >= 0.85 * len(parts))
-    spaced = " " * is_spaced
-    return next((mark for mark in SEPARATORS + spaced if any(mark in cell.strip() for cell in cells)), "")
+    cells = [cell.strip() for cell in cells if _split(cell, "")]
+
+    def divides(mark: str) -> bool:
+        """As on Kaggle: "3 17 25" or "haze water". In "very good" or "TV/Audio", not every part is a label itself."""
+        parts = {part.strip() for cell in cells for part in cell.split(mark)} - {""}
+        are_codes = mark == " " and all(map(str.isdecimal, parts))
+        return are_codes or (len(parts) > 2 and len(parts & set(cells)) >= 0.85 * len(parts))
+
+    used = (mark for mark in SEPARATORS + "/+ " if any(mark in cell for cell in cells))
+    return next((mark for mark in used if mark in SEPARATORS or divides(mark)), "")
 
 
 def are_in(table: Table, name: str) -> bool:

@@ -1,4 +1,7 @@
-"""Cells that hold lists. One value a class, as in "[0.1 0.9]", gives a column a class; steps give a row a step."""
+"""Cells that hold lists or mappings. One value a class, as in "[0.1 0.9]", gives a column a class.
+
+Steps give a row a step.
+"""
 
 import re
 from contextlib import suppress
@@ -17,6 +20,7 @@ from . import limits
 from .table import Table, as_text, distinct_names
 
 _PRINTED = r"(?s)^[\w.]*\(?\[+\s*([-+0-9.][-+0-9.eE,;\s]*[0-9.]|[0-9])\s*\][^\[]*$"
+_KEY, _ENTRY = "[^:]+?", r"""\s*['"]?{}['"]?\s*:\s*(?:np\.\w+\()?(?P<number>[-+]?[0-9.][-+0-9.eE]*)"""
 _FEW_COLUMNS = 3
 
 
@@ -24,6 +28,9 @@ def expanded(table: Table, reading: Reading) -> Table:
     chosen = {vocabulary.words(name.partition("[")[0]) for name in (*reading.actual, *reading.predicted)}
     meant = [name for name in table.columns if vocabulary.has_role(name) or vocabulary.words(name) in chosen]
     tried = table.columns if len(table.columns) <= _FEW_COLUMNS else meant
+    if mappings := {name: parts for name in meant if (parts := _by_key(table, name))}:
+        each = (mappings.get(name, {name: column}) for name, column in table.columns.items())
+        return replace(table, columns={name: column for part in each for name, column in part.items()})
     lists = {name: found for name in tried if (found := _as_lists(table, name)) is not None}
     if steps := _steps(table, lists):  # sets of labels differ in length between the two sides somewhere
         return _by_step(table, steps)
@@ -34,6 +41,18 @@ def expanded(table: Table, reading: Reading) -> Table:
         is_needed = name in meant and (len(meant) <= 2 or vocabulary.words(name) in chosen)
         columns |= (name in lists and _by_class(table, name, lists[name], is_needed=is_needed)) or {name: column}
     return replace(table, columns=columns)
+
+
+def _by_key(table: Table, name: str) -> dict[str, pa.ChunkedArray]:
+    """Cells such as {"spam": 0.9, "ham": 0.1} give the columns that they would in JSON Lines."""
+    if not (table.probe(name) and re.match(r"\s*\{" + _ENTRY.format(_KEY), table.probe(name)[0][:1000])):
+        return {}
+    entries = pc.list_flatten(pc.split_pattern_regex(table.text(name), ":[^,]*,?"))
+    keys = [key for key in pc.utf8_trim(entries, "{}'\" \n").unique().to_pylist() if key]
+    limits.check_classes(len(keys))
+    limits.check_cells(len(table) * len(keys), table.text(name).nbytes)
+    found = (pc.extract_regex(table.text(name), "[{,]" + _ENTRY.format(re.escape(key))) for key in keys)
+    return {f"{name}.{key}": pc.struct_field(each, "number") for key, each in zip(keys, found, strict=True)}
 
 
 def _holds_labels(lists: pa.ChunkedArray) -> bool:

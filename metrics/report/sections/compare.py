@@ -93,8 +93,8 @@ def _difference_row(metric: Metric, item: Difference) -> list[str]:
     return [
         f"{item.a} − {item.b}",
         gettext(metric.name),
-        plain.value(metric, item.difference),
-        plain.interval(metric, Figure(item.difference, item.low, item.high)) or DASH,
+        plain.change(metric, item.difference),
+        plain.change_range(metric, Figure(item.difference, item.low, item.high)) or DASH,
         gettext(item.test),
         p_value(item.p),
         p_value(item.p_adjusted),

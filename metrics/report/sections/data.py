@@ -180,7 +180,13 @@ def method_blocks(evaluation: Evaluation, words: Wording) -> list[Block]:
     ]
     if chosen:
         found.append(
-            TableBlock("settings", gettext("Settings"), [gettext("Setting"), gettext("Value")], chosen, [0, 1])
+            TableBlock(
+                "settings",
+                gettext("Settings, as a settings file writes them"),
+                [gettext("Setting"), gettext("Value")],
+                chosen,
+                [0, 1],
+            )
         )
     columns = [gettext("Metric"), gettext("Formula"), gettext("Interval")]
     return [*found, TableBlock("methods", gettext("Metrics"), columns, methods, [0, 1, 2])]

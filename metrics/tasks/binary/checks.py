@@ -12,6 +12,8 @@ from ..task import ClassNames, Finding, Risk
 from .metrics import METRICS
 from .sample import BinarySample, Cut
 
+_HARDLY_ANY = 0.05
+
 
 def hollow_accuracy(accuracy: Metric, sample: Sample, conditions: Conditions) -> Finding:
     """Holds at the stops where accuracy is no better than always naming the majority class."""
@@ -22,11 +24,14 @@ def hollow_accuracy(accuracy: Metric, sample: Sample, conditions: Conditions) ->
 
 
 def missed_classes(sample: BinarySample, cut: Cut, names: ClassNames) -> Iterator[Risk]:
-    """Flagging nothing, or everything."""
+    """Flagging nothing, or next to everything."""
     shares = {key: METRICS[key].estimate(sample, cut, inflation=1.0) for key in ("specificity", "recall")}
     for name, (key, found), other in zip(names, shares.items(), reversed(shares.values()), strict=True):
-        is_missed = (np.asarray(found.value) == 0) & (np.asarray(found.cases) >= FEWEST_CASES)
-        yield Risk("missed_class", METRICS[key], found, other.value, is_missed, facts={"class": name})
+        facts = {"class": name, "flags_all": key == "specificity"}
+        is_missed = np.asarray(found.value) <= (_HARDLY_ANY if facts["flags_all"] else 0)
+        yield Risk(
+            "missed_class", METRICS[key], found, other.value, is_missed & (found.cases >= FEWEST_CASES), facts=facts
+        )
 
 
 def cautions(evaluation: Evaluation[BinarySample, Cut]) -> Iterator[Finding]:

@@ -42,7 +42,7 @@ _DECLARED = (
         no_model=NoModel(_RANDOM, _random_flags),
         headline=True,
         moves=True,
-        also_called=("sensitivity",),
+        also_called=("sensitivity", "tpr", "true positive rate"),
         subset=_POSITIVES,
     ),
     Metric(

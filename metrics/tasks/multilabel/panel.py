@@ -71,7 +71,7 @@ def stories(frames: _Frames) -> Iterator[Story]:
         figures = []
         for place, (label, key) in enumerate(_COUNTED):
             found = Large(gettext(label, per=volume.per), volume.shown(own[place][stop]), "" if place else of_all)
-            if math.isfinite(theirs[place]):
+            if math.isfinite(pick(frames.today(METRICS[key]), stop)):
                 is_higher, tone = own[place][stop] > theirs[place], brief.tone(frames, key, stop)
                 is_borne_out = (tone == "better") == (is_higher == (place == 0))
                 found = brief.against_today(

@@ -43,7 +43,7 @@ def blocks(evaluation: Evaluation[BinarySample, Cut], words: Wording) -> list[Bl
         [gettext("Top {share:.0%}", share=top), percent(share), f"{fixed(share / top, 1)}×"]
         for top, share in caught.items()
     ]
-    columns = [gettext("Cases"), gettext("Share of positives"), gettext("Lift")]
+    columns = [gettext("Scores"), gettext("Share of positives"), gettext("Lift")]
     return [
         Text(lead, "lead"),
         _reliability(sample, cut),

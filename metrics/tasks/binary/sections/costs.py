@@ -32,7 +32,7 @@ def blocks(evaluation: Evaluation[BinarySample, Cut], words: Wording) -> list[Bl
     negative, positive = class_headings(evaluation)
     return [
         Text(lead, "lead"),
-        *([_curve(evaluation, words, *totals[1 if flags_nothing else 2])] if sample.has_scores else []),
+        *([_curve(evaluation, words, *totals[3 if today else 1 if flags_nothing else 2])] if sample.has_scores else []),
         Text(_unit_costs(evaluation.settings, words), "note"),
         TableBlock(
             "outcome_costs",
