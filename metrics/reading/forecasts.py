@@ -1,5 +1,6 @@
 """The columns that make a file a forecast: its items, and how far ahead each row looks."""
 
+import re
 from contextlib import suppress
 
 import numpy as np
@@ -13,6 +14,8 @@ from .tables.table import Table
 
 PERIODS = ("month", "week")
 _MOST_ITEMS = 20_000
+_STEPS = re.compile(r"\D*(\d{1,4})(?:\.0)?\D*")
+"""Such as 3, "t+3" or "3 weeks"."""
 
 
 def item_columns(predictions: Predictions) -> list[str]:
@@ -30,12 +33,16 @@ def ways_to_total(predictions: Predictions) -> tuple[str, ...]:
     return predictions.ways_to_total or tuple(dict.fromkeys([*periods, *item_columns(predictions)]))
 
 
+def names_a_horizon(name: str) -> bool:
+    return vocabulary.is_named(name, "horizon") or "horizon" in vocabulary.words(name)
+
+
 def horizons(predictions: Predictions) -> tuple[str, groups.Groups] | None:
     """From a column that counts the steps, or from the dates after each cutoff."""
     table = predictions.table
     for name in predictions.other_columns:
         with suppress(InputError):
-            if vocabulary.is_named(name, "horizon") and 1 < table.spellings(name) <= groups.MOST_GROUPS:
+            if names_a_horizon(name) and 1 < table.spellings(name) <= groups.MOST_GROUPS:
                 found = table.categories(name)
                 return name, groups.pooled(found.codes, found.names, predictions.weights)
             if vocabulary.is_named(name, "cutoff") and predictions.time_column not in (None, name):
@@ -51,7 +58,7 @@ def run_column(table: Table, time: str) -> str | None:
     """The cutoff or else the horizon, if it says when each forecast was made."""
     others = [name for name in table.columns if name != time]
     cutoffs = [n for n in others if vocabulary.is_named(n, "cutoff") and (table.is_date(n) or not table.is_date(time))]
-    counted = [n for n in others if vocabulary.is_named(n, "horizon") and all(map(str.isdecimal, table.probe(n)))]
+    counted = [n for n in others if names_a_horizon(n) and all(map(_STEPS.fullmatch, table.probe(n)))]
     return next(iter([*cutoffs, *counted]), None)
 
 
@@ -67,7 +74,10 @@ def steps_ahead(table: Table, run: str, time: str, date_order: str | None, *, is
         since = moments(run)
         steps = np.searchsorted(dates, when, "right") - np.searchsorted(dates, since, "right")
         return steps * ~(np.isnan(when) | np.isnan(since))
-    given = table.numbers(run)
+    cells = table.categories(run)
+    given = np.array([*(float(n[1]) if (n := _STEPS.fullmatch(c)) else np.nan for c in cells.names), np.nan])[
+        cells.codes
+    ]
     days = 1 if is_numbered or len(dates) < 2 else round(np.median(np.diff(dates) / np.timedelta64(1, "D")))
     if days >= 7 and np.nanmin(given) >= days:  # counted in days, between weeks or months
         given = np.round(given / days)

@@ -44,13 +44,28 @@ def as_frame(actual: Any, predicted: Any, options: dict[str, Any]) -> tuple[pd.D
 
 def _sides(actual: Any, predicted: Any, task: Any) -> list[tuple[str, str, pd.Series]]:
     """Each column's role, name and values."""
-    if len(actuals := _by_name(actual, "actual")) > 1:
+    actuals = _by_name(actual, "actual")
+    if len(actuals) > 1 and isinstance(predicted, Mapping) and _are_matrices(predicted):
+        each = {
+            m: _of_several(actuals, _in_order_of(actuals, _by_name(v, "predicted")), task) for m, v in predicted.items()
+        }
+        actuals = next(iter(each.values()))[0]
+        predictions = {
+            f"{name.removesuffix('_pred')}_{model}" if len(actuals) > 1 else f"{model}: {name}": values
+            for model, (_, own) in each.items()
+            for name, values in own.items()
+        }
+    elif len(actuals) > 1:
         actuals, predictions = _of_several(actuals, _in_order_of(actuals, _by_name(predicted, "predicted")), task)
     else:
         [(name, values)] = actuals.items()
         predictions = {"predicted" if own == name else own: v for own, v in _of_models(values, predicted).items()}
     sides = {"actual": actuals, "predicted": predictions}
     return [(role, name, values) for role, columns in sides.items() for name, values in columns.items()]
+
+
+def _are_matrices(models: Mapping[Any, Any]) -> bool:
+    return bool(models) and all(len(_by_name(values, "predicted")) > 1 for values in models.values())
 
 
 def _not_arrays() -> InputError:

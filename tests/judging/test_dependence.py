@@ -91,6 +91,7 @@ def harder_for_some(values, **others):
     ("name", "draw"),
     [
         ("xq", lambda random: random.poisson(3, ROWS)),
+        ("hour", lambda random: random.integers(0, 24, ROWS)),
         ("customer_calls", lambda random: random.poisson(3, ROWS)),
         ("xq", lambda random: (random.random(ROWS) < 0.6) * random.integers(1, 9000, ROWS)),
         ("xq", lambda random: np.round(random.normal(1500, 400, ROWS) / (s := random.choice([1, 250], ROWS))) * s),

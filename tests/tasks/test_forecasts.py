@@ -180,12 +180,17 @@ def test_the_range_of_wape_allows_for_an_unsure_volume():
     assert missed <= 17
 
 
-@pytest.mark.parametrize("form", ["horizon", "days", "cutoff"])
+@pytest.mark.parametrize("form", ["horizon", "days", "text", "cutoff"])
 def test_the_last_period_is_one_that_was_known(form):
     """Sales rise by 10 a week, so the naive forecast is 10 too low for each week ahead."""
     item, week, ahead = np.indices((3, 20, 2)).reshape(3, -1)
     ahead, dates = 2 + 2 * ahead, np.datetime64("2026-01-05") + 7 * week
-    run = {"horizon": {"horizon": ahead}, "days": {"horizon": 7 * ahead}, "cutoff": {"cutoff": dates - 7 * ahead}}[form]
+    run = {
+        "horizon": {"horizon": ahead},
+        "days": {"horizon_days": 7 * ahead},
+        "text": {"horizon": [f"t+{steps}" for steps in ahead]},
+        "cutoff": {"cutoff": dates - 7 * ahead},
+    }[form]
     actual = 100.0 * item + 10 * week
     frame = pd.DataFrame({"sku": item, "date": dates, **run, "actual": actual, "forecast": actual + 0.5})
     found = metrics.evaluate(frame, baseline="last-period").to_dict()["baseline"]["metrics"]["mae"]["value"]

@@ -162,10 +162,11 @@ def test_scores_in_a_mapping_a_cell(spell):
     assert (found["micro_recall"].value, found["micro_precision"].value) == pytest.approx((7 / 9, 7 / 8))
 
 
-def test_columns_of_marks_and_blanks():
+def test_columns_of_marks_and_blanks(tmp_path):
     sides = {"actual": _SETS, "predicted": _GIVEN}
     marks = {f"{n}_{side}": [1 if n in each else None for each in sets] for side, sets in sides.items() for n in "abc"}
-    found = metrics.evaluate(pd.DataFrame(marks))
+    pd.DataFrame(marks).to_csv(tmp_path / "marks.csv", index=False)
+    found = metrics.evaluate(tmp_path / "marks.csv")
     assert found.to_dict()["rows"]["used"] == 80 and found.metrics["micro_recall"].value == pytest.approx(7 / 9)
 
 
@@ -185,3 +186,26 @@ def test_lists_of_labels_and_sparse_matrices_as_arrays():
         (actual, [np.column_stack([1 - own, own]) for own in scores.T]),
     ):
         assert metrics.evaluate(*sides).metrics["micro_recall"].value == pytest.approx(7 / 9)
+
+
+def test_a_mapping_may_leave_out_the_unlikely_labels():
+    scores = [json.dumps(dict.fromkeys(given, 0.9)) for given in _GIVEN]
+    found = metrics.evaluate(pd.DataFrame({"actual": ["|".join(each) for each in _SETS], "predicted": scores}))
+    assert found.to_dict()["rows"]["used"] == 80 and found.metrics["micro_recall"].value == pytest.approx(7 / 9)
+
+
+def test_matrices_of_several_models():
+    actual, given = (np.array([[name in each for name in "abc"] for each in sets]) * 1 for sets in (_SETS, _GIVEN))
+    found = metrics.evaluate(actual, 0.1 + 0.8 * actual, baseline=0.1 + 0.8 * given).to_dict()
+    assert found["baseline"]["metrics"]["micro_recall"]["difference"] == pytest.approx(2 / 9)
+
+
+def test_the_steps_of_a_scale_are_no_sets():
+    steps = ["none", "low", "low/medium", "medium", "medium/high", "high"] * 10
+    assert metrics.evaluate(pd.DataFrame({"actual": steps, "predicted": steps})).to_dict()["task"] == "multiclass"
+
+
+def test_one_column_of_marks_and_blanks_is_not_judged_on_the_marks_alone():
+    frame = support.binary(200)
+    with pytest.raises(metrics.InputError, match="holds only"):
+        metrics.evaluate(frame.assign(actual=frame["actual"].where(frame["actual"] == 1)))

@@ -14,6 +14,7 @@ from ...tasks.regression.sample import LARGEST, RegressionSample
 from ...tasks.regression.task import REGRESSION
 from .. import vocabulary
 from ..predictions import Predictions
+from ..tables import labels
 from ..tables.table import STRIDE, Table
 from . import (
     baselines,
@@ -31,6 +32,8 @@ from . import (
 )
 from .drafts import Draft
 from .profiles import IGNORED
+
+_FEW_BLANKS = 0.1
 
 
 @dataclass(frozen=True)
@@ -71,13 +74,15 @@ class Assembly:
             if not self.table.probe(name):
                 template = N_('Every value in "{name}" is missing. Choose another column, or export it again.')
                 raise InputError("empty_column", template, name=name)
+        if not self.table.unmatched and labels.convention(self.table.probe(self._actuals[0])[0]):
+            _refuse_lone_label(self.table, self._actuals[0], "only_marks", _FEW_BLANKS)
         self._time = times.trend_column(unweighted, reading, [*self._actuals, *self._predicted])
         if reading.baseline == LAST_PERIOD and not today:
             table, has_one = baselines.with_last_period(self.table, reading, self._actuals[0], self._time)
             self.table, today = table.take(has_one), LAST_PERIOD
         self._today = today
         if today:
-            baselines.refuse_lone_label(self.table, today)
+            _refuse_lone_label(self.table, today, "bad_baseline", 0)
             if len(self._actuals) > 1:
                 raise InputError(
                     "bad_baseline",
@@ -204,6 +209,17 @@ class Assembly:
             draft = _regression(table, self._roles.actuals, is_chosen=bool(self._reading.predicted), today=self._today)
             ranges.attach(draft, table, self._reading)
         return _Read(weighted, draft, kind, weighted.is_case, weighted.is_weightless)
+
+
+def _refuse_lone_label(table: Table, name: str, code: str, allowed: float) -> None:
+    """Its blanks probably mean "no", and skipping them would leave only the cases that it marks."""
+    if (
+        len(set(table.probe(name))) == 1
+        and len((found := table.categories(name)).names) == 1
+        and (found.codes < 0).mean() > allowed
+    ):
+        template = N_('"{name}" holds only "{value}" and blanks. Fill in the blanks, as with "no" or 0.')
+        raise InputError(code, template, name=name, value=table.probe(name)[0])
 
 
 def _gap(column: str) -> Message:

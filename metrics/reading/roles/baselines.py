@@ -35,13 +35,6 @@ def among(models: Iterable[str], reading: Reading) -> str | None:
     return next((n for n in models if spellings & {vocabulary.words(part) for part in (n, *n.split(": "))}), None)
 
 
-def refuse_lone_label(table: Table, name: str) -> None:
-    """Its blanks probably mean "no", and skipping them would leave only the cases that it flags."""
-    if len(set(table.probe(name))) == 1 and (table.categories(name).codes < 0).any():
-        template = N_('"{name}" holds only "{value}" and blanks. Fill in the blanks, as with "no" or 0.')
-        raise InputError("bad_baseline", template, name=name, value=table.probe(name)[0])
-
-
 def with_last_period(table: Table, reading: Reading, actual: str, time: str | None) -> tuple[Table, Array]:
     """With each item's last known actual value as a column, and the rows that have one."""
     if time is None or (sources := _last_known(table, reading, actual, time)) is None:

@@ -18,7 +18,7 @@ FEWEST_SAMPLED = 5
 MANY, MOST_CATEGORIES = 8, 20
 _EVEN = 4
 """Natural categories, such as occupations, differ in size by more than this."""
-_MANY_FEATURES = 5
+_MANY_FEATURES, _MOST_OF_A_KIND = 5, 24
 _THIN, _HEAPED = 15, 3
 _PARTS = vocabulary.VALUES["parts_of_a_whole"]
 
@@ -54,7 +54,7 @@ def standing(predictions: Predictions, name: str, codes: Array) -> Literal["fixe
         return "fixed"
     if main <= MOST_CATEGORIES and is_exhaustive(table, name):
         return "fixed"
-    if (main <= MOST_CATEGORIES and names_a_kind(name)) or _is_spread_like_a_measure(table, name):
+    if (main <= _MOST_OF_A_KIND and names_a_kind(name)) or _is_spread_like_a_measure(table, name):
         return "input"
     if main > MOST_CATEGORIES or len(predictions.other_columns) <= _MANY_FEATURES:
         return "sample"

@@ -12,7 +12,7 @@ from ...settings import LAST_PERIOD, Reading
 from ...stats.estimate import Array
 from ...stats.weights import Weights
 from ...tasks.regression.sample import RegressionSample
-from ..forecasts import PERIODS, item_columns, ways_to_total
+from ..forecasts import PERIODS, item_columns, names_a_horizon, ways_to_total
 from ..predictions import Predictions
 from ..tables.table import Table
 from ..vocabulary import is_named
@@ -89,7 +89,7 @@ def _combined(table: Table, columns: list[str]) -> Array:
 
 def _overlapping_runs(found: Predictions) -> list[str]:
     """The cutoff or horizon, if one item's date is forecast several times. Its actual value must count once a total."""
-    runs = [n for n in found.other_columns if is_named(n, "cutoff") or is_named(n, "horizon")][:1]
+    runs = [n for n in found.other_columns if is_named(n, "cutoff") or names_a_horizon(n)][:1]
     if not runs or found.time_column in (None, *runs):
         return []
     case = [str(found.time_column), *(name for name in item_columns(found) if name not in runs)]

@@ -71,6 +71,8 @@ def separator_of(table: Table, name: str) -> str:
         """As on Kaggle: "3 17 25" or "haze water". In "very good" or "TV/Audio", not every part is a label itself."""
         parts = {part.strip() for cell in cells for part in cell.split(mark)} - {""}
         are_codes = mark == " " and all(map(str.isdecimal, parts))
+        if mark != " " and sum(mark in cell for cell in cells) < len(parts):  # a scale: "low", "low/high", "high"
+            return False
         return are_codes or (len(parts) > 2 and len(parts & set(cells)) >= 0.85 * len(parts))
 
     used = (mark for mark in SEPARATORS + "/+ " if any(mark in cell for cell in cells))
@@ -98,6 +100,8 @@ def are_in(table: Table, name: str) -> bool:
 def fill(table: Table) -> bool:
     """Whether the table has no other columns, so that a row of blanks is a case without labels."""
     names = list(table.columns)
+    if len(names) > 3 and all(vocabulary.has_role(name) and set(table.probe(name)) <= {"1", "1.0"} for name in names):
+        return True
     is_text = len(names) <= 4 and all(map(vocabulary.has_role, names[1:])) and not any(map(table.is_index, names))
     sets = [name for name in names if is_text and are_in(table, name)]
     return bool(sets) and not any(table.has_decimals(name) for name in names if name not in sets)

@@ -21,6 +21,7 @@ from .table import Table, as_text, distinct_names
 
 _PRINTED = r"(?s)^[\w.]*\(?\[+\s*([-+0-9.][-+0-9.eE,;\s]*[0-9.]|[0-9])\s*\][^\[]*$"
 _KEY, _ENTRY = "[^:]+?", r"""\s*['"]?{}['"]?\s*:\s*(?:np\.\w+\()?(?P<number>[-+]?[0-9.][-+0-9.eE]*)"""
+_CHANCE = r"^(0?\.\d+|[01](\.0*)?|[\d.]+[eE]-\d+)$"
 _FEW_COLUMNS = 3
 
 
@@ -45,14 +46,18 @@ def expanded(table: Table, reading: Reading) -> Table:
 
 def _by_key(table: Table, name: str) -> dict[str, pa.ChunkedArray]:
     """Cells such as {"spam": 0.9, "ham": 0.1} give the columns that they would in JSON Lines."""
-    if not (table.probe(name) and re.match(r"\s*\{" + _ENTRY.format(_KEY), table.probe(name)[0][:1000])):
+    if not re.match(r"\{" + _ENTRY.format(_KEY), next((cell for cell in table.probe(name) if cell != "{}"), "")[:1000]):
         return {}
     entries = pc.list_flatten(pc.split_pattern_regex(table.text(name), ":[^,]*,?"))
     keys = [key for key in pc.utf8_trim(entries, "{}'\" \n").unique().to_pylist() if key]
     limits.check_classes(len(keys))
     limits.check_cells(len(table) * len(keys), table.text(name).nbytes)
     found = (pc.extract_regex(table.text(name), "[{,]" + _ENTRY.format(re.escape(key))) for key in keys)
-    return {f"{name}.{key}": pc.struct_field(each, "number") for key, each in zip(keys, found, strict=True)}
+    columns = {f"{name}.{key}": pc.struct_field(each, "number") for key, each in zip(keys, found, strict=True)}
+    if not all(pc.all(pc.match_substring_regex(each, _CHANCE)).as_py() for each in columns.values()):
+        return columns
+    is_filled = pc.starts_with(table.text(name), "{")  # a list of the likeliest leaves out those near 0
+    return {own: pc.if_else(is_filled, each.fill_null("0"), None) for own, each in columns.items()}
 
 
 def _holds_labels(lists: pa.ChunkedArray) -> bool:
