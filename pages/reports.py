@@ -79,7 +79,7 @@ def _worded(row: Row) -> Row:
         "detail": " · ".join(filter(None, marks)),
         "key_figure": entry.key_figure,
         "trend": trend,
-        "is_opposed": bool(entry.sign_off and sign_offs.objections(place.library().sign_offs(entry.id))),
+        "is_opposed": bool(entry.sign_off and sign_offs.is_opposed(place.library().sign_offs(entry.id))),
     }
 
 

@@ -55,7 +55,7 @@ class _Drawing:
             max((text_width(text, _SIZE) for _, text in found), default=0) for found in (self.x_ticks, self.y_ticks)
         )
         self.left, self.top = min(widest_y + 10 + 16 * bool(chart.y.title), width * 0.5), 8.0
-        self.right = width - max(10, 0 if chart.kind == "matrix" else widest_x / 2)
+        self.right = width - max(10, 0 if chart.kind == "matrix" else widest_x / 2 + 3)
         self.slanted = widest_x * len(self.x_ticks) > self.right - self.left
         self.bottom = height - 8 - 16 * bool(chart.x.title) - (0.72 * widest_x + 8 if self.slanted else 13)
 

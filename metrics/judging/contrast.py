@@ -54,19 +54,15 @@ def shared_inflation(metric: Metric, sample: Sample, conditions: Conditions, ins
     }
     if not links:
         return 1.0
-    inflation, sides = 1.0, (inside, ~inside)
+    inflation = 1.0
     for influence in metric.influences(sample, conditions):
-        counted = influence != 0
-        masses = [sample.weights.sum(side & counted) for side in sides]
+        counted = slice(None) if influence.all() else influence != 0  # for recall, only the positives
+        pulls, own, weights = influence[counted], inside[counted], sample.weights.take(counted)
+        masses = [weights.sum(side) for side in (own, ~own)]
         if min(masses) > 0:
-            means = [sample.weights.sum(influence * side) / mass for side, mass in zip(sides, masses, strict=True)]
-            centred, scale = (
-                (influence - np.where(inside, *means)) * counted,
-                np.where(inside, 1, -masses[0] / masses[1]),
-            )
-            inflation = max(
-                inflation, dependence.measure(list(links.values()), [centred], sample.weights, scale).inflation
-            )
+            pulls -= np.where(own, weights.sum(pulls * own) / masses[0], weights.sum(pulls * ~own) / masses[1])
+            scale, along = np.where(own, 1, -masses[0] / masses[1]), [link.take(counted) for link in links.values()]
+            inflation = max(inflation, dependence.measure(along, [pulls], weights, scale).inflation)
     return max(inflation / sample.copies, 1.0)
 
 

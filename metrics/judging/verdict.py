@@ -249,6 +249,8 @@ class Trial:
             self.scope.applies, np.shape(self.conditions.at) if np.size(self.scope.applies) > 1 else ()
         )
         is_telling = (self._own_outcomes == Outcome.LEANS_MISSED) & (self.estimate.cases >= _FEWEST_TELLING)
+        if self.scope.since and self.scope.part and self.sample.cases < _FEWEST_TELLING:  # likewise
+            applies = applies & (self._own_outcomes >= Outcome.LEANS_MISSED)
         return applies & ((self._own_outcomes == Outcome.MISSED) | is_telling | (not is_blank))
 
     @cached_property

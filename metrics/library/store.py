@@ -161,9 +161,11 @@ class Library:
         return None if newest.id == entry.id else newest
 
     def for_export(self, report_id: str) -> Report:
-        """A file has no list around it to say that a newer version exists."""
-        report, newer = self.report(report_id), self.successor(self.entry(report_id))
+        """A file has no list around it to say that it is a sample, or that a newer version exists."""
+        report, entry = self.report(report_id), self.entry(report_id)
+        newer = self.successor(entry)
         with using(report.language):
+            report = msgspec.structs.replace(report, author=gettext("Sample")) if entry.sample else report
             return msgspec.structs.replace(report, warnings=[f"{newer.as_successor}."]) if newer else report
 
     def sign_offs(self, report_id: str) -> list[SignOff]:

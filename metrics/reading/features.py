@@ -244,7 +244,7 @@ def searchable(predictions: Predictions, rows: Array) -> list[Feature]:
     names, positions = searched_columns(predictions), predictions.positions[rows]
     mask = np.zeros(len(predictions.table), dtype=bool)
     mask[positions] = True
-    table, order = predictions.table.take(mask, names), np.cumsum(mask)[positions] - 1
+    table, order = predictions.table.take(mask, names), np.unique(positions, return_inverse=True)[1]
     found = []
     for name in names:
         if is_measure := _is_measure(table, name):

@@ -89,7 +89,9 @@ class Readers(Audience):
 
     def label(self, column: str, label: str) -> str:
         is_safe = column in self._chosen or features.names_things(self._table, column)
-        return self._let_out(column, label) if is_safe and not self._identifies(column) else self._number(column, label)
+        if is_safe and not self._identifies(column):
+            return self._let_out(column, label)
+        return gettext("{number} (name withheld)", number=self._number(column, label))
 
     def filter(self, condition: Filter) -> str:
         column = self._table.find(condition.column, "where")

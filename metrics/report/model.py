@@ -372,6 +372,10 @@ class Report(Struct, kw_only=True):
         return self.panel.brief
 
     @property
+    def falls_short(self) -> bool:
+        return self.status in ("not_ready", "not_proven")
+
+    @property
     def has_baseline(self) -> bool:
         return bool(self.result.get("baseline"))
 

@@ -79,8 +79,8 @@ _WORDS = {
         N_("Others"),
     ),
     "missed_class.flags_all": _Words(
-        N_("The model flags next to every case: it clears {value} of those in the class “{name}”."),
-        N_("Flags next to every case."),
+        N_("The model flags almost every case: it clears {value} of those in the class “{name}”."),
+        N_("Flags almost every case."),
         N_("This class"),
         N_("Others"),
     ),

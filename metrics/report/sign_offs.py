@@ -21,18 +21,19 @@ def headline(history: Sequence[SignOff]) -> str | None:
     return "; ".join(item.headline for item in standing(history)) or None
 
 
-def objections(history: Sequence[SignOff]) -> list[str]:
-    """Each with the start of its reason."""
-    against = [
-        (i.headline, textwrap.shorten(i.comment, 160, placeholder="…"))
-        for i in standing(history)
-        if i.decision != "approved"
-    ]
-    return [f"{headline}: “{reason}”" if reason else f"{headline}." for headline, reason in against]
+def is_opposed(history: Sequence[SignOff]) -> bool:
+    return any(item.decision != "approved" for item in standing(history))
+
+
+def objections(report: Report, history: Sequence[SignOff]) -> list[str]:
+    """Each with the start of its reason. So is an approval that goes against the verdict, as it may have terms."""
+    said = (item for item in standing(history) if item.decision != "approved" or report.falls_short)
+    reasons = ((item.headline, textwrap.shorten(item.comment, 160, placeholder="…")) for item in said)
+    return [f"{headline}: “{reason}”" if reason else f"{headline}." for headline, reason in reasons]
 
 
 def with_objections(report: Report, history: Sequence[SignOff]) -> Report:
-    return msgspec.structs.replace(report, warnings=[*report.warnings, *objections(history)])
+    return msgspec.structs.replace(report, warnings=[*report.warnings, *objections(report, history)])
 
 
 def lines(history: Sequence[SignOff]) -> list[str]:
@@ -40,5 +41,5 @@ def lines(history: Sequence[SignOff]) -> list[str]:
     earlier = (item for item in reversed(history) if not any(item is other for other in current))
     return [
         *(item.summary for item in current),
-        *(gettext("Since changed: {decision}", decision=i.summary) for i in earlier),
+        *(gettext("Earlier: {decision}", decision=i.summary) for i in earlier),
     ]

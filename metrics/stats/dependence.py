@@ -1,6 +1,6 @@
 """Where rows are visibly not independent, and by how much that widens the intervals."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,6 +13,7 @@ from .intervals import Z95
 from .weights import Weights
 
 _NOTICEABLE = 1.1
+_BLOCK = 1 << 16
 _CHANGE_RISK = 0.002
 _MOST_TIME_STEPS = 2000
 _MOST_BLOCKS = 120
@@ -72,21 +73,37 @@ class _Pulls:
         largest = max(pulls.max(), -pulls.min())
         self.is_flat = not 1e-200 < largest < np.inf
         self.values = pulls if self.is_flat else np.divide(pulls, largest, out=pulls)
-        self.squares = np.square(self.values)
         self._reach = (
             weights.pulls(np.ones(len(pulls)) if scale is None else np.abs(scale))
             if scale is not None or weights.weight is not None
             else None
         )
 
-    def sizes(self, slots: Array) -> Array:
-        """How much of the mean each group makes up."""
-        counted = self.squares > 1e-20
-        return np.bincount(slots, self.cases.weighted(counted if self._reach is None else counted * self._reach))
+    def _blocks(self, size: int) -> Iterator[tuple[slice, Array, Weights]]:
+        """Some rows, their squares and their cases. Blocks need little memory, and stay in the processor's cache."""
+        for start in range(0, len(self.values), size):
+            rows = slice(start, start + size)
+            yield rows, np.square(self.values[rows]), self.cases.take(rows)
+
+    def by_group(self, codes: Array, *terms: Callable[[slice, Array], Array]) -> Array:
+        """Each term's sum over the cases, from their rows and squares: first those with a blank, then by code."""
+        sums = np.zeros((len(terms), int(codes.max()) + 2))
+        for rows, squares, cases in self._blocks(max(_BLOCK, 4 * sums.shape[1])):
+            slots = np.add(codes[rows], 1, dtype=np.intp)
+            sums += [np.bincount(slots, cases.weighted(term(rows, squares)), sums.shape[1]) for term in terms]
+        return sums
+
+    def size(self, rows: slice, squares: Array) -> Array:
+        """How much of the mean each row makes up."""
+        return squares > 1e-20 if self._reach is None else (squares > 1e-20) * self._reach[rows]
+
+    @cached_property
+    def fourth_powers(self) -> float:
+        return sum(cases.over_cases(squares, squares) for _, squares, cases in self._blocks(_BLOCK))
 
     def companions(self, sizes: Array) -> float:
         """How many other cases share a case's group, on average."""
-        counted = self.cases.weighted(self.squares > 1e-20).sum()
+        counted = sum(cases.sum(squares > 1e-20) for _, squares, cases in self._blocks(_BLOCK))
         return max(float(np.square(sizes).sum() / sizes.sum() ** 2 * counted) - 1, 0.0)
 
 
@@ -141,19 +158,22 @@ class _Groups:
     """One series, summed over one link's groups."""
 
     def __init__(self, link: Link, pulls: _Pulls) -> None:
-        self._pulls, self._slots = pulls, np.add(link.codes, 1, dtype=np.intp)
-        sums, squares = (np.bincount(self._slots, pulls.cases.weighted(each)) for each in (pulls.values, pulls.squares))
+        self._pulls, self._rows = pulls, link.codes
+        sums, squares = pulls.by_group(link.codes, lambda rows, _: pulls.values[rows], lambda _, squares: squares)
         self.codes = np.flatnonzero(squares[1:] > 1e-18)
         self.sums, self.squares, self.ungrouped = sums[self.codes + 1], squares[self.codes + 1], squares[0]
-        grouped = pulls.squares * (self._slots > 0) if self.ungrouped else pulls.squares
-        fourth_powers = pulls.cases.over_cases(pulls.squares, grouped)
+        fourth_powers = (
+            pulls.by_group(link.codes, lambda _, squares: np.square(squares))[0, 1:].sum()
+            if self.ungrouped
+            else pulls.fourth_powers
+        )
         # The products of different rows in a group add up to about zero if the rows are independent.
         pairs = 2 * (np.square(self.squares).sum() - fourth_powers)
         self.freedom = max(2 * self.squares.sum() ** 2 / pairs - 1, 1.0) if pairs > 1e-9 * fourth_powers else np.inf
 
     @cached_property
     def sizes(self) -> Array:
-        return self._pulls.sizes(self._slots)[self.codes + 1]
+        return self._pulls.by_group(self._rows, self._pulls.size)[0, self.codes + 1]
 
     @property
     def ratio(self) -> float:

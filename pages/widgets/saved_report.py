@@ -41,7 +41,7 @@ def show(library: Library, report_id: str, *, presenting: bool) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             views.say(f"{newer.as_successor}.", "problem")
             st.button(gettext("Open the newest"), on_click=st.query_params.from_dict, args=({"id": newer.id},))
-    if against := objections(sign_offs):
+    if against := objections(report, sign_offs):
         views.say(" ".join(against), "problem")
     if st.session_state.pop("signed", False) and sign_offs:
         views.say(paragraph(gettext("Your sign-off is recorded."), sign_offs[-1].summary), "notice")
@@ -109,7 +109,7 @@ def _sign_off(library: Library, entry: Entry, report: Report, newer: Entry | Non
     try:
         if decision is None:
             raise InputError("bad_sign_off", "Choose a decision.")
-        if decision == "approved" and report.status in ("not_ready", "not_proven") and not comment.strip():
+        if decision == "approved" and report.falls_short and not comment.strip():
             raise InputError(
                 "bad_sign_off", "This model has not met its targets. Say in the comment why you approve it."
             )

@@ -373,3 +373,17 @@ def test_a_stray_label_can_be_left_out_and_does_not_split_the_spellings_of_yes()
     assert support.values(metrics.evaluate(messy, **leave_out)) == support.values(metrics.evaluate(frame[6:]))
     found = metrics.evaluate(messy, task="binary", positive="yes").to_dict()["confusion"]
     assert len(against_the_rest) == 3 and found["tp"] + found["fn"] == frame["actual"][6:].sum()
+
+
+def test_a_large_file_with_decimal_commas_reads_as_a_small_one(tmp_path):
+    """Its predictions could be read in two ways, but the other column shows the mark."""
+    frame = support.regression(150_000)
+    frame = frame.assign(
+        actual=(frame["actual"] / 1000).round(4), predicted=(1 + frame["predicted"].abs() / 1e4).round(3)
+    )
+    frame.assign(predicted=frame["predicted"].map("{:.3f}".format).str.replace(".", ",")).to_csv(
+        tmp_path / "large.csv", sep=";", decimal=",", index=False
+    )
+    assert metrics.evaluate(tmp_path / "large.csv").metrics["mae"].value == pytest.approx(
+        (frame["actual"] - frame["predicted"]).abs().mean()
+    )

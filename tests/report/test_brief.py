@@ -171,7 +171,7 @@ def sample_report(file):
 def test_a_saving_that_could_be_a_loss_says_so_and_so_does_flagging_everything():
     panel = sample_report("breast_cancer.csv").panel
     assert panel.text("figure0.label").startswith("Perhaps saved") and panel.text("figure0.tone") == "worse"
-    assert "Flags next to every case." in [texts[0] for name, texts in panel.slots.items() if name.endswith(".short")]
+    assert "Flags almost every case." in [texts[0] for name, texts in panel.slots.items() if name.endswith(".short")]
 
 
 def test_a_slider_that_moves_nothing_on_the_brief_is_with_the_evidence():
@@ -181,6 +181,7 @@ def test_a_slider_that_moves_nothing_on_the_brief_is_with_the_evidence():
 def test_a_met_target_shows_no_second_date_of_decline():
     panel = sample_report("delivery.csv").panel
     assert (panel.text("target1.standing"), panel.text("target1.segment")) == ("met", "")
+    assert len(panel.slider.passing_stops) == 1  # a wider margin loses no pass
 
 
 def test_a_miss_points_to_a_setting_that_may_pass():

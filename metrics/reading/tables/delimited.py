@@ -28,6 +28,8 @@ _SEPARATORS = {
     "|": Message("Columns are separated by bars."),
     ",": None,
 }
+_DATE = r"[\d/.-]{8,10}"
+_PLAIN = {mark: rf"-?\d+([{mark}]\d*)?([eE][-+]?\d+)?" for mark in ".,"}
 _HEAD_BYTES = 4_000_000
 _TYPED_BYTES = 2_000_000
 """Above this size, plainly written columns are parsed as they are read, which halves time and memory."""
@@ -99,11 +101,16 @@ def read(text: bytes, separator: str | None = None) -> Table:
         limits.check_cells(lines * width, len(text))
     if not re.compile(rb"\S").search(text, start):
         raise InputError("no_rows", "The file has a header but no rows of data.")
-    types = _types(head[header.body_start :], width) if len(text) > _TYPED_BYTES else None
-    columns = _columns(text, start, separator, width, header.body_start, types)
+    body = head[header.body_start :]
+    mark = "." if separator == "," else max(_PLAIN, key=lambda mark: _types(body, width, mark).count(pa.float64()))
+    types = _types(body, width, mark) if len(text) > _TYPED_BYTES else None
+    columns = _columns(text, start, separator, width, header.body_start, types, mark)
+    typed_mark = numbers.mark_shown([f"0{mark}5"]) if any(column.type == pa.float64() for column in columns) else None
     row_numbers = np.arange(len(columns[0]), dtype=np.int32) + header.body_start + 1
     notes = (note, *header.notes) if (note := _SEPARATORS[separator]) else header.notes
-    return Table(_named(columns, header.names, row_numbers), row_numbers, notes, separator=separator)
+    return Table(
+        _named(columns, header.names, row_numbers), row_numbers, notes, separator=separator, typed_mark=typed_mark
+    )
 
 
 def _lines(text: bytes) -> Iterator[re.Match[bytes]]:
@@ -152,19 +159,18 @@ def _read_single_column(text: bytes) -> Table:
     return read(b"".join(line + b"\t\n" for line in text.replace(b"\t", b" ").splitlines()), "\t")
 
 
-def _types(head: list[list[str]], width: int) -> list[pa.DataType]:
+def _types(head: list[list[str]], width: int, mark: str) -> list[pa.DataType]:
     types = []
     for cells in zip(*(row for row in head if len(row) == width), strict=True):
         filled = [cell for cell in cells if not numbers.is_gap(cell)]
-        if all(re.fullmatch(r"-?\d+(\.\d*)?([eE][-+]?\d+)?", cell) for cell in filled) and numbers.mark_shown(filled):
+        short = _DATE if len(set(cells)) == len(cells) else rf"{_DATE}|\w{{1,3}}"  # ids such as C1 start short too
+        if all(re.fullmatch(_PLAIN[mark], cell) for cell in filled) and numbers.mark_shown(filled):
             types.append(pa.float64())
         elif set(cells) <= {"0", "1"}:
             types.append(pa.int8())
         elif cells[0] in ("0", "1") and cells == tuple(str(int(cells[0]) + row) for row in range(len(cells))):
             types.append(pa.int64())
-        elif 2 * len(set(cells)) < len(cells) or all(
-            re.fullmatch(r"[\d/.-]{8,10}|\w{1,3}", c) and not c.isdecimal() for c in cells
-        ):
+        elif 2 * len(set(cells)) < len(cells) or all(re.fullmatch(short, c) and not c.isdecimal() for c in cells):
             types.append(pa.dictionary(pa.int32(), pa.string()))
         else:
             types.append(pa.string())
@@ -172,7 +178,7 @@ def _types(head: list[list[str]], width: int) -> list[pa.DataType]:
 
 
 def _columns(
-    text: bytes, start: int, separator: str, width: int, rows_above: int, types: list[pa.DataType] | None
+    text: bytes, start: int, separator: str, width: int, rows_above: int, types: list[pa.DataType] | None, mark: str
 ) -> list[pa.ChunkedArray]:
     quoted = text.find(b'"', start) >= 0
     widths = {width}
@@ -189,11 +195,11 @@ def _columns(
             pyarrow.csv.ParseOptions(
                 delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False, invalid_row_handler=note_width
             ),
-            pyarrow.csv.ConvertOptions(column_types=named, null_values=numbers.GAP_SPELLINGS),
+            pyarrow.csv.ConvertOptions(column_types=named, null_values=numbers.GAP_SPELLINGS, decimal_point=mark),
         ).columns
     except pa.ArrowInvalid as error:
         if types:  # later rows are not as plain as the first
-            return _columns(text, start, separator, width, rows_above, None)
+            return _columns(text, start, separator, width, rows_above, None, mark)
         raise InputError(
             "bad_csv",
             "The file cannot be read as CSV ({cause}). Check its quotes and encoding.",

@@ -15,6 +15,7 @@ SEPARATORS = "|;,\n"
 _BRACKETS = re.compile(r"(?s)(?:array\(|c(?=\())?[\[{(](.*?)[\]})](?:, dtype=.*|\))?|set\(\)|character\(0\)")
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 _MOST_CODE_SETS = 500
+_NO_LABELS = vocabulary.VALUES["gap"] | vocabulary.VALUES["no_label"]
 _GAPS = vocabulary.VALUES["gap"] - {""}
 
 
@@ -65,7 +66,7 @@ def _cells(table: Table, name: str) -> list[str]:
 def separator_of(table: Table, name: str) -> str:
     """Empty where no cell has one."""
     cells = _cells(table, name)
-    cells = [cell.strip() for cell in cells if _split(cell, "")]
+    cells = [cell for cell in map(str.strip, cells) if cell.casefold() not in _NO_LABELS]
 
     def divides(mark: str) -> bool:
         """As on Kaggle: "3 17 25" or "haze water". In "very good" or "TV/Audio", not every part is a label itself."""

@@ -36,6 +36,8 @@ class Table:
     decimal: str | None = None
     """The user's choice of decimal mark."""
     separator: str | None = None
+    typed_mark: str | None = None
+    """The decimal mark of the columns that were parsed as they were read."""
     encoding: str | None = None
     unmatched: dict[Message, Array] = field(default_factory=dict)
     """After a join: by reason, the rows that lack their other half."""
@@ -211,7 +213,8 @@ class Table:
     @cached_property
     def _file_mark(self) -> set[str]:
         texts = (name for name, column in self.columns.items() if not is_typed_number(column))
-        return {mark for name in texts if self.is_numeric(name) and (mark := numbers.mark_shown(self.probe(name)))}
+        shown = (numbers.mark_shown(self.probe(name)) for name in texts if self.is_numeric(name))
+        return {mark for mark in (self.typed_mark, *shown) if mark}
 
     def _choose_mark(self, name: str, example: str) -> str:
         if len(self._file_mark) == 1:

@@ -3,6 +3,7 @@
 The reader allocates a sheet's whole grid and copies every shared string, and aborts the process if it cannot.
 """
 
+import gc
 import io
 import pickle
 import sys
@@ -29,6 +30,7 @@ def _rows(sheet: CalamineSheet) -> dict[int, list[Any]]:
 
 def main(most_bytes: int, wanted: str) -> None:
     """`wanted` is empty for the visible sheets, "=NAME" for one, and anything else for just their names."""
+    gc.disable()  # it would scan every row again and again
     data = sys.stdin.buffer.read()
     if sys.platform == "linux":
         import resource

@@ -24,7 +24,7 @@ def hollow_accuracy(accuracy: Metric, sample: Sample, conditions: Conditions) ->
 
 
 def missed_classes(sample: BinarySample, cut: Cut, names: ClassNames) -> Iterator[Risk]:
-    """Flagging nothing, or next to everything."""
+    """Flagging nothing, or almost everything."""
     shares = {key: METRICS[key].estimate(sample, cut, inflation=1.0) for key in ("specificity", "recall")}
     for name, (key, found), other in zip(names, shares.items(), reversed(shares.values()), strict=True):
         facts = {"class": name, "flags_all": key == "specificity"}
