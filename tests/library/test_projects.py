@@ -48,7 +48,7 @@ def test_a_standing_rejection_comes_first_everywhere():
         assert headline.startswith("Rejected by ana") and "Approved by Bo" in headline and "Ana" not in headline
         deck = pptx.Presentation(io.BytesIO(export.render(library.report(report_id), "pptx", history)))
     text = " ".join(shape.text_frame.text for slide in deck.slides for shape in slide.shapes if shape.has_text_frame)
-    assert text.index("Rejected by ana") < text.index("Approved by Bo") < text.index("Since changed: Approved by Ana")
+    assert text.index("Rejected by ana") < text.index("Approved by Bo") < text.index("Earlier: Approved by Ana")
     assert any("Rejected by ana" in shape.text for shape in deck.slides[0].shapes if shape.has_text_frame)
 
 
