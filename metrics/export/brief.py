@@ -3,12 +3,17 @@
 from collections.abc import Sequence
 
 from ..language import gettext
-from ..report.model import Panel, Report
+from ..report.model import Panel, Report, SignOff
 from ..report.sentences import paragraph
+from ..report.sign_offs import headline
 
 
 def recommended(report: Report) -> str:
     return paragraph(gettext("Recommended:"), report.recommendation) if report.recommendation else ""
+
+
+def about(report: Report, sign_offs: Sequence[SignOff]) -> str:
+    return " · ".join(filter(None, [report.subtitle, report.panel.setting, headline(sign_offs)]))
 
 
 def figures(panel: Panel) -> list[tuple[str, str, str]]:

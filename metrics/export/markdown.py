@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from ..language import gettext
 from ..report.model import Report, SignOff
 from ..report.sentences import paragraph
-from ..report.sign_offs import headline
 from . import brief
 
 _MOST_LINES = 30
@@ -15,7 +14,7 @@ _MOST_LINES = 30
 def render(report: Report, sign_offs: Sequence[SignOff]) -> bytes:
     panel, rows = report.panel, [[*map(_inert, row)] for row in brief.target_rows(report)]
     verdict = f"{panel.text('verdict.icon')} {panel.heading}"
-    about = " · ".join(filter(None, [report.subtitle, panel.setting, headline(sign_offs)]))
+    about = brief.about(report, sign_offs)
     opening = [
         f"### {_inert(f'{verdict}: {report.title}')}",
         *(f"> **{_inert(' '.join(report.warnings))}**\n" for _ in report.warnings[:1]),

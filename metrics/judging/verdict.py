@@ -288,7 +288,8 @@ class Trial:
         value, rows = pick(estimate.value, stop), self.sample.cases
         edge = min(self.target.lowest, self.target.highest, key=lambda end: abs(end - value))
         reach = abs(pick(estimate.low if edge < value else estimate.high, stop) - value)
-        if edge == value or math.isinf(reach):
+        lacks_a_group = self.target.spread and not pick(estimate.cases, stop)  # such as one without positives
+        if edge == value or math.isinf(reach) or lacks_a_group:
             return None
         needed = rows * min((reach / (edge - value)) ** 2, 1e9) if math.isfinite(reach) else 0.0
         if outcome is Outcome.THIN:

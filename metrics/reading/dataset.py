@@ -197,7 +197,10 @@ def _for_one_of(table: Table, tables: list[Table], reading: Reading) -> Reading:
     def own(chosen: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(name for name in chosen if table.has(name) or not any(other.has(name) for other in tables))
 
-    return msgspec.structs.replace(reading, **{role: own(getattr(reading, role)) for role in _COLUMN_ROLES})
+    weight = "none" if reading.weight and not own((reading.weight,)) else reading.weight
+    return msgspec.structs.replace(
+        reading, weight=weight, **{role: own(getattr(reading, role)) for role in _COLUMN_ROLES}
+    )
 
 
 def _models(assembly: Assembly, reading: Reading) -> dict[str, Predictions]:

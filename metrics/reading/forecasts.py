@@ -1,6 +1,7 @@
 """The columns that make a file a forecast: its items, and how far ahead each row looks."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -14,6 +15,19 @@ from .tables.table import Table
 
 PERIODS = ("month", "week")
 _MOST_ITEMS = 20_000
+_DAYS = {
+    "h": 1 / 24,
+    "hour": 1 / 24,
+    "d": 1,
+    "day": 1,
+    "w": 7,
+    "week": 7,
+    "month": 30.44,
+    "일": 1,
+    "주": 7,
+    "개월": 30.44,
+}
+_SURE = {"horizon", "forecast", "ahead", "step", "steps", "예측", "기간", *(f"{unit}s" for unit in _DAYS)}
 _STEPS = re.compile(r"\D*(\d{1,4})(?:\.0)?\D*")
 """Such as 3, "t+3" or "3 weeks"."""
 
@@ -54,12 +68,14 @@ def horizons(predictions: Predictions) -> tuple[str, groups.Groups] | None:
     return None
 
 
-def run_column(table: Table, time: str) -> str | None:
-    """The cutoff or else the horizon, if it says when each forecast was made."""
+def runs_to_try(table: Table, time: str) -> list[str | None]:
+    """What may say when each forecast was made: a cutoff, a horizon, or nothing."""
     others = [name for name in table.columns if name != time]
     cutoffs = [n for n in others if vocabulary.is_named(n, "cutoff") and (table.is_date(n) or not table.is_date(time))]
     counted = [n for n in others if names_a_horizon(n) and all(map(_STEPS.fullmatch, table.probe(n)))]
-    return next(iter([*cutoffs, *counted]), None)
+    # A "lag" or an "investment_horizon" may be a feature, unless it is constant or the dates repeat without it.
+    sure = [n for n in counted if _SURE.issuperset(vocabulary.words(n)) or len(set(table.probe(n))) == 1]
+    return [[*cutoffs, *sure][0]] if cutoffs or sure else [None, *counted[:1]]
 
 
 def steps_ahead(table: Table, run: str, time: str, date_order: str | None, *, is_numbered: bool) -> Array:
@@ -75,10 +91,22 @@ def steps_ahead(table: Table, run: str, time: str, date_order: str | None, *, is
         steps = np.searchsorted(dates, when, "right") - np.searchsorted(dates, since, "right")
         return steps * ~(np.isnan(when) | np.isnan(since))
     cells = table.categories(run)
-    given = np.array([*(float(n[1]) if (n := _STEPS.fullmatch(c)) else np.nan for c in cells.names), np.nan])[
-        cells.codes
-    ]
-    days = 1 if is_numbered or len(dates) < 2 else round(np.median(np.diff(dates) / np.timedelta64(1, "D")))
-    if days >= 7 and np.nanmin(given) >= days:  # counted in days, between weeks or months
+    days = None if is_numbered or len(dates) < 2 else float(np.median(np.diff(dates) / np.timedelta64(1, "D")))
+    return np.append(_in_periods(run, cells.names, days), 0)[cells.codes]
+
+
+def _in_periods(name: str, cells: Sequence[str], days: float | None) -> Array:
+    """Horizons as numbers of periods that are `days` long. Without a unit, 7 and 14 between weeks are days."""
+    given = np.array([float(found[1]) if (found := _STEPS.fullmatch(cell)) else np.nan for cell in cells])
+    words = [*vocabulary.words(" ".join(cells[:1]))[1:], *(word for word in vocabulary.words(name) if len(word) > 1)]
+    unit = next((_DAYS[word.removesuffix("s")] for word in words if word.removesuffix("s") in _DAYS), None)
+    if days and unit:
+        given = np.ceil(given * unit / days - 0.1)
+    elif (
+        days
+        and days >= 7
+        and not (np.abs(given / days - np.round(given / days)) > 0.1).any()
+        and given.max() >= days / 2
+    ):
         given = np.round(given / days)
-    return np.nan_to_num(given + (np.nanmin(given) == 0)).astype(np.int64)
+    return np.nan_to_num(given + (given == 0).any()).astype(np.int64)

@@ -1,6 +1,5 @@
 """Arrays of actual values and predictions, as scikit-learn has them, put together as one table."""
 
-import math
 import os
 from collections.abc import Mapping
 from typing import Any
@@ -13,6 +12,7 @@ from ..errors import InputError, Option
 from ..language import N_
 from ..tasks.catalogue import TASKS
 from . import vocabulary
+from .roles import rivals
 from .tables import labels, limits
 from .tables.frames import as_array, bad_shape
 from .tables.table import distinct_names
@@ -29,7 +29,9 @@ def as_frame(actual: Any, predicted: Any, options: dict[str, Any]) -> tuple[pd.D
     for theirs, ours in _SCIKIT_LEARNS.items():
         if theirs in options and ours not in options:
             options[ours] = options.pop(theirs)
-    if math.prod(getattr(today := options.get("baseline"), "shape", ())[1:]) > 1:  # from `predict_proba`
+    if not isinstance(today := options.get("baseline", ""), str | os.PathLike) and _are_matrices(
+        {"baseline": today}
+    ):  # from `predict_proba`
         models = predicted if isinstance(predicted, Mapping) else {"new": predicted}
         predicted, options["baseline"] = {**models, "today": today}, "today"
     given = [*_sides(actual, predicted, options.get("task")), *_beside(options)]
@@ -49,7 +51,8 @@ def _sides(actual: Any, predicted: Any, task: Any) -> list[tuple[str, str, pd.Se
         each = {
             m: _of_several(actuals, _in_order_of(actuals, _by_name(v, "predicted")), task) for m, v in predicted.items()
         }
-        actuals = next(iter(each.values()))[0]
+        if len(actuals := next(iter(each.values()))[0]) > 1 and any(own.nunique() > 2 for own in actuals.values()):
+            raise rivals.one_output_at_a_time()
         predictions = {
             f"{name.removesuffix('_pred')}_{model}" if len(actuals) > 1 else f"{model}: {name}": values
             for model, (_, own) in each.items()

@@ -274,9 +274,9 @@ def money(frames: "Frames[Any, Any]", stop: int) -> list[Large]:
     template = _MONEY[is_loss, is_unsure]
     value, low, high = (DASH if end is None else words.money(end) for end in (figure.value, figure.low, figure.high))
     detail = likely(low, high)
-    if figure.low is not None and figure.low < 0:
+    if is_unsure:
         could = N_("but could save up to {amount}") if is_loss else N_("but could lose up to {amount}")
-        detail = gettext(could, amount=words.money(-figure.low))
+        detail = gettext(could, amount=words.money(-(figure.low or 0)))
     return [
         Large(gettext(template, per=words.per, rule=rule), value, "", detail, "worse" if is_loss != is_unsure else "")
     ]

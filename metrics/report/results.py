@@ -63,12 +63,14 @@ def _dependence(evaluation: Evaluation) -> dict[str, Any] | None:
 
 def _cautions(evaluation: Evaluation, words: Wording) -> dict[str, list[str]]:
     """Of the cards' own cautions, those on the first screen count."""
-    said = {found.code: sentences.finding(evaluation, found, words) for found in evaluation.cautions}
+    said = [(found.code, sentences.finding(evaluation, found, words)) for found in evaluation.cautions]
+    of_cards = {}
     for key, found in evaluation.task.card_cautions(evaluation.sample, evaluation.conditions).items():
         if found.holds and key in evaluation.lead.leading:
             warning = sentences.finding(evaluation, found, words)
-            said[found.code] = gettext("{name}: {value}", name=gettext(evaluation.metrics[key].name), value=warning)
-    return {"cautions": list(said.values()), "caution_codes": list(said)}
+            of_cards[found.code] = gettext("{name}: {value}", name=gettext(evaluation.metrics[key].name), value=warning)
+    said += of_cards.items()
+    return {"cautions": [text for _, text in said], "caution_codes": [code for code, _ in said]}
 
 
 def _figure(figure: Figure) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from ..judging.evaluation import Evaluation
 from ..judging.model import Suggestion
 from ..language import N_, gettext, ngettext
 from ..settings import ALL_COLUMNS
-from ..stats.estimate import Figure
+from ..stats.estimate import Array, Figure
 from ..tasks.task import Finding
 from .numerals import count, exact, exact_percent
 from .wording import Wording
@@ -30,6 +30,12 @@ def of_output(name: str | None, finding: str) -> str:
 def cases(number: float) -> str:
     shown = count(number)
     return ngettext("{n} case", "{n} cases", 1 if shown == "1" else number, n=shown)
+
+
+def newly_right(cells: Array) -> str:
+    """`cells` has the mass by whether the model is right, by the slider's side, and by whether today's is right."""
+    template = N_("Against today: {right} cases newly right, and {wrong} newly wrong.")
+    return gettext(template, right=count(cells[1, :, 0].sum()), wrong=count(cells[0, :, 1].sum()))
 
 
 def _worth_fewer(cause: str) -> Callable[..., str]:

@@ -1,11 +1,10 @@
 """Where a report stands with those who decide. One person's approval never hides another's rejection."""
 
-import textwrap
 from collections.abc import Sequence
 
 import msgspec
 
-from ..language import gettext
+from ..language import gettext, shortened
 from .model import Report, SignOff
 
 _GRAVEST_FIRST = ("rejected", "changes", "approved")
@@ -26,9 +25,9 @@ def is_opposed(history: Sequence[SignOff]) -> bool:
 
 
 def objections(report: Report, history: Sequence[SignOff]) -> list[str]:
-    """Each with the start of its reason. So is an approval that goes against the verdict, as it may have terms."""
+    """Each with its reason, in short. So is an approval that goes against the verdict, as it may have terms."""
     said = (item for item in standing(history) if item.decision != "approved" or report.falls_short)
-    reasons = ((item.headline, textwrap.shorten(item.comment, 160, placeholder="…")) for item in said)
+    reasons = ((item.headline, shortened(" ".join(item.comment.split()), 160)) for item in said)
     return [f"{headline}: “{reason}”" if reason else f"{headline}." for headline, reason in reasons]
 
 

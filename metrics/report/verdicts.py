@@ -205,6 +205,8 @@ def _judgement(evaluation: Evaluation, check: Check, words: Wording) -> tuple[st
         template, leans = _JUDGEMENTS[outcome]
     elif check.target.metric.measure.contribution is None:  # single rows decide it, so no sample can prove it
         return words.reason(check.figure), False
+    elif outcome is Outcome.THIN and check.target.spread and not check.more_rows:
+        template, leans = N_("In one of the groups it cannot be measured at all."), False
     elif outcome is Outcome.THIN or low is None or high is None:
         template, leans = N_("There are too few cases to tell."), True
     elif not check.target.fails(low, high):

@@ -270,3 +270,13 @@ def test_a_difference_of_shares_stays_within_what_is_possible():
 def test_todays_threshold_is_kept_for_the_next_file():
     settings = Settings().changed(baseline="old", model_thresholds={"old": 0.8, "rival": 0.3}, threshold=0.37)
     assert settings.for_another_file().to_builtins()["model_thresholds"] == ["old=0.8"]
+
+
+def test_a_baseline_file_needs_no_weights_of_its_own(tmp_path):
+    new = support.binary(600).assign(id=np.arange(600), w=1 + np.arange(600) % 4)
+    old = new[["id", "actual"]].assign(score=new["score"] ** 2)
+    old.to_csv(tmp_path / "old.csv", index=False)
+    found = metrics.evaluate(new, baseline=tmp_path / "old.csv", weight="w").to_dict()["baseline"]["metrics"]
+    positives = new["actual"] == 1
+    expected = np.average(old["score"][positives] >= 0.5, weights=new["w"][positives])
+    assert found["recall"]["value"] == pytest.approx(expected)

@@ -67,3 +67,10 @@ def test_a_target_that_makes_no_sense_is_refused(target):
     with pytest.raises(metrics.InputError) as raised:
         metrics.evaluate(FRAME, targets=[target])
     assert raised.value.code == "bad_target"
+
+
+def test_a_group_without_positives_is_named_as_the_cause():
+    frame = support.binary(3000).assign(g=np.array(list("abc"))[np.arange(3000) % 3])
+    frame.loc[frame["g"] == "c", "actual"] = 0
+    reason = metrics.evaluate(frame, targets="recall gap<=40% across g").to_dict()["verdict"]["reason"]
+    assert "cannot be measured at all" in reason and "more rows" not in reason

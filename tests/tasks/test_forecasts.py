@@ -197,6 +197,17 @@ def test_the_last_period_is_one_that_was_known(form):
     assert found == pytest.approx((18 * 20 + 16 * 40) / 34)
 
 
+@pytest.mark.parametrize(
+    ("column", "cells", "weeks"),
+    [("horizon", [8, 8], 8), ("horizon", ["7 weeks"] * 2, 7), ("lead", ["336h"] * 2, 2), ("lag", [9, 20], 1)],
+)
+def test_a_horizon_has_its_own_unit_and_a_feature_is_none(column, cells, weeks):
+    week = np.arange(40)
+    frame = pd.DataFrame({"date": np.datetime64("2026-01-05") + 7 * week, column: cells * 20, "actual": 10.0 * week})
+    found = metrics.evaluate(frame.assign(forecast=10 * week + 0.5), baseline="last-period").to_dict()
+    assert found["baseline"]["metrics"]["mae"]["value"] == 10 * weeks
+
+
 def test_messages_name_the_cause_in_a_forecast():
     frame = support.regression(300).assign(store=np.arange(300) % 3, family=np.arange(300) % 20)
     with pytest.raises(metrics.InputError, match="differs within a total"):
@@ -207,3 +218,9 @@ def test_messages_name_the_cause_in_a_forecast():
     two = two.rename(columns={"actual": "sales", "predicted": "sales_pred"})
     with pytest.raises(metrics.InputError, match="one output at a time"):
         metrics.evaluate([two, two])
+
+
+def test_two_cautions_of_one_kind_both_reach_the_json():
+    frame = support.regression(500)
+    frame.loc[:4, "actual"], frame.loc[5:9, "predicted"] = -99999, 99999
+    assert metrics.evaluate(frame).to_dict()["caution_codes"].count("placeholder") == 2

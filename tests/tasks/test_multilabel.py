@@ -170,6 +170,14 @@ def test_columns_of_marks_and_blanks(tmp_path):
     assert found.to_dict()["rows"]["used"] == 80 and found.metrics["micro_recall"].value == pytest.approx(7 / 9)
 
 
+def test_na_among_marks_is_a_gap(tmp_path):
+    sides = {"actual": _SETS, "predicted": _GIVEN}
+    marks = {f"{n}_{side}": ["1" * (n in each) for each in sets] for side, sets in sides.items() for n in "abc"}
+    marks["a_actual"][:8] = ["NA"] * 8
+    pd.DataFrame(marks).to_csv(tmp_path / "marks.csv", index=False)
+    assert metrics.evaluate(tmp_path / "marks.csv").to_dict()["rows"] == {"used": 72, "skipped": 8}
+
+
 def test_a_label_without_scores_is_given_at_no_threshold():
     columns = {f"{name}_true": [int(name in each) for each in _SETS] for name in "abc"}
     scores = {f"{name}_score": [0.9 if name in each else 0.1 for each in _GIVEN] for name in "ab"}
@@ -189,8 +197,9 @@ def test_lists_of_labels_and_sparse_matrices_as_arrays():
 
 
 def test_a_mapping_may_leave_out_the_unlikely_labels():
-    scores = [json.dumps(dict.fromkeys(given, 0.9)) for given in _GIVEN]
-    found = metrics.evaluate(pd.DataFrame({"actual": ["|".join(each) for each in _SETS], "predicted": scores}))
+    scores = [json.dumps({f"topic:{name}": 0.9 for name in given}) for given in _GIVEN]
+    actual = ["|".join(f"topic:{name}" for name in each) for each in _SETS]
+    found = metrics.evaluate(pd.DataFrame({"actual": actual, "predicted": scores}))
     assert found.to_dict()["rows"]["used"] == 80 and found.metrics["micro_recall"].value == pytest.approx(7 / 9)
 
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from ...language import gettext, shortened
 from ...report.model import COLOURS, TONES, Marks, Report, SignOff
-from ...report.sign_offs import headline
 from .. import brief, svg
 from .canvas import FULL, INK, LEFT, RULE, SOFT, Box, Canvas, rgb
 
@@ -17,7 +16,7 @@ _MOST_RISKS_DRAWN = 2
 
 def add(presentation: Any, report: Report, sign_offs: Sequence[SignOff]) -> Canvas:
     panel, slide = report.panel, Canvas(presentation, shortened(report.title, 110), 18)
-    about = " · ".join(filter(None, [report.subtitle, panel.setting, headline(sign_offs)]))
+    about = brief.about(report, sign_offs)
     slide.text(shortened(about, 300), (LEFT, 42, FULL, 16), 12, SOFT)
     top = 66.0
     if report.warnings:

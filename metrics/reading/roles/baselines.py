@@ -37,31 +37,39 @@ def among(models: Iterable[str], reading: Reading) -> str | None:
 
 def with_last_period(table: Table, reading: Reading, actual: str, time: str | None) -> tuple[Table, Array]:
     """With each item's last known actual value as a column, and the rows that have one."""
-    if time is None or (sources := _last_known(table, reading, actual, time)) is None:
+    if time is None or (found := _last_known(table, reading, actual, time)) is None:
         raise InputError(
             "no_last_period",
             "{option} needs a date column, and one row for each item and date. Name the item's column with {id}.",
             option=Option("baseline", LAST_PERIOD),
             id=Option("id"),
         )
+    sources, column = found
     values = np.where(sources >= 0, table.numbers(actual)[sources], np.nan)
     template = (
         N_('Today is the last actual value known by "{column}". Left out {count:,} rows that have none.')
-        if (column := forecasts.run_column(table, time))
+        if column
         else N_("Left out {count:,} rows with no actual value in the period before.")
     )
     table = replace(table, columns=table.columns | {LAST_PERIOD: pa.chunked_array([values])})
     return table.noted(Message(template, column=column, count=np.isnan(values).sum())), np.isfinite(values)
 
 
-def _last_known(table: Table, reading: Reading, actual: str, time: str) -> Array | None:
+def _last_known(table: Table, reading: Reading, actual: str, time: str) -> tuple[Array, str | None] | None:
+    """The rows that stand for the last period, and the column that says when each forecast was made."""
+    runs = forecasts.runs_to_try(table, time)
+    each = ((_earlier_rows(table, reading, actual, time, run), run) for run in runs)
+    return next(((rows, run) for rows, run in each if rows is not None), None)
+
+
+def _earlier_rows(table: Table, reading: Reading, actual: str, time: str, run: str | None) -> Array | None:
     """For each row, the same item's latest row from before its forecast was made, or -1."""
-    is_numbered, run = times.is_numbered(table, time, is_chosen=True), forecasts.run_column(table, time)
+    is_numbered = times.is_numbered(table, time, is_chosen=True)
     when = table.numbers(time) if is_numbered else table.dates(time, reading.date_order).astype(float)
     ahead = forecasts.steps_ahead(table, run, time, reading.date_order, is_numbered=is_numbered) if run else 1
     runs = table.categories(run).codes + 1 if run else np.zeros(1)
     dates, periods = np.unique(when, return_inverse=True)
-    named = [n for n in table.columns if n not in (actual, time, run)]
+    named = [n for n in table.columns if n not in (actual, time, run) and not forecasts.names_a_horizon(n)]
     named = [name for name in named if not (table.has_decimals(name) or vocabulary.has_role(name))]
     named = [name for name in named[:12] if not table.is_date(name) and table.spellings(name) <= len(table) / 2]
     labels = [n for n in named if not table.is_numeric(n) or vocabulary.is_id(n) or vocabulary.has(n, "entity", "code")]

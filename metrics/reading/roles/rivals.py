@@ -15,14 +15,18 @@ from ..predictions import Predictions
 from . import keys
 
 
+def one_output_at_a_time() -> InputError:
+    template = N_("Models are compared on one output at a time. Choose it with {actual}.")
+    return InputError("models_differ", template, actual=Option("actual"))
+
+
 def aligned(parts: dict[str, Predictions], reading: Reading, today: str | None) -> Predictions:
     """The first part, with every part's models. Cases that some part lacks are skipped, unless that is `today`."""
     parts = {name: parts[name].with_shared_rows() for name in sorted(parts, key=lambda name: name == today)}
     first_name, first = next(iter(parts.items()))
     for name, part in parts.items():
         if part.has_outputs:
-            template = N_("Models are compared on one output at a time. Choose it with {actual}.")
-            raise InputError("models_differ", template, actual=Option("actual"))
+            raise one_output_at_a_time()
         if (part.task, (part.positive or "").casefold()) != (first.task, (first.positive or "").casefold()):
             raise InputError(
                 "models_differ",

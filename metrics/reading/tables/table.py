@@ -269,6 +269,10 @@ class Table:
         """Like `classes`, but only a blank is a gap: NA may be North America."""
         return self.once(("categories", name), lambda: labels.encode(self.encoded(name), frozenset([""])))
 
+    def blanks(self, name: str) -> Array:
+        """The rows with nothing in the cell, not even NA."""
+        return self.categories(name).codes < 0
+
     def ids(self, name: str) -> pa.ChunkedArray:
         """Text to match on, null where blank. A spreadsheet's 100.0 is 100, and a day is its midnight."""
         texts = pc.utf8_trim_whitespace(self.text(name))

@@ -20,7 +20,7 @@ from . import limits
 from .table import Table, as_text, distinct_names
 
 _PRINTED = r"(?s)^[\w.]*\(?\[+\s*([-+0-9.][-+0-9.eE,;\s]*[0-9.]|[0-9])\s*\][^\[]*$"
-_KEY, _ENTRY = "[^:]+?", r"""\s*['"]?{}['"]?\s*:\s*(?:np\.\w+\()?(?P<number>[-+]?[0-9.][-+0-9.eE]*)"""
+_KEY, _ENTRY = ".+?", r"""\s*['"]?{}['"]?\s*:\s*(?:np\.\w+\()?(?P<number>[-+]?[0-9.][-+0-9.eE]*)"""
 _CHANCE = r"^(0?\.\d+|[01](\.0*)?|[\d.]+[eE]-\d+)$"
 _FEW_COLUMNS = 3
 
@@ -48,7 +48,7 @@ def _by_key(table: Table, name: str) -> dict[str, pa.ChunkedArray]:
     """Cells such as {"spam": 0.9, "ham": 0.1} give the columns that they would in JSON Lines."""
     if not re.match(r"\{" + _ENTRY.format(_KEY), next((cell for cell in table.probe(name) if cell != "{}"), "")[:1000]):
         return {}
-    entries = pc.list_flatten(pc.split_pattern_regex(table.text(name), ":[^,]*,?"))
+    entries = pc.list_flatten(pc.split_pattern_regex(table.text(name), r":\s*(np\.|null|None|[-+.\d])[^,:]*(,|$)"))
     keys = [key for key in pc.utf8_trim(entries, "{}'\" \n").unique().to_pylist() if key]
     limits.check_classes(len(keys))
     limits.check_cells(len(table) * len(keys), table.text(name).nbytes)

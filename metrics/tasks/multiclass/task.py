@@ -12,9 +12,9 @@ from ...language import N_, gettext
 from ...reading.tables import limits
 from ...report.brief import Story
 from ...report.model import Chart
-from ...report.numerals import count
 from ...report.panel import Frames
 from ...report.sections import SectionSpec
+from ...report.sentences import newly_right
 from ...report.wording import Wording
 from ...settings import Settings
 from ...stats.chances import of_scores
@@ -137,8 +137,7 @@ class Multiclass(Task[MulticlassSample, Cut]):
         ]
 
     def switch(self, cells: Array, words: Wording) -> str:
-        template = N_("Against today: {right} cases newly right, and {wrong} newly wrong.")
-        return gettext(template, right=count(cells[1, :, 0].sum()), wrong=count(cells[0, :, 1].sum()))
+        return newly_right(cells)
 
     def class_names(self, sample: MulticlassSample) -> Sequence[str]:
         return sample.classes

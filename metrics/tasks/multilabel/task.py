@@ -11,10 +11,10 @@ from ...judging.model import Model
 from ...language import N_, gettext, listed
 from ...report.brief import Story
 from ...report.model import Chart
-from ...report.numerals import count, percent
+from ...report.numerals import percent
 from ...report.panel import Frames
 from ...report.sections import SectionSpec
-from ...report.sentences import paragraph
+from ...report.sentences import newly_right, paragraph
 from ...report.wording import Wording
 from ...settings import Settings
 from ...stats.estimate import Array, Estimate, ratio
@@ -120,8 +120,7 @@ class Multilabel(Task[MultilabelSample, Cut]):
         return sample.labels
 
     def switch(self, cells: Array, words: Wording) -> str:
-        template = N_("Against today: {right} cases newly right, and {wrong} newly wrong.")
-        return gettext(template, right=count(cells[1, :, 0].sum()), wrong=count(cells[0, :, 1].sum()))
+        return newly_right(cells)
 
     def prediction_role(self, sample: MultilabelSample) -> str:
         return N_("score") if sample.has_scores else N_("predicted")
