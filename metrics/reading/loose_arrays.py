@@ -29,9 +29,8 @@ def as_frame(actual: Any, predicted: Any, options: dict[str, Any]) -> tuple[pd.D
     for theirs, ours in _SCIKIT_LEARNS.items():
         if theirs in options and ours not in options:
             options[ours] = options.pop(theirs)
-    if not isinstance(today := options.get("baseline", ""), str | os.PathLike) and _are_matrices(
-        {"baseline": today}
-    ):  # from `predict_proba`
+    today = options.get("baseline", "")
+    if not (np.isscalar(today) or isinstance(today, os.PathLike)) and _are_matrices({"today": today}):
         models = predicted if isinstance(predicted, Mapping) else {"new": predicted}
         predicted, options["baseline"] = {**models, "today": today}, "today"
     given = [*_sides(actual, predicted, options.get("task")), *_beside(options)]

@@ -29,7 +29,7 @@ _SEPARATORS = {
     ",": None,
 }
 _DATE = r"[\d/.-]{8,10}"
-_PLAIN = {mark: rf"-?\d+([{mark}]\d*)?([eE][-+]?\d+)?" for mark in ".,"}
+_MARKS = {"point": ".", "comma": ","}
 _HEAD_BYTES = 4_000_000
 _TYPED_BYTES = 2_000_000
 """Above this size, plainly written columns are parsed as they are read, which halves time and memory."""
@@ -101,11 +101,14 @@ def read(text: bytes, separator: str | None = None) -> Table:
         limits.check_cells(lines * width, len(text))
     if not re.compile(rb"\S").search(text, start):
         raise InputError("no_rows", "The file has a header but no rows of data.")
-    body = head[header.body_start :]
-    mark = "." if separator == "," else max(_PLAIN, key=lambda mark: _types(body, width, mark).count(pa.float64()))
-    types = _types(body, width, mark) if len(text) > _TYPED_BYTES else None
+    types, mark = None, "point"
+    if len(text) > _TYPED_BYTES:
+        each = {
+            mark: _types(head[header.body_start :], width, sign) for mark, sign in _MARKS.items() if sign != separator
+        }
+        mark, types = max(each.items(), key=lambda item: item[1].count(pa.float64()))
     columns = _columns(text, start, separator, width, header.body_start, types, mark)
-    typed_mark = numbers.mark_shown([f"0{mark}5"]) if any(column.type == pa.float64() for column in columns) else None
+    typed_mark = mark if any(column.type == pa.float64() for column in columns) else None
     row_numbers = np.arange(len(columns[0]), dtype=np.int32) + header.body_start + 1
     notes = (note, *header.notes) if (note := _SEPARATORS[separator]) else header.notes
     return Table(
@@ -159,12 +162,12 @@ def _read_single_column(text: bytes) -> Table:
     return read(b"".join(line + b"\t\n" for line in text.replace(b"\t", b" ").splitlines()), "\t")
 
 
-def _types(head: list[list[str]], width: int, mark: str) -> list[pa.DataType]:
-    types = []
+def _types(head: list[list[str]], width: int, sign: str) -> list[pa.DataType]:
+    types, plain = [], rf"-?\d+([{sign}]\d*)?([eE][-+]?\d+)?"
     for cells in zip(*(row for row in head if len(row) == width), strict=True):
         filled = [cell for cell in cells if not numbers.is_gap(cell)]
         short = _DATE if len(set(cells)) == len(cells) else rf"{_DATE}|\w{{1,3}}"  # ids such as C1 start short too
-        if all(re.fullmatch(_PLAIN[mark], cell) for cell in filled) and numbers.mark_shown(filled):
+        if all(re.fullmatch(plain, cell) for cell in filled) and numbers.mark_shown(filled):
             types.append(pa.float64())
         elif set(cells) <= {"0", "1"}:
             types.append(pa.int8())
@@ -195,7 +198,9 @@ def _columns(
             pyarrow.csv.ParseOptions(
                 delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False, invalid_row_handler=note_width
             ),
-            pyarrow.csv.ConvertOptions(column_types=named, null_values=numbers.GAP_SPELLINGS, decimal_point=mark),
+            pyarrow.csv.ConvertOptions(
+                column_types=named, null_values=numbers.GAP_SPELLINGS, decimal_point=_MARKS[mark]
+            ),
         ).columns
     except pa.ArrowInvalid as error:
         if types:  # later rows are not as plain as the first
