@@ -227,7 +227,9 @@ class Evaluation(Generic[S, C]):
         found, weights = [*self.task.cautions(self), *self.task.comparison_cautions(self)], self.sample.weights
         if self.predictions.weight_column and weights.evidence < 0.8 * weights.cases:
             found.append(Finding("uneven_weights", {"rows": weights.cases, "worth": weights.evidence}))
-        facts = {"rows": weights.cases, "worth": self.independent_rows}
+        facts: dict[str, Any] = {"rows": weights.cases, "worth": self.independent_rows}
+        if 2 * self.focus.dependence(self.sample, self.conditions).inflation < self.dependence.inflation:
+            facts["only"] = self._most_widened.term
         if link := self.dependence.link:
             code = (
                 "streaks"
@@ -258,10 +260,14 @@ class Evaluation(Generic[S, C]):
         return found
 
     @cached_property
+    def _most_widened(self) -> Metric:
+        shown = [metric for key, metric in self.metrics.items() if key in self.lead.leading or metric in self.watched]
+        return max(shown, key=lambda metric: metric.dependence(self.sample, self.conditions).inflation)
+
+    @property
     def dependence(self) -> Dependence:
         """The most that any range on the first screen is widened."""
-        shown = [metric for key, metric in self.metrics.items() if key in self.lead.leading or metric in self.watched]
-        return max((metric.dependence(self.sample, self.conditions) for metric in shown), key=lambda d: d.inflation)
+        return self._most_widened.dependence(self.sample, self.conditions)
 
     @property
     def widening_column(self) -> str | None:

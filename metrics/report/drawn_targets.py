@@ -44,6 +44,8 @@ def fill(frames: "Frames[Any, Any]", slot: str, target: Target, checks: Sequence
         shown = words.in_units(shown) if metric.unit == "units" and shown != DASH else shown
         doubt = gettext(_DOUBTS[check.outcome]) if check.outcome in _DOUBTS else ""
         doubt = doubt or _ungrouped(frames, check)
+        if scope.part and check.figure.value == metric.span[1] == 1 and metric.better == "higher":
+            name = None  # all are perfect
         deciding = [name if name == target.output else gettext("worst: {name}", name=name)] if name else []
         deciding += [gettext("since {start}", start=words.period(scope.since))] if scope.since else []
         plain = words.about(scope.output).plain_name(metric, frames.stops[stop])

@@ -162,7 +162,9 @@ def in_brief(
         words.about(risk.facts.get("output")).plain_name(risk.metric, at),
     )
     values = [pick(risk.estimate.value, stop), pick(risk.against, stop)]
-    is_score = metric.better == "higher" and metric.unit != "money"
+    if is_loss := risk.kind == "loses_money":
+        title, values = gettext("Money lost"), [abs(value) for value in values]
+    is_score = metric.better == "higher" and not is_loss
     sizes = [(max(value, 0) if is_score else abs(value)) if math.isfinite(value) else 0 for value in values]
     longest = 1 if metric.unit == "share" and 0.25 < max(sizes) <= 1 else max(sizes) or 1
     short = _LEANS[values[0] > 0] if risk.kind == "weak_segment" and metric.leans_high else said.short

@@ -39,7 +39,8 @@ def newly_right(cells: Array) -> str:
 
 
 def _worth_fewer(cause: str) -> Callable[..., str]:
-    def sentence(words: Wording, rows: int, worth: float, **facts: object) -> str:
+    def sentence(words: Wording, rows: int, worth: float, only: str = "", **facts: object) -> str:
+        """`only` is the metric that this is true of, where others are widened far less."""
         worth = max(round(float(f"{worth:.2g}")), 1)
         effect = ngettext(
             "The ranges allow for that: these {rows:,} rows weigh as little as {n:,} independent one.",
@@ -47,7 +48,8 @@ def _worth_fewer(cause: str) -> Callable[..., str]:
             worth,
             rows=rows,
         )
-        return paragraph(gettext(cause, **facts), effect)
+        scope = gettext("That is for {term}; some other figures are surer.", term=gettext(only)) if only else ""
+        return paragraph(gettext(cause, **facts), effect, scope)
 
     return sentence
 

@@ -246,3 +246,10 @@ def test_copies_count_in_a_comparison_whichever_model_shows_them():
         for names in (["fine", "coarse"], ["coarse", "fine"])
     )
     assert first == pytest.approx(second)
+
+
+def test_a_caution_names_the_one_metric_that_it_is_about():
+    """A trend in the actual values leaves R² and MAPE unsure, and the independent errors as sure as they were."""
+    day, frame = np.arange(ROWS) // 40, support.regression(ROWS)
+    frame = frame.assign(date=days(day), actual=frame["actual"] + 900 * day, predicted=frame["predicted"] + 900 * day)
+    assert "some other figures are surer" in " ".join(metrics.evaluate(frame, metric="mae").to_dict()["cautions"])

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from ...errors import InputError, Option
-from ...language import N_, Message
+from ...language import Message, Plural
 from ...settings import LAST_PERIOD, Reading
 from ...stats.estimate import Array
 from .. import forecasts, vocabulary
@@ -46,13 +46,13 @@ def with_last_period(table: Table, reading: Reading, actual: str, time: str | No
         )
     sources, column = found
     values = np.where(sources >= 0, table.numbers(actual)[sources], np.nan)
-    template = (
-        N_('Today is the last actual value known by "{column}". Left out {count:,} rows that have none.')
-        if column
-        else N_("Left out {count:,} rows with no actual value in the period before.")
+    lacking = int(np.isnan(values).sum())
+    left_out = Plural(
+        "Left out {n:,} row with no earlier actual value.", "Left out {n:,} rows with no earlier actual value.", lacking
     )
+    notes = [Message('Today is the last actual value known by "{column}".', column=column)] if column else []
     table = replace(table, columns=table.columns | {LAST_PERIOD: pa.chunked_array([values])})
-    return table.noted(Message(template, column=column, count=np.isnan(values).sum())), np.isfinite(values)
+    return table.noted(*notes, left_out), np.isfinite(values)
 
 
 def _last_known(table: Table, reading: Reading, actual: str, time: str) -> tuple[Array, str | None] | None:
