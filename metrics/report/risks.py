@@ -79,10 +79,10 @@ _WORDS = {
         N_("Others"),
     ),
     "missed_class.flags_all": _Words(
-        N_("The model flags almost every case: it clears {value} of those in the class “{name}”."),
+        N_("The model flags almost every case: {value} of them, where {against} should be."),
         N_("Flags almost every case."),
-        N_("This class"),
-        N_("Others"),
+        N_("Model"),
+        N_("Should be"),
     ),
     "group_gap": _Words(
         N_("Groups are treated differently: {term} is {value} where {place}, against {against} where {other}."),

@@ -13,6 +13,7 @@ from .metrics import METRICS
 from .sample import BinarySample, Cut
 
 _HARDLY_ANY = 0.05
+_SHARES = ("recall", "specificity", "flagged")
 
 
 def hollow_accuracy(accuracy: Metric, sample: Sample, conditions: Conditions) -> Finding:
@@ -25,13 +26,12 @@ def hollow_accuracy(accuracy: Metric, sample: Sample, conditions: Conditions) ->
 
 def missed_classes(sample: BinarySample, cut: Cut, names: ClassNames) -> Iterator[Risk]:
     """Flagging nothing, or almost everything."""
-    shares = {key: METRICS[key].estimate(sample, cut, inflation=1.0) for key in ("specificity", "recall")}
-    for name, (key, found), other in zip(names, shares.items(), reversed(shares.values()), strict=True):
-        facts = {"class": name, "flags_all": key == "specificity"}
-        is_missed = np.asarray(found.value) <= (_HARDLY_ANY if facts["flags_all"] else 0)
-        yield Risk(
-            "missed_class", METRICS[key], found, other.value, is_missed & (found.cases >= FEWEST_CASES), facts=facts
-        )
+    recall, cleared, flagged = (METRICS[key].estimate(sample, cut, inflation=1.0) for key in _SHARES)
+    finds_none = (np.asarray(recall.value) == 0) & (recall.cases >= FEWEST_CASES)
+    yield Risk("missed_class", METRICS["recall"], recall, cleared.value, finds_none, facts={"class": names[1]})
+    flags_all = (np.asarray(cleared.value) <= _HARDLY_ANY) & (cleared.cases >= FEWEST_CASES)
+    facts = {"class": names[0], "flags_all": True}
+    yield Risk("missed_class", METRICS["flagged"], flagged, sample.rate(cut), flags_all, facts=facts)
 
 
 def cautions(evaluation: Evaluation[BinarySample, Cut]) -> Iterator[Finding]:
