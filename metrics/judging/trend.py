@@ -71,7 +71,7 @@ class Timeline:
         self._sample, self._signs = sample, signs
         self.starts = [periods.starts[code] for code in self._filled]
         # In order of time, each period and each stretch is a slice of one copy.
-        self._ordered = sample.take(
+        self._ordered = sample.reordered(
             np.argsort(codes.astype(np.int16 if len(sizes) < 2**15 else np.int32), kind="stable")
         )
         self._edges = np.append(np.cumsum(sizes)[self._filled], len(sample))
@@ -159,7 +159,8 @@ class Timeline:
 
     def _period(self, start: str, part: Sample, metric: Metric, conditions: Conditions) -> Period:
         """A few days can look alike by luck, so a part is widened no more than the whole is."""
-        inflation = min(metric.dependence(rows, conditions).inflation for rows in (part, self._sample))
+        if (inflation := metric.dependence(self._sample, conditions).inflation) > 1:
+            inflation = min(inflation, metric.dependence(part, conditions).inflation)
         return Period(start, part.cases, metric.estimate(part, conditions, inflation=inflation).figure())
 
     def trend(self, shown: "Timeline", metric: Metric, conditions: Conditions) -> Trend:

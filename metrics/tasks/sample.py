@@ -80,6 +80,12 @@ class Sample(ABC):
         arrays: dict[str, Any] = {name: values[rows] for name, values in self._arrays.items()}
         return replace(self, **arrays, links=tuple(link.take(rows) for link in self.suspects))
 
+    def reordered(self, order: Array) -> Self:
+        """The same rows, whose links need no second test."""
+        found = self.take(order)
+        vars(found)["suspects"] = found.links
+        return found
+
     def extended(self, gaps: Gaps, **added: Array) -> Self:
         """With a made-up row for each gap. `added` has their values for the task's own fields."""
         given = {"weight": gaps.weights.weight, "count": gaps.weights.count} | added
