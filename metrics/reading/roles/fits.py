@@ -98,9 +98,15 @@ def _of_amounts(actual: Array, predicted: Array) -> Fit:
     are_codes = not (p % 1).any() and len(np.unique(p)) < 5 and bool((y % 1).any())
     is_alike = bool(abs(y.mean() - p.mean()) <= spread and 0.2 <= p.std() / spread <= 3) and not are_codes
     # Ranks, since one wild value would hide the rest. Being this close is no luck, however few the rows.
-    ranks = np.array([np.searchsorted(np.sort(values), values) for values in (y, p)])
+    ranks = np.array([_ranks(values) for values in (y, p)])
     noise = min(1 / math.sqrt(len(y) - 1), 0.2 if error < 0.5 * plain_error else 1)
     return Fit("amounts", is_alike, float(np.corrcoef(ranks)[0, 1]), noise, is_alike and error <= 1.1 * plain_error)
+
+
+def _ranks(values: Array) -> Array:
+    """How many values lie below each."""
+    _, places, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(sizes) - sizes)[places]
 
 
 def is_cut_from(label: Profile, score: Profile) -> bool:
