@@ -163,7 +163,7 @@ def in_brief(
     )
     values = [pick(risk.estimate.value, stop), pick(risk.against, stop)]
     if is_loss := risk.kind == "loses_money":
-        title, values = gettext("Money lost"), [abs(value) for value in values]
+        title, values = gettext("Extra cost"), [abs(value) for value in values]
     is_score = metric.better == "higher" and not is_loss
     sizes = [(max(value, 0) if is_score else abs(value)) if math.isfinite(value) else 0 for value in values]
     longest = 1 if metric.unit == "share" and 0.25 < max(sizes) <= 1 else max(sizes) or 1
