@@ -13,16 +13,20 @@ from streamlit.runtime.state import SessionState
 from ..work.desks import Desks
 
 _SECONDS = 10
+_ROUNDS = 3
+"""A script that is still running holds on to data that was let go, so one round may free nothing."""
 
 desks = Desks(lambda session: Runtime.instance().is_active_session(session))
 
 
 async def tidy_up_after_visitors() -> None:
+    rounds = 0
     while True:
         await asyncio.sleep(_SECONDS)
         manager = Runtime.instance()._session_mgr
         _empty_expired_sessions(manager)
-        if await asyncio.to_thread(desks.tidy):
+        rounds = _ROUNDS if await asyncio.to_thread(desks.tidy) else max(rounds - 1, 0)
+        if rounds:
             _forget_widgets(manager)
             _release()
 

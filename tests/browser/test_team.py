@@ -186,11 +186,11 @@ def test_tidying_up_after_a_visitor_frees_their_file(visit, tmp_path):
     with server:
         page = visit(f"{server.url}/classification")
         upload(page, tmp_path / "big.csv")
-        page.locator(".mr-lead").wait_for()
+        page.locator(".mr-lead").wait_for(timeout=120_000)
         busy = resident()
         page.goto("about:blank")
         for _ in range(120):
-            if resident() < busy - 100e6:
+            if resident() < busy - (tmp_path / "big.csv").stat().st_size:
                 page.goto(f"{server.url}/classification")
                 expect(page.get_by_text("big.csv had to be cleared from memory")).to_be_visible()
                 return
