@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...errors import InputError
 from ..tables import labels, limits
 from ..tables.table import Table
 from ..vocabulary import VALUES, has, stem, words
@@ -22,13 +21,8 @@ class ClassColumns:
 
 
 def holds_chances(table: Table, name: str) -> bool:
-    if not table.is_numeric(name):
-        return False
-    try:
-        values = table.excerpt().numbers(name)
-    except InputError:
-        return False
-    return not ((values < 0) | (values > 1)).any()
+    values = table.some_numbers(name)
+    return values is not None and not ((values < 0) | (values > 1)).any()
 
 
 def find(table: Table, candidates: list[str], classes: Sequence[str], actual: str) -> list[ClassColumns]:

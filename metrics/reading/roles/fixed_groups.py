@@ -7,7 +7,6 @@ from typing import Literal
 
 import numpy as np
 
-from ...errors import InputError
 from ...stats.estimate import Array
 from .. import vocabulary
 from ..predictions import Predictions
@@ -71,11 +70,7 @@ def _are_terms(table: Table, name: str) -> bool:
 
 def _is_spread_like_a_measure(table: Table, name: str) -> bool:
     """Counts and ages thin out gradually, and amounts heap on 0 and on round numbers. Codes do neither."""
-    if not table.is_numeric(name):
-        return False
-    try:
-        numbers = table.excerpt().numbers(name)
-    except InputError:
+    if (numbers := table.some_numbers(name)) is None:
         return False
     values, sizes = np.unique(numbers[np.isfinite(numbers)], return_counts=True)
     if len(values) < FEWEST_SAMPLED or sizes.max() < _THIN * min(sizes[0], sizes[-1]):

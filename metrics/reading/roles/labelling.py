@@ -226,8 +226,8 @@ def draft(table: Table, layout: Layout, reading: Reading) -> Draft:
             return sets[side].as_flags(every), sets[side].is_gap
         has_scores = _has_scores(table, side)
         read = {label: table.numbers(name) if has_scores else _flags(table, name) for label, name in side.items()}
-        if not has_scores and not any((flags == 0).any() for flags in read.values()):  # only the marks are filled in
-            read = {label: np.where(table.blanks(side[label]), 0, flags) for label, flags in read.items()}
+        if not has_scores:
+            read = dict(zip(side, table.with_blanks_as_no(side.values(), np.array(list(read.values()))), strict=True))
         never = np.full(len(table), np.nanmin(list(read.values()), initial=0))
         numbers = np.array([read.get(label, never) for label in every]).T
         return numbers if has_scores else numbers == 1, np.isnan(numbers).any(axis=1)

@@ -46,9 +46,7 @@ def _one_hot(table: Table, reading: Reading, second_file: list[str] | None) -> l
 
 
 def _marks(table: Table, flags: list[str]) -> np.ndarray:
-    """Where no 0 is written, a blank stands for it."""
-    values = np.array([table.numbers(name) for name in flags])
-    return values if (values == 0).any() else np.where([table.blanks(name) for name in flags], 0, values)
+    return table.with_blanks_as_no(flags, np.array([table.numbers(name) for name in flags]))
 
 
 def _holds_flags(table: Table, name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -195,6 +196,12 @@ class Table:
         """Floats, NaN for gaps."""
         return self.once(("numbers", name), lambda: self._numbers(name))
 
+    def some_numbers(self, name: str) -> Array | None:
+        """Those of the excerpt. None unless they all are numbers or gaps."""
+        with suppress(InputError):
+            return self.excerpt().numbers(name) if self.is_numeric(name) else None
+        return None
+
     def _numbers(self, name: str) -> Array:
         column = self.columns[name]
         if is_typed_number(column):
@@ -269,9 +276,9 @@ class Table:
         """Like `classes`, but only a blank is a gap: NA may be North America."""
         return self.once(("categories", name), lambda: labels.encode(self.encoded(name), frozenset([""])))
 
-    def blanks(self, name: str) -> Array:
-        """The rows with nothing in the cell, not even NA."""
-        return self.categories(name).codes < 0
+    def with_blanks_as_no(self, names: Iterable[str], flags: Array) -> Array:
+        """`flags` has a row for each of these columns. Where no 0 is written, a blank is one, and NA is not."""
+        return flags if (flags == 0).any() else np.where([self.categories(n).codes < 0 for n in names], 0, flags)
 
     def ids(self, name: str) -> pa.ChunkedArray:
         """Text to match on, null where blank. A spreadsheet's 100.0 is 100, and a day is its midnight."""
